@@ -1,0 +1,72 @@
+"""Pages on which the GM tells the tray about single dice: doubts, corrections and entry by button."""
+
+from dataclasses import replace
+from functools import partial
+
+from device.flow.action import pools_of
+from device.flow.state import State
+from device.flow.tally import TrayDie
+from device.flow.view import Key, Page, View
+from device.flow.widgets import Choice, Screen, cursor_dial, face_name, opens, tray_map
+from rules.dice import MOST_DICE, SHAPES, Die
+from rules.steps import ThrowPool
+
+
+def _faces_of(sides: int) -> list[Die]:
+    return [Die(sides, value) for value in range(1, sides + 1)]
+
+
+def die_page(step: ThrowPool, index: int, state: State) -> Screen:
+    """One die on the map, with the best guess. Past its last face come "no die", then the other shapes."""
+    tally = state.action.tally(step.key)
+    die = tally.dice[index]
+    own = die.sides or step.usual
+    faces = [*_faces_of(own), None, *(face for sides in SHAPES if sides != own for face in _faces_of(sides))]
+    face = faces[(faces.index(die.face) + state.cursor) % len(faces)]
+    view = View(
+        f"{step.who}'s dice",
+        headline=face_name(face) if face else "No die",
+        lines=("Is this right?" if die.query else "What is it?",) if face else ("Leave it out?",),
+        marks=tray_map(tally, index),
+    )
+    accept = Key("accept", lambda: state.with_tally(step.key, tally.changing(index, face)))
+    return Page(view, accept, cursor_dial(state, "alter", len(faces), up=1))
+
+
+def pick_die_page(state: State) -> Screen:
+    """Steps through every die of the action, the latest pool first, and then offers to add one."""
+    pools = [step for step in reversed(pools_of(state.progress)) if state.action.tally(step.key).dice]
+    stops: list[tuple[View, Choice]] = []
+    for step in pools:
+        tally = state.action.tally(step.key)
+        for index, die in enumerate(tally.dice):
+            lines = (step.who, f"{index + 1} of {len(tally.dice)}")
+            view = View("Which die?", face_name(die.face), lines, marks=tray_map(tally, index))
+            stops.append((view, opens(state, "change", partial(die_page, step, index))))
+    for step in pools:
+        add = opens(state, "add", partial(entry_page, step, step.usual))
+        stops.append((View("Which die?", "Add a die", (f"that {step.who} threw and the camera missed",)), add))
+    return Page(*stops[state.cursor], cursor_dial(state, "next", len(stops)))
+
+
+def entry_page(step: ThrowPool, sides: int, state: State) -> Screen:
+    """Dice by button, one at a time. A known pool gives each die's shape, and ends by itself."""
+    tally = state.action.tally(step.key)
+    missing = tally.missing(step.pool).shapes if step.pool else ()
+    sides = missing[0] if missing else sides
+
+    def enter(face: Die) -> State:
+        more = len(missing) > 1 if missing else len(tally.dice) + 1 < MOST_DICE
+        entered = tally.adding([TrayDie(face, "entered", state.action.handfuls)])
+        moved = state.with_tally(step.key, replace(entered, unfinished=more and not missing))
+        return moved.opening(partial(entry_page, step, sides)) if more else moved
+
+    stops = [(face_name(face), Key("enter", partial(enter, face))) for face in _faces_of(sides)]
+    if not missing:
+        other = [(f"Use d{n}s", opens(state.closing(), "switch", partial(entry_page, step, n))) for n in SHAPES if n != sides]
+        done = ("Done", Key("finish", lambda: state.with_tally(step.key, replace(tally, unfinished=False))))
+        stops = [*([done] if tally.unfinished else []), *stops, *other]
+    headline, key = stops[state.cursor]
+    count = f"Die {len(tally.dice) + 1}" + (f" of {len(tally.dice) + len(missing)}" if missing else "")
+    view = View(f"Enter {step.who}'s dice", headline, (count, " ".join(str(face.value) for face in tally.faces[-8:])))
+    return Page(view, key, cursor_dial(state, "alter", len(stops), up=1))

@@ -1,0 +1,54 @@
+"""Pages for the steps that need no dice: choose one, choose several, set a number."""
+
+from functools import partial
+
+from device.flow.state import State
+from device.flow.view import Dial, Key, Page, View
+from device.flow.widgets import Screen, listing
+from rules.steps import Choose, ChooseSeveral, KeepSet, SetNumber
+
+Question = Choose | KeepSet | ChooseSeveral | SetNumber
+
+
+def question_page(step: Question, state: State) -> Screen:
+    present = next((answer for asked, answer in state.progress.answered if asked.key == step.key), None)
+    view = View(step.title, lines=step.lines)
+    match step:
+        case SetNumber():
+            return _number_page(step, step.start if present is None else present, state)
+        case ChooseSeveral():
+            return _several_page(step, step.start, state)
+        case _:
+            ids = [option.id for option in step.options]
+            start = present if present is not None else step.start if isinstance(step, Choose) else None
+            choices = [Key(option.label, partial(state.answering, step.key, option.id)) for option in step.options]
+            return listing(state, view, choices, ids.index(start) if start in ids else 0)
+
+
+def _number_page(step: SetNumber, start: int, state: State) -> Screen:
+    def within(number: int) -> int:
+        return max(step.low, min(step.high, number))
+
+    number = within(start + state.cursor)
+    dial = Dial("alter", lambda way: state.pointing(within(number + way) - start))
+    return Page(View(step.title, str(number), step.lines), Key("set", lambda: state.answering(step.key, number)), dial)
+
+
+def _several_page(step: ChooseSeveral, ticked: tuple[str, ...], state: State) -> Screen:
+    def toggle(option: str) -> State:
+        now = tuple(each.id for each in step.options if (each.id in ticked) != (each.id == option))
+        return state.at(state.position).opening(partial(_several_page, step, now)).pointing(state.cursor)
+
+    choices = [Key(f"[{'x' if each.id in ticked else ' '}] {each.label}", partial(toggle, each.id)) for each in step.options]
+    return listing(state, View(step.title, lines=step.lines), [Key("Done", lambda: state.answering(step.key, ticked)), *choices])
+
+
+def dial_for(key: str, state: State) -> Dial[State] | None:
+    """UP and DOWN for an assumed answer, while the tray waits for dice."""
+    step, present = next(((step, answer) for step, answer in state.progress.answered if step.key == key), (None, None))
+    if isinstance(step, SetNumber):
+        return Dial("set", lambda way: state.dialling(key, max(step.low, min(step.high, present + way))))
+    if isinstance(step, Choose) and len(step.options) > 1:
+        ids = [option.id for option in step.options]
+        return Dial(step.title.lower(), lambda way: state.dialling(key, ids[(ids.index(present) - way) % len(ids)]))
+    return None

@@ -1,0 +1,32 @@
+"""The page that shows an outcome for the GM to confirm."""
+
+from dataclasses import replace
+
+from device.flow.fixes import fixes
+from device.flow.record import confirm
+from device.flow.state import State
+from device.flow.view import Key, Page, View
+from device.flow.widgets import Screen, cursor_dial, listing, sides_of
+from rules.steps import KeepSet, Outcome
+
+
+def verdict_page(outcome: Outcome, state: State) -> Screen:
+    """UP and DOWN step through the other sets, each with the verdict it would bring, and then the fixes."""
+    kept = [(step, answer) for step, answer in state.progress.answered if isinstance(step, KeepSet)][-2:]
+    other_sets = [(step, option) for step, answer in kept for option in step.options if option.id != answer]
+    choices = fixes(state)
+    dial = cursor_dial(state, "more", 1 + len(other_sets) + len(choices))
+    if state.cursor == 0:
+        return Page(_view(outcome, state), Key("confirm", lambda: confirm(outcome, state)), dial)
+    back = Key("back", lambda: state.pointing(0))
+    if state.cursor > len(other_sets):
+        return replace(listing(state, View("Fixes"), choices, start=-1 - len(other_sets)), dial=dial, back=back)
+    step, option = other_sets[state.cursor - 1]
+    other = state.answering(step.key, option.id)
+    then = other.progress.next
+    view = _view(then, other) if isinstance(then, Outcome) else View("", option.label, (then.title,), sides_of(other))
+    return Page(replace(view, title=f"If {step.who} keeps {option.label}"), Key("keep", lambda: other), dial, back)
+
+
+def _view(outcome: Outcome, state: State) -> View:
+    return View(outcome.title, outcome.headline, outcome.lines, sides_of(state))

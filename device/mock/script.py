@@ -1,0 +1,129 @@
+"""Scripts: things done at a mock tray, one a line. A whole script is checked before any of it is played."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from config.text import read_text, suggestion
+from device.errors import TrayError
+from device.flow.events import Button
+from device.mock.dice import MockDie, parse_die
+from device.mock.rig import PARTS, Rig
+from rules.dice import MOST_DICE
+from vision.errors import VisionError
+from vision.pictures import check_file
+
+DEMO = Path(__file__).parent / "demo.txt"
+_VIDEOS = {".avi", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv"}
+_COMMENT = re.compile(r"""("[^"]*"|'[^']*'(?!\w))|(?:^|\s)#(.*)""")
+
+T = TypeVar("T")
+Deed: TypeAlias = Callable[[Rig], None]
+
+
+class UnmetError(Exception):
+    """The screen did not say what the script expected."""
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str
+    text: str
+    comment: str
+    deed: Deed
+
+    def play(self, rig: Rig) -> None:
+        try:
+            self.deed(rig)
+        except VisionError as error:
+            raise TrayError(f"{self.place}: {error}") from None
+        except UnmetError as error:
+            raise UnmetError(f"{self.place}: {error}") from None
+
+
+def load_script(path: Path) -> list[Line]:
+    lines = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        comment = next((match for match in _COMMENT.finditer(line) if not match[1]), None)
+        if text := line[: comment.start() if comment else None].strip():
+            verb, *rest = text.split(maxsplit=1)
+            try:
+                deed = _deed(verb.lower(), _unquoted("".join(rest)), path.parent)
+            except (TrayError, VisionError) as error:
+                raise TrayError(f"{path}, line {number}: {error}") from None
+            lines.append(Line(f"{path}, line {number}", text, comment[2].strip() if comment else "", deed))
+    if not lines:
+        raise TrayError(f"{path}: the script has no steps; write one a line, such as 'throw d6=3 d8=5'")
+    return lines
+
+
+def _deed(verb: str, rest: str, folder: Path) -> Deed:
+    bare: dict[str, Deed] = {
+        "clear": Rig.clear,
+        "restart": Rig.restart,
+        "bump": lambda rig: rig.film(rig.felt.bump()),
+        "pick": lambda rig: rig.film(rig.felt.clear(only_cocked=True)),
+    }
+    with_words: dict[str, Callable[[], Deed]] = {
+        "throw": lambda: _throw(rest, folder),
+        "knock": lambda: _bound(lambda rig, dice: rig.throw(dice, knock=1), _dice(rest)),
+        "press": lambda: _bound(Rig.press, _button(rest)),
+        "hold": lambda: _bound(lambda rig, button: rig.press(button, hold=True), _button(rest)),
+        "wait": lambda: _bound(Rig.wait, _number(rest, "seconds", 86_400)),
+        "hover": lambda: _bound(lambda rig, seconds: rig.film(rig.felt.hover(seconds)), _number(rest, "seconds", 60)),
+        "light": lambda: _bound(lambda rig, level: rig.film(rig.felt.relight(level)), _number(rest, "times the usual light", 2)),
+        "expect": lambda: _bound(_expect, rest),
+        "unplug": lambda: _bound(lambda rig, part: rig.plug(part, plugged=False), _one_of(rest, "part", PARTS)),
+        "plug": lambda: _bound(lambda rig, part: rig.plug(part, plugged=True), _one_of(rest, "part", PARTS)),
+    }
+    _one_of(verb, "step", (*with_words, *bare))
+    if (verb in bare) == bool(rest):
+        raise TrayError(f"'{verb}' takes nothing after it; remove {rest!r}" if rest else f"'{verb}' what? Finish the line")
+    return bare.get(verb) or with_words[verb]()
+
+
+def _bound(do: Callable[[Rig, T], None], what: T) -> Deed:
+    return lambda rig: do(rig, what)
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] in "\"'\u201c" and text[-1] in "\"'\u201d" else text
+
+
+def _one_of(word: str, kind: str, known: tuple[str, ...]) -> str:
+    if word.lower() not in known:
+        raise TrayError(f"there is no {kind} {word[:40]!r}; {suggestion(word, known)}")
+    return word.lower()
+
+
+def _button(word: str) -> Button:
+    return Button(_one_of(word, "button", tuple(button.value for button in Button)))
+
+
+def _number(word: str, unit: str, most: int) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", word) or float(word) > most:
+        raise TrayError(f"{word!r} is not a number of {unit}; use 0 to {most}, such as 0.5")
+    return float(word)
+
+
+def _dice(words: str) -> list[MockDie]:
+    dice = [parse_die(word) for word in re.sub(r"\s*=\s*", "=", words).replace(",", " ").split()]
+    if not 1 <= len(dice) <= MOST_DICE:
+        raise TrayError(f"{len(dice)} dice in one throw; use 1 to {MOST_DICE}")
+    return dice
+
+
+def _throw(what: str, folder: Path) -> Deed:
+    if re.match(r"d[0-9]+\s*(=|$)", what, re.IGNORECASE) and "." not in what:
+        return _bound(Rig.throw, _dice(what))
+    path = folder / what.replace("\\", "/")
+    check_file(path)
+    return _bound(Rig.throw_video if path.suffix.lower() in _VIDEOS else Rig.throw_photo, path)
+
+
+def _expect(rig: Rig, words: str) -> None:
+    """Whole words, in that order, in any case: `margin 1` is not met by `margin 12`."""
+    if not re.search(rf"(?<!\w){re.escape(' '.join(words.split()))}(?!\w)", rig.words, re.IGNORECASE):
+        raise UnmetError(f"expected {words!r}, but the screen says {rig.words!r}")

@@ -1,0 +1,1 @@
+"""The 128x64 screen: a View in, pixels out."""

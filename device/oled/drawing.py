@@ -1,0 +1,135 @@
+"""Lays a View out on 128x64 pixels: a title bar, the body, and a line that says what the buttons do."""
+
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from device.flow.view import Mark, Side, View
+from device.oled.lettering import BOLD, ELLIPSIS, LARGE, SMALL, TINY, Font, glyph
+
+WIDTH, HEIGHT = 128, 64
+_TOP, _BOTTOM, _ROW = 11, 56, 9  # of the body
+_MAP = 43
+
+
+class Drawn(NamedTuple):
+    image: Image.Image
+    words: tuple[str, ...]  # every piece of text, as it was drawn
+
+
+class _Sheet:
+    def __init__(self) -> None:
+        self.image = Image.new("1", (WIDTH, HEIGHT))
+        self.pen = ImageDraw.Draw(self.image)
+        self.words: list[str] = []
+
+    def write(self, x: int, y: int, text: str, font: Font = SMALL, *, inverse: bool = False, right: int = WIDTH) -> int:
+        """`y` is the top of the capitals. Returns where the text ends."""
+        text = font.fit(text, right - x)
+        end = x + len(text) * font.width
+        if inverse:
+            self.pen.rectangle((x - 1, y - 1, end - 1, y + font.height - 3), fill=1)
+        for index, char in enumerate(text):
+            self.image.paste(int(not inverse), (x + index * font.width, y - font.top), glyph(font, char))
+        self.words.append(text)
+        return end
+
+
+def draw(view: View) -> Drawn:
+    sheet = _Sheet()
+    _title_bar(sheet, view)
+    left, y = 0, _TOP
+    if view.marks:
+        _map(sheet, view.marks)
+        left = _MAP + 4
+    if view.headline:
+        y = _headline(sheet, left, view.headline)
+    rows = (_BOTTOM - y) // _ROW
+    if view.choices:
+        y = _lines(sheet, left, y, view.lines, rows - min(2, len(view.choices)))
+        _choices(sheet, y, view)
+    else:
+        y = _lines(sheet, left, y, view.lines[view.cursor :], rows - len(view.sides))
+        for index, side in enumerate(view.sides):
+            _side(sheet, y + index * _ROW, side, max(len(SMALL.legible(each.who)) for each in view.sides))
+    _keys(sheet, view)
+    return Drawn(sheet.image, tuple(sheet.words))
+
+
+def _title_bar(sheet: _Sheet, view: View) -> None:
+    counts = " v ".join(map(str, view.counts))
+    right = WIDTH - len(counts) * TINY.width
+    sheet.write(1, 1, view.notice or view.title, TINY, inverse=bool(view.notice), right=right - 2)
+    sheet.write(right + 1, 1, counts, TINY, right=WIDTH + 1)
+    for x in range(0, WIDTH, 2):
+        sheet.pen.point((x, 9), fill=1)
+
+
+def _headline(sheet: _Sheet, left: int, text: str) -> int:
+    font = LARGE if len(LARGE.legible(text)) * LARGE.width <= WIDTH - left else BOLD
+    sheet.write(left, _TOP + (1 if font is LARGE else 3), text, font)
+    return _TOP + 2 * _ROW
+
+
+def _lines(sheet: _Sheet, left: int, y: int, lines: tuple[str, ...], rows: int) -> int:
+    """Wrapped, and in the smaller font if that is what it takes."""
+    for font in (SMALL, TINY):
+        wrapped = [part for line in lines for part in font.wrap(line, WIDTH - left)]
+        if len(wrapped) <= rows:
+            break
+    if 0 < rows < len(wrapped):
+        wrapped[rows - 1] += ELLIPSIS
+    for line in wrapped[: max(rows, 0)]:
+        sheet.write(left, y, line, font)
+        y += _ROW
+    return y
+
+
+def _choices(sheet: _Sheet, y: int, view: View) -> None:
+    rows, count = (_BOTTOM - y) // _ROW, len(view.choices)
+    first = max(0, min(view.cursor - rows // 2, count - rows))
+    right = WIDTH - (4 if count > rows else 0)
+    if count > rows:
+        span = _BOTTOM - 2 - y
+        sheet.pen.rectangle((WIDTH - 2, y + span * first // count, WIDTH - 1, y + span * (first + rows) // count), fill=1)
+    for index in range(first, min(count, first + rows)):
+        label, top = view.choices[index], y + (index - first) * _ROW
+        if index == view.cursor:
+            sheet.pen.rectangle((0, top - 1, right - 1, top + _ROW - 2), fill=1)
+        font = SMALL if len(label) * SMALL.width < right else TINY
+        sheet.write(1, top, label, font, inverse=index == view.cursor, right=right)
+
+
+def _side(sheet: _Sheet, y: int, side: Side, name_width: int) -> None:
+    """The kept set first and lit, then as many others as fit, then a count of the rest."""
+    x = (min(name_width, 8) + 1) * SMALL.width - 2
+    sheet.write(0, y, side.who, right=x)
+    groups = sorted(side.groups, key=lambda group: group != side.kept)
+    for index, group in enumerate(groups):
+        rest = len(groups) - index - 1
+        if x + len(group) * SMALL.width + (14 if rest else 0) > WIDTH:
+            sheet.write(x, y + 1, f"+{rest + 1}", TINY)
+            return
+        x = sheet.write(x, y, group, inverse=group == side.kept) + 4
+
+
+def _map(sheet: _Sheet, marks: tuple[Mark, ...]) -> None:
+    sheet.pen.rounded_rectangle((0, _TOP, _MAP, _TOP + _MAP), 3, outline=1)
+    for mark in marks:
+        x, y = round(4 + mark.x * (_MAP - 8)), round(_TOP + 4 + mark.y * (_MAP - 8))
+        sheet.pen.rectangle((x - 1, y - 1, x + mark.asked, y + mark.asked), fill=1)
+        if mark.asked:
+            sheet.pen.ellipse((x - 4, y - 4, x + 4, y + 4), outline=1)
+
+
+def _keys(sheet: _Sheet, view: View) -> None:
+    """UP and DOWN at the left, OK in the middle, BACK at the right."""
+    y, back = HEIGHT - 7, "\u25c0" + view.back if view.back else ""
+    right = WIDTH - len(back) * TINY.width
+    ok_width = 13 + len(view.ok) * TINY.width if view.ok else 0
+    end = sheet.write(0, y, "\u2195" + view.turn, TINY, right=right - ok_width - 3) if view.turn else 0
+    if view.ok:
+        x = max(end + 3, min((WIDTH - ok_width) // 2, right - ok_width - 2))
+        sheet.write(sheet.write(x, y, "OK", TINY, inverse=True) + 2, y, view.ok, TINY)
+    if back:
+        sheet.write(right + 1, y, back, TINY, right=WIDTH + 1)

@@ -1,0 +1,54 @@
+"""The bundled bitmap fonts, and fitting text to them."""
+
+import gzip
+import io
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from anyascii import anyascii
+from PIL import Image, ImageDraw, ImageFont
+
+ELLIPSIS = "\u2026"
+
+
+@dataclass(frozen=True)
+class Font:
+    name: str
+    width: int
+    height: int
+    top: int  # blank rows above a capital
+
+    @cached_property
+    def face(self) -> ImageFont.FreeTypeFont:
+        packed = (Path(__file__).parent / "fonts" / f"{self.name}.pcf.gz").read_bytes()
+        return ImageFont.truetype(io.BytesIO(gzip.decompress(packed)), self.height, layout_engine=ImageFont.Layout.BASIC)
+
+    def legible(self, text: str) -> str:
+        """Letters that the font lacks are spelt in Latin ones."""
+        return "".join(char if _has(self, char) else anyascii(char) or "?" for char in text)
+
+    def fit(self, text: str, pixels: int) -> str:
+        text, room = self.legible(text), pixels // self.width
+        return text if len(text) <= room else text[: room - 1].rstrip() + ELLIPSIS
+
+    def wrap(self, text: str, pixels: int) -> list[str]:
+        return textwrap.wrap(self.legible(text), pixels // self.width)
+
+
+TINY, SMALL = Font("5x8", 5, 8, 1), Font("6x10", 6, 10, 1)
+BOLD, LARGE = Font("7x13B", 7, 13, 2), Font("10x20", 10, 20, 3)
+
+
+@lru_cache(maxsize=4096)
+def glyph(font: Font, char: str) -> Image.Image:
+    """Pasting these is many times quicker than having FreeType set each line."""
+    cell = Image.new("1", (font.width, font.height))
+    ImageDraw.Draw(cell).text((0, 0), char, fill=1, font=font.face)
+    return cell
+
+
+@lru_cache(maxsize=4096)
+def _has(font: Font, char: str) -> bool:
+    return char.isprintable() and (char.isascii() or glyph(font, char) != glyph(font, "\U0010ffff"))

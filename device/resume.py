@@ -1,0 +1,33 @@
+"""Turns what the journal stored into the flow's state, and the flow's place back into text."""
+
+import logging
+from dataclasses import replace
+
+from pydantic import TypeAdapter, ValidationError
+
+from device.flow.action import Action
+from device.flow.record import still_offered
+from device.flow.state import Bookmark, Position, State
+from device.journal.reading import Stored
+from rules.game import Game
+
+log = logging.getLogger(__name__)
+_BOOKMARK = TypeAdapter(Bookmark)
+
+
+def as_text(bookmark: Bookmark) -> str:
+    return _BOOKMARK.dump_json(bookmark, exclude_defaults=True).decode()
+
+
+def resume(game: Game, stored: Stored) -> State:
+    fresh = Position(Action(game.usual_action(stored.notes)))
+    state = State(game, fresh, notes=stored.notes, facts=stored.facts, undoable=stored.undoable)
+    try:
+        bookmark = _BOOKMARK.validate_json(stored.bookmark) if stored.bookmark else Bookmark(fresh)
+    except ValidationError:
+        log.warning("the unconfirmed action could not be read back; everything confirmed is intact")
+        return state
+    if not still_offered(bookmark.position.action, state):
+        return replace(state, position=replace(fresh, waiting=bookmark.position.waiting))
+    trail = tuple(position for position in bookmark.trail if still_offered(position.action, state))
+    return replace(state, position=bookmark.position, trail=trail)

@@ -1,0 +1,1 @@
+"""The games: pure functions and frozen values, one sub-package a game."""

@@ -1,0 +1,145 @@
+"""A game asks, the tray answers.
+
+A game writes each action as a generator that yields steps, is sent their answers, and returns an Outcome for
+the GM to confirm. The tray keeps only the answers, by each step's key, and plays the generator again from the
+start whenever one changes. So an action in progress is plain data, any earlier answer can be corrected, and a
+game needs no code for going back, restarting or doubt.
+
+A step with an `assumed` answer does not stop the action: the tray offers to change it on the screens that follow.
+"""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, TypeAlias, TypeVar
+
+from rules.dice import Pool
+
+T = TypeVar("T")
+Notes: TypeAlias = Mapping[str, Any]  # what has happened to the table so far, as JSON values
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Step:
+    key: str
+    title: str
+    who: str = "GM"
+    lines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(_Step):
+    """Answered with an option's id."""
+
+    options: tuple[Option, ...]
+    assumed: str | None = None
+    start: str | None = None  # the option under the cursor
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChooseSeveral(_Step):
+    """Answered with a tuple of ids."""
+
+    options: tuple[Option, ...]
+    start: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetNumber(_Step):
+    low: int
+    high: int
+    assumed: int | None = None
+    start: int = 0
+
+
+class Roller(Enum):
+    HAND = "hand"
+    EITHER = "either"  # OK has the tray roll them
+    TRAY = "tray"  # rolled unasked
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrowPool(_Step):
+    """Answered with a tuple of Die. Without a `pool`, whatever is thrown is the pool."""
+
+    pool: Pool | None = None
+    prompt: str = ""  # in place of "Throw" and the pool
+    usual: int = 10  # the shape that entry by button offers first
+    roller: Roller = Roller.HAND
+    dial: str = ""  # the key of an assumed step that UP and DOWN change meanwhile
+    swappable: bool = False  # nothing but the order of throwing says whose dice these are
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeepSet(_Step):
+    """Answered with an option's id. Its key is `kept_key` of the pool's, and the tray previews each option."""
+
+    options: tuple[Option, ...]
+    assumed: str
+
+
+Step: TypeAlias = Choose | ChooseSeveral | SetNumber | ThrowPool | KeepSet
+Asking: TypeAlias = Generator[Step, Any, T]
+
+
+def kept_key(pool_key: str) -> str:
+    return f"{pool_key}.kept"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """What the GM is asked to confirm."""
+
+    kind: str
+    title: str
+    headline: str
+    lines: tuple[str, ...] = ()
+    summary: str  # one line, for the history
+    why: tuple[str, ...] = ()
+    record: Mapping[str, Any] = field(default_factory=dict)
+    changes: Notes = field(default_factory=dict)  # None strikes a note out
+    reroll: bool = False  # the GM may have it all thrown again
+    can_wait: bool = False  # play may go on before it is confirmed
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far an action gets on the answers so far."""
+
+    answered: tuple[tuple[Step, Any], ...]
+    next: Step | Outcome
+
+
+def allows(step: Step, answer: object) -> bool:
+    """An answer can go stale when an earlier one is changed."""
+    match step:
+        case Choose() | KeepSet():
+            return any(option.id == answer for option in step.options)
+        case ChooseSeveral():
+            return isinstance(answer, tuple) and set(answer) <= {option.id for option in step.options}
+        case SetNumber():
+            return isinstance(answer, int) and step.low <= answer <= step.high
+        case ThrowPool():
+            return bool(answer)
+
+
+def play(action: Asking[Outcome], answer_to: Callable[[Step], object]) -> Progress:
+    answered: list[tuple[Step, Any]] = []
+    answer = None
+    try:
+        while True:
+            step = action.send(answer)
+            answer = answer_to(step)
+            if not allows(step, answer):
+                answer = getattr(step, "assumed", None)
+            if answer is None:
+                return Progress(tuple(answered), step)
+            answered.append((step, answer))
+    except StopIteration as end:
+        return Progress(tuple(answered), end.value)

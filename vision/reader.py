@@ -1,0 +1,71 @@
+"""A picture in, its dice out: the finder proposes and the face reader decides."""
+
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from vision.arrays import Picture
+from vision.classes import FACES, NOT_A_DIE, OTHER_DIE, SHAPES
+from vision.faces import Look, look_at
+from vision.finder import find_spots
+from vision.runtime import MODELS, Network
+from vision.sighting import Guess, SeenDie
+
+_NOT_A_DIE, _OTHER_DIE = FACES.index(NOT_A_DIE), FACES.index(OTHER_DIE)
+_OF_SHAPE = {sides: np.array([face.sides == sides for face in FACES]) for sides in SHAPES}
+# Pips and numerals are separate classes to the network, and one value to the table.
+_OF_VALUE = {
+    sides: np.array([[face[:2] == (sides, value) for face in FACES] for value in range(1, sides + 1)])
+    for sides in SHAPES
+}
+_CREDIBLE = 0.3
+_COCKED = 0.6
+_CUT = 0.25  # a centre nearer the edge than this many widths may hide a pip
+
+
+class Reader:
+    def __init__(self, models: Path = MODELS, threads: int = 1) -> None:
+        self._finder = Network(models / "finder.onnx", threads)
+        self._faces = Network(models / "reader.onnx", threads)
+
+    def read(self, picture: Picture, die_px: float | None = None, earlier: Sequence[Picture] = ()) -> list[SeenDie]:
+        """The dice from left to right. `earlier` frames of the same resting dice help with the doubtful ones."""
+        looks = look_at(self._faces, [picture, *earlier], find_spots(self._finder, picture, die_px))
+        return sorted((_seen(look, picture) for look in _real_dice(looks)), key=lambda die: die.x)
+
+
+def _credit(look: Look) -> float:
+    """How far both networks believe that this is a die."""
+    return float(look.spot.heat * (1 - look.chances[_NOT_A_DIE]))
+
+
+def _real_dice(looks: list[Look]) -> list[Look]:
+    """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
+    kept: list[Look] = []
+    for look in sorted(looks, key=_credit, reverse=True):
+        if _credit(look) > _CREDIBLE and not any(_overlap(look, other) for other in kept):
+            kept.append(look)
+    if not kept:
+        return kept
+    usual = statistics.median(look.spot.size for look in kept if _credit(look) > 0.8 * _credit(kept[0]))
+    return [look for look in kept if 0.5 < look.spot.size / usual < 2 or _credit(look) > 0.8]
+
+
+def _overlap(a: Look, b: Look) -> bool:
+    reach = 0.5 * max(a.spot.size, b.spot.size)
+    return (a.spot.x - b.spot.x) ** 2 + (a.spot.y - b.spot.y) ** 2 < reach**2
+
+
+def _seen(look: Look, picture: Picture) -> SeenDie:
+    guesses = []
+    for sides in SHAPES:
+        values = _OF_VALUE[sides] @ look.chances
+        guesses.append(Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ look.chances)))
+    best, other = max(guesses, key=lambda guess: guess.shape_chance), float(look.chances[_OTHER_DIE])
+    x, y, size, _ = look.spot
+    if other > best.shape_chance:
+        return SeenDie(None, None, x, y, size, other, guesses=tuple(guesses))
+    cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
+    return SeenDie(best.sides, best.value, x, y, size, best.chance, look.cocked > _COCKED, cut, tuple(guesses))

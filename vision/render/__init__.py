@@ -1,0 +1,1 @@
+"""Draws dice, for training the networks and for the mock camera."""

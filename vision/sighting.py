@@ -1,0 +1,77 @@
+"""What the reader reports. Plain values, so that the turn flow can use them without OpenCV."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+SURE = 0.9  # the confidence below which the tray asks
+_PLAUSIBLE = 0.05  # a shape that the reader all but rules out stays ruled out, whatever is expected
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The best reading of a die if it has this shape. Both chances are shares of all readings."""
+
+    sides: int
+    value: int
+    chance: float
+    shape_chance: float
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """`sides` and `value` are None for a die that the tray does not read. Lengths are in pixels."""
+
+    sides: int | None
+    value: int | None
+    x: float
+    y: float
+    size: float
+    confidence: float
+    cocked: bool = False
+    cut: bool = False  # by the edge of the picture
+    guesses: tuple[Guess, ...] = ()
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE and not self.cocked and not self.cut
+
+    @property
+    def face(self) -> tuple[int | None, int | None]:
+        return self.sides, self.value
+
+    def __str__(self) -> str:
+        face = f"d{self.sides}={self.value}" if self.sides else "other"
+        return face + (" cocked" if self.cocked else " cut off" if self.cut else "" if self.sure else "?")
+
+    def gap(self, other: "SeenDie") -> float:
+        """From centre to centre, in die widths."""
+        return math.dist((self.x, self.y), (other.x, other.y)) * 2 / (self.size + other.size)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """The dice that have just come to rest, without those that were lying there before."""
+
+    dice: tuple[SeenDie, ...]
+    width: int
+    height: int
+    knocked: tuple[SeenDie, ...] = ()  # earlier dice, as they lay, that are now somewhere among `dice`
+
+
+def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int]) -> tuple[SeenDie, ...]:
+    """Settle doubtful shapes from the count of each that is expected. Sure dice stay as they are."""
+    wanted = Counter(expected)
+    wanted.subtract(die.sides for die in dice if die.sure and die.sides)
+    settled = list(dice)
+    for index in sorted(range(len(dice)), key=lambda i: -dice[i].confidence):
+        die = dice[index]
+        possible = [guess for guess in die.guesses if wanted[guess.sides] > 0 and guess.shape_chance > _PLAUSIBLE]
+        if die.sure or not possible:
+            continue
+        best = max(possible, key=lambda guess: guess.chance)
+        ruled_out = sum(guess.shape_chance for guess in die.guesses if wanted[guess.sides] <= 0)
+        wanted[best.sides] -= 1
+        settled[index] = replace(die, sides=best.sides, value=best.value, confidence=best.chance / (1 - ruled_out))
+    return tuple(settled)

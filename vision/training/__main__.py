@@ -1,0 +1,5 @@
+import typer
+
+from vision.training.rebuild import rebuild
+
+typer.run(rebuild)

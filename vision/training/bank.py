@@ -1,0 +1,40 @@
+"""A bank of rendered dice on disk. Rendering a die costs five times as much as placing it in a new scene."""
+
+from pathlib import Path
+
+import numpy as np
+
+from vision.arrays import Sprite
+from vision.training.chance import Rng
+from vision.training.dice import Truth, random_die
+
+SHARD = 2000
+
+
+def shard_path(folder: Path, number: int) -> Path:
+    return folder / f"dice-{number:03}.npz"
+
+
+def render_shard(folder: Path, seed: int, number: int, count: int = SHARD) -> None:
+    """Each shard has a seed of its own, so they can be made in any order. One that exists is kept."""
+    path = shard_path(folder, number)
+    if path.exists():
+        return
+    rng = np.random.default_rng([seed, number])
+    sprites, truths = zip(*(random_die(rng) for _ in range(count)), strict=True)
+    chances, cocked, ups = zip(*truths, strict=True)
+    with path.with_suffix(".part").open("wb") as file:
+        np.savez(file, sprites=sprites, chances=chances, cocked=cocked, ups=ups)
+    path.with_suffix(".part").replace(path)
+
+
+class Bank:
+    def __init__(self, paths: list[Path]) -> None:
+        self._dice: list[tuple[Sprite, Truth]] = []
+        for path in paths:
+            with np.load(path) as shard:
+                truths = map(Truth, shard["chances"], shard["cocked"], shard["ups"])
+                self._dice += zip(shard["sprites"], truths, strict=True)
+
+    def draw(self, rng: Rng) -> tuple[Sprite, Truth]:
+        return self._dice[int(rng.integers(len(self._dice)))]

@@ -1,0 +1,115 @@
+"""Trains one network, with a checkpoint to resume from and an ONNX file that is always usable."""
+
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from vision.classes import CROP_PX
+from vision.training import crops, trays
+from vision.training.chance import Rng
+from vision.training.losses import finder_loss, reader_loss
+from vision.training.muon import Muon
+from vision.training.networks import FaceReader, Finder
+from vision.training.stock import Stock
+
+_SAVE_EVERY = 250
+
+
+@dataclass(frozen=True)
+class Course:
+    name: str
+    network: Callable[[], nn.Module]
+    example: Callable[[Rng, Stock], tuple[Any, ...]]
+    loss: Callable[..., tuple[Tensor, float]]
+    batch: int
+    px: int
+    free_axes: dict[int, str]
+
+
+COURSES = {
+    "reader": Course("reader", FaceReader, crops.random_crop, reader_loss, 128, CROP_PX, {0: "dice"}),
+    "finder": Course("finder", Finder, trays.random_tray, finder_loss, 32, trays.PATCH_PX, {1: "height", 2: "width"}),
+}
+
+
+class Pupil:
+    """A network in training, with all that resuming needs."""
+
+    def __init__(self, course: Course, seed: int) -> None:
+        torch.manual_seed(seed)
+        self.course, self.seed, self.step = course, seed, 0
+        self.network = course.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
+        weights = list(self.network.parameters())
+        inner = [weight for weight in weights[1:-2] if weight.ndim == 4]
+        self.muon = Muon(inner)
+        self.adam = torch.optim.AdamW([w for w in weights if not any(w is other for other in inner)], weight_decay=0.01)
+
+    def learn(self, stock: Stock, steps: int) -> tuple[float, float]:
+        """One batch. Its examples depend only on the seed and the step, so a resumed run is the same run."""
+        rng = np.random.default_rng([self.seed, self.step])
+        columns = zip(*(self.course.example(rng, stock) for _ in range(self.course.batch)), strict=True)
+        pictures, *truth = (torch.from_numpy(np.array(column)) for column in columns)
+        loss, figure = self.course.loss(self.network(pictures), *(part.float() for part in truth))
+        self.network.zero_grad()
+        torch.autograd.backward(loss)
+        # Level while the renders still surprise, then down to nothing.
+        pace = min((self.step + 1) / 50, 1, (steps - self.step) / (0.6 * steps))
+        self.adam.param_groups[0]["lr"] = 0.004 * pace
+        self.adam.step()
+        self.muon.step(0.015 * pace, decay=0.04)
+        self.average.update_parameters(self.network)
+        self.step += 1
+        return loss.item(), figure
+
+    def _parts(self) -> dict[str, Any]:
+        return {"network": self.network, "average": self.average, "adam": self.adam}
+
+    def save(self, path: Path) -> None:
+        state = {name: part.state_dict() for name, part in self._parts().items()}
+        torch.save({**state, "step": self.step, "momenta": self.muon.momenta}, path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+
+    def resume(self, path: Path) -> None:
+        state = torch.load(path)
+        for name, part in self._parts().items():
+            part.load_state_dict(state[name])
+        self.step, self.muon.momenta = state["step"], state["momenta"]
+
+    def export(self, path: Path) -> None:
+        sample = torch.zeros((1, self.course.px, self.course.px, 3), dtype=torch.uint8)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the newer exporter writes this machine's paths into the model
+            torch.onnx.export(
+                self.average.module,
+                (sample,),
+                path.with_suffix(".part"),
+                input_names=["pictures"],
+                output_names=["answer"],
+                dynamic_axes={"pictures": self.course.free_axes},
+                opset_version=17,
+                dynamo=False,
+            )
+        path.with_suffix(".part").replace(path)
+
+
+def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int) -> None:
+    pupil, checkpoint = Pupil(course, seed), folder / f"{course.name}.pt"
+    if checkpoint.exists():
+        pupil.resume(checkpoint)
+    while pupil.step < steps:
+        began = time.monotonic()
+        marks = [pupil.learn(stock, steps) for _ in range(min(_SAVE_EVERY, steps - pupil.step))]
+        minutes = (time.monotonic() - began) / len(marks) * (steps - pupil.step) / 60
+        pupil.save(checkpoint)
+        pupil.export(folder / f"{course.name}.onnx")
+        loss, figure = np.mean(marks, axis=0)
+        print(f"{course.name} {pupil.step}/{steps}: loss {loss:.3f}, right {figure:.1%}, {minutes:.0f} min left", flush=True)

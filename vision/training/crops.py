@@ -1,0 +1,95 @@
+"""Training examples for the face reader: a crop, as roughly placed as the finder places it."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.classes import CROP_PX, CROP_SPAN, FACES, NOT_A_DIE
+from vision.render.stage import Stage, turned
+from vision.training.chance import Rng, between, pick, scaled
+from vision.training.lens import spoil
+from vision.training.stock import Stock, random_shadows, random_warp
+from vision.training.surfaces import cut
+
+_DIE_PX = CROP_PX / CROP_SPAN
+_MIDDLE = (CROP_PX - 1) / 2
+_ONE_HOT = np.eye(len(FACES), dtype=np.float32)
+
+
+class Example(NamedTuple):
+    picture: Picture
+    chances: Array
+    cocked: float = 0
+    place: tuple[float, float, float] = (0, 0, 0)  # the die's offset in die widths, and its log width
+    placed: float = 0  # whether `place` and `cocked` are known
+    up: tuple[float, float] = (0, 0)
+
+
+def random_crop(rng: Rng, stock: Stock) -> Example:
+    kind = rng.random()
+    if kind < 0.04 and stock.photos:
+        return _photographed(rng, stock)
+    return _no_die(rng, stock) if kind > 0.9 else _rendered(rng, stock)
+
+
+def _finish(rng: Rng, stock: Stock, stage: Stage) -> Picture:
+    surface = cut(rng, pick(rng, stock.surfaces), CROP_PX, scaled(rng, 0.8, 2.5))
+    return spoil(rng, stage.over(surface, random_shadows(rng, _DIE_PX)))
+
+
+def _surround(rng: Rng, stock: Stock, stage: Stage, centre: Array, size: float, count: int, gap: float) -> None:
+    angle = between(rng, 0, 7)
+    for _ in range(count):
+        angle += between(rng, 1.1, 2.2)
+        x, y = centre + turned(angle)[0] * size * between(rng, gap, gap + 0.3)
+        stage.lay(stock.dice.draw(rng)[0], x, y, size * scaled(rng, 0.85, 1.15), random_warp(rng))
+
+
+def _rendered(rng: Rng, stock: Stock) -> Example:
+    stage, (sprite, truth), warp = Stage(CROP_PX, CROP_PX), stock.dice.draw(rng), random_warp(rng)
+    dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [1, 1, 1, 2]) - (0, 0, 0.02)
+    centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
+    _surround(rng, stock, stage, centre, size, pick(rng, [0, 0, 0, 0, 1, 1, 2, 3]), 0.72)
+    stage.lay(sprite, centre[0], centre[1], size, warp)
+    if rng.random() < 0.1:
+        _surround(rng, stock, stage, centre, size, 1, 0.85)
+    picture = _finish(rng, stock, stage)
+    if rng.random() < 0.04:  # at the edge of the frame, where the reader repeats the last row of pixels
+        edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 11))
+        edge[:rows] = edge[rows]
+    return Example(picture, truth.chances, float(truth.cocked), (dx, dy, growth), 1, tuple(warp @ truth.up))
+
+
+def _no_die(rng: Rng, stock: Stock) -> Example:
+    """Everything that the finder might offer by mistake."""
+    stage, kind, middle = Stage(CROP_PX, CROP_PX), rng.random(), np.array([_MIDDLE, _MIDDLE])
+    if kind < 0.18:
+        x, y = middle + rng.normal(0, 3, 2)
+        stage.lay(pick(rng, stock.props), x, y, _DIE_PX * scaled(rng, 0.7, 1.3), random_warp(rng))
+    elif kind < 0.28:
+        size, warp = _DIE_PX * between(rng, 5, 12), random_warp(rng)
+        x, y = middle - warp @ (between(rng, 0, 0.42), between(rng, -0.15, 0.15)) * size
+        stage.lay(pick(rng, stock.hands), x, y, size, warp)
+    elif kind < 0.44:  # one pip or one numeral of a much larger die
+        size = _DIE_PX * scaled(rng, 2.1, 4.5)
+        x, y = middle + rng.normal(0, size * 0.2, 2)
+        stage.lay(stock.dice.draw(rng)[0], x, y, size, random_warp(rng))
+    elif kind < 0.5:  # a huddle of much smaller dice
+        size = _DIE_PX * between(rng, 0.25, 0.5)
+        _surround(rng, stock, stage, middle, size, pick(rng, [2, 3, 4, 5]), 0.5)
+    elif kind < 0.68:  # the gap between dice, or the shadow of one
+        _surround(rng, stock, stage, middle, _DIE_PX, pick(rng, [1, 2, 3]), 0.5)
+    return Example(_finish(rng, stock, stage), _ONE_HOT[FACES.index(NOT_A_DIE)])
+
+
+def _photographed(rng: Rng, stock: Stock) -> Example:
+    photo = pick(rng, stock.photos)
+    if not photo.dice:
+        return Example(spoil(rng, cut(rng, photo.picture, CROP_PX, 1)), _ONE_HOT[FACES.index(NOT_A_DIE)])
+    die = pick(rng, photo.dice)
+    move = cv2.getRotationMatrix2D((die.x, die.y), between(rng, 0, 360), _DIE_PX / die.size * scaled(rng, 0.88, 1.12))
+    move[:, 2] += _MIDDLE + rng.normal(0, 1.5, 2) - (die.x, die.y)
+    picture = cv2.warpAffine(photo.picture, move, (CROP_PX, CROP_PX), borderMode=cv2.BORDER_REPLICATE)
+    return Example(spoil(rng, picture, 0.7), _ONE_HOT[die.face])

@@ -1,0 +1,70 @@
+"""The typefaces that rendered dice are lettered in: whatever is installed on the machine."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from fontTools.ttLib import TTFont
+from PIL import ImageFont
+
+from vision.arrays import Array
+from vision.render.marks import Digits, glyph
+from vision.training.chance import Rng, between, pick
+
+FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
+_UNLIKE_DICE = re.compile(
+    r"thin|hair|extralight|ultra|math|symbol|awesome|D050|spleen|initials|LinLibertine_I|LinBiolinum_K|outline|tamil",
+    re.IGNORECASE,
+)
+_SLANTED = re.compile(r"italic|oblique|It\b|I\.otf|chorus|Z003", re.IGNORECASE)
+_PICTOGRAPHS = [*range(0x2600, 0x2680), *range(0x2690, 0x26AA), *range(0x1F300, 0x1F3B0), *range(0x1F400, 0x1F440)]
+
+
+@dataclass(frozen=True)
+class TypeCase:
+    upright: list[Digits]
+    slanted: list[Digits]
+    emblems: list[Array]
+    letters: list[Array]
+
+
+@cache
+def type_case() -> TypeCase:
+    case = TypeCase([], [], [], [])
+    for path in sorted(path for folder in FONT_FOLDERS for path in folder.rglob("*.[ot]tf")):
+        font = ImageFont.truetype(path, 64)
+        if "symbola" in path.name.lower():
+            case.emblems.extend(glyph(font, chr(code)) for code in _PICTOGRAPHS)
+        elif path.name == "FontAwesome.otf":
+            case.emblems.extend(glyph(font, chr(code)) for code in _known(path) if 0xF000 <= code < 0xF2E0)
+        elif not _UNLIKE_DICE.search(path.name) and ord("8") in _known(path):
+            digits = {digit: glyph(font, digit) for digit in "0123456789"}
+            (case.slanted if _SLANTED.search(path.name) else case.upright).append(digits)
+            case.letters.extend(glyph(font, letter) for letter in "aeMRkxgW"[len(case.letters) % 3 :: 3])
+    case.emblems[:] = [ink for ink in case.emblems if 0.6 < ink.shape[0] / ink.shape[1] < 1.6 and ink.any()]
+    if not (case.upright and case.slanted and case.emblems):
+        raise FileNotFoundError(f"too few fonts under {FONT_FOLDERS[0]}: install those listed in docs/reader.md")
+    return case
+
+
+def _known(path: Path) -> list[int]:
+    with TTFont(path, lazy=True) as font:
+        return sorted(font.getBestCmap() or ())
+
+
+def random_digits(rng: Rng) -> Digits:
+    """A typeface, with the engraver's forms that few fonts have: a plain stroke for 1, and an open 4."""
+    case = type_case()
+    digits = dict(pick(rng, case.slanted if rng.random() < 0.08 else case.upright))
+    stroke = int(np.clip((digits["0"][len(digits["0"]) // 2] > 127).sum() / 2, 4, 10))
+    if rng.random() < 0.35:
+        digits["1"] = np.full((48, stroke), 255, np.uint8)
+    if rng.random() < 0.15:
+        four, bar = np.zeros((48, 36), np.uint8), int(between(rng, 28, 36))
+        arm = np.array([(int(between(rng, 4, 16)), 2), (3, bar), (34, bar)])
+        stem = np.array([(25, int(between(rng, 2, 18))), (25, 46)])
+        digits["4"] = cv2.polylines(four, [arm, stem], False, 255, stroke - 1, cv2.LINE_AA)
+    return digits

@@ -1,0 +1,59 @@
+"""What dice are made of: plain, pearl, marbled, two-tone and speckled plastic, and ink that shows on it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.render.noise import noise_at
+from vision.training.chance import Rng, between, brightness, colour, pick, scaled
+
+WHITE, BLACK, GOLD = np.array([0.95, 0.96, 0.96]), np.array([0.07, 0.06, 0.06]), np.array([0.3, 0.66, 0.82])
+RED, BLUE = np.array([0.16, 0.12, 0.8]), np.array([0.6, 0.2, 0.12])
+
+
+def random_ink(rng: Rng, base: Array) -> Array:
+    """Ink that stands out from `base`, by brightness or else by a strong difference of hue."""
+    while True:
+        ink = pick(rng, [WHITE, WHITE, WHITE, BLACK, BLACK, GOLD, GOLD, colour(rng)]) * between(rng, 0.82, 1.05)
+        ink = np.clip(ink + rng.normal(0, 0.035, 3), 0, 1)
+        step = abs(brightness(ink) - brightness(base))
+        if step > 0.24 or (step > 0.06 and np.linalg.norm(ink - base) > 0.55):
+            return ink
+
+
+def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable[[Array], Array]:
+    """The colour at any points of a die. `plain` is the chance that it has no pattern."""
+
+    def field(slope: float, zoom: float, streak: float = 1) -> Callable[[Array], Array]:
+        axes = np.linalg.qr(rng.normal(size=(2, 2)))[0] @ [[1, 0, rng.normal(0, 0.6)], [0, 1, rng.normal(0, 0.6)]]
+        axes, start = axes * [[zoom], [zoom / streak]], rng.uniform(0, 256, (2, 1))
+        return lambda points: noise_at(*(axes @ points + start)[:, None], slope=slope)[0]  # type: ignore[misc]
+
+    def companion(spread: float) -> Array:
+        """A second colour, in which the ink still shows."""
+        other = base + spread * (colour(rng) - base)
+        return other if np.linalg.norm(other - ink) > 0.35 else base * 0.6
+
+    kind = "plain" if rng.random() < plain else pick(rng, ["pearl", "pearl", "marble", "two-tone", "speckle"])
+    swirl, veins = field(3, scaled(rng, 6, 25), scaled(rng, 1, 3)), field(1.5, scaled(rng, 8, 40), scaled(rng, 1, 8))
+    grains = [field(pick(rng, [0.5, 1]), scaled(rng, 14, 45)) for _ in range(2)] if kind == "speckle" else []
+    flecks = [(companion(between(rng, 0.4, 1)), between(rng, 0, 1.2)), (pick(rng, [BLACK, WHITE, ink]), between(rng, 1.2, 2.4))]
+    second, amount, bands = companion(between(rng, 0.4, 1)), between(rng, 0.05, 0.24), between(rng, 1.5, 5)
+
+    def at(points: Array) -> Array:
+        result = np.repeat(base[:, None], points.shape[1], axis=1)
+        if kind == "pearl":
+            sheen = amount * (0.7 * np.sin(bands * swirl(points)) + 0.7 * veins(points))
+            result = result * (1 + sheen) + np.maximum(sheen, 0) * 0.3
+        elif kind == "marble":
+            result += (second - base)[:, None] * (0.5 + 0.5 * np.sin(bands * swirl(points) + veins(points)))
+        elif kind == "two-tone":
+            result += (second - base)[:, None] * np.clip(0.5 + bands * swirl(points), 0, 1)
+            result *= 1 + amount * veins(points)
+        elif kind == "speckle":
+            for grain, (fleck, rarity) in zip(grains, flecks, strict=True):
+                result += (fleck[:, None] - result) * np.clip((grain(points) - rarity) * 3, 0, 0.9)
+        return np.clip(result, 0.01, 1).astype(np.float32)
+
+    return at

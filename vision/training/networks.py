@@ -1,0 +1,62 @@
+"""The two networks. Each takes pictures as OpenCV holds them: bytes, blue first, channels last."""
+
+import torch
+from torch import Tensor, nn
+
+from vision.classes import FACES
+
+
+def _conv(into: int, out: int, stride: int = 1, pad: int = 1) -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(into, out, 3, stride, pad, bias=False), nn.BatchNorm2d(out), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(width, width), _conv(width, width)[:2])
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.relu(x + self.body(x))
+
+
+class FaceReader(nn.Module):
+    """Gives a logit for each of FACES; then one for cocked, the die's place (3) and its numeral's up (2)."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 24, 2),
+            _conv(24, 48, 2),
+            _Residual(48),
+            _conv(48, 96, 2),
+            _Residual(96),
+            _conv(96, 160, 2),
+            _conv(160, 256, pad=0),
+        )
+        self.head = nn.Linear(256, len(FACES) + 6)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        x = pictures.float().permute(0, 3, 1, 2)
+        x = x - x.mean((2, 3), keepdim=True)
+        x = x / ((x * x).mean((1, 2, 3), keepdim=True).sqrt() + 4)
+        return self.head.forward(self.body(x).mean((2, 3)))
+
+
+class Finder(nn.Module):
+    """Gives, for each cell, the logit of a die's centre, the offset to it (2) and the die's log width."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 12, 2),
+            _conv(12, 24, 2),
+            _conv(24, 24),
+            _conv(24, 48, 2),
+            _Residual(48),
+            _conv(48, 48),
+        )
+        self.head = nn.Conv2d(48, 4, 1)
+        nn.init.zeros_(self.head.weight)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.head.forward(self.body(pictures.float().permute(0, 3, 1, 2) / 64 - 1.75))

@@ -1,0 +1,55 @@
+"""Emblems and filigree, which the face reader must learn to doubt."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.render.marks import blank_tile, on_tile, stamp
+from vision.training.chance import Rng, between, pick
+from vision.training.fonts import type_case
+
+
+def emblem(rng: Rng, height: float, drop: float) -> Array:
+    ink = pick(rng, type_case().emblems)
+    tile = stamp(ink, height * min(1, ink.shape[0] / ink.shape[1]), (0, -drop), turn=pick(rng, [0, 0, 45]))
+    return np.maximum(tile, tile[:, ::-1]) if rng.random() < 0.3 else tile
+
+
+def border(rng: Rng, outline: Array) -> Array:
+    """A line round the face, or a ring on it."""
+    tile, thickness = blank_tile(), pick(rng, [1, 2, 2, 3])
+    inset = outline * between(rng, 0.74, 0.9)
+    if rng.random() < 0.2:
+        turns = np.linspace(0, 2 * np.pi, 32)
+        inset = np.stack([np.cos(turns), np.sin(turns)], axis=1) * np.abs(inset[:, 1].min())
+    return cv2.polylines(tile, [on_tile(inset)], True, 255, thickness, cv2.LINE_AA, 4)
+
+
+def filigree(rng: Rng, outline: Array) -> Array:
+    """Curls, leaves or runes over a whole face."""
+    tile, case = blank_tile(), type_case()
+    runes, thickness = rng.random() < 0.35, pick(rng, [1, 1, 2])
+    for _ in range(int(between(rng, 14, 50))):
+        place = rng.uniform(-0.55, 0.55, 2)
+        if runes:
+            ink = pick(rng, pick(rng, [case.letters, case.emblems]))
+            tile = np.maximum(tile, stamp(ink, between(rng, 0.12, 0.25), tuple(place), turn=between(rng, 0, 360)))
+        else:
+            along = np.linspace(0.2, 1, 14)
+            turns = between(rng, 0, 7) + along * between(rng, -8, 8)
+            curl = place + np.stack([np.cos(turns), np.sin(turns)], axis=1) * along[:, None] * between(rng, 0.06, 0.24)
+            cv2.polylines(tile, [on_tile(curl)], False, 255, thickness, cv2.LINE_AA, 4)
+    if rng.random() < 0.5:
+        tile = np.maximum(tile[:, ::-1], tile) if rng.random() < 0.5 else 255 - tile
+    return np.asarray(tile & ground(outline))
+
+
+def ground(outline: Array) -> Array:
+    """The face, less a margin."""
+    return cv2.fillPoly(blank_tile(), [on_tile(outline * 0.84)], 255, cv2.LINE_AA, 4)
+
+
+def surround(numeral: Array, pattern: Array, gap: int) -> Array:
+    """A numeral amid a pattern that keeps `gap` pixels clear of it."""
+    clearing = cv2.dilate(numeral, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * gap + 1,) * 2))
+    return np.maximum(numeral, cv2.subtract(pattern, clearing))

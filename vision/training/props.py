@@ -1,0 +1,43 @@
+"""Things that lie in a tray and are not dice: coins, counters, beads, pawns and pencils."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Sprite
+from vision.render.marks import TILE, blank_tile, stamp
+from vision.render.noise import noise_field
+from vision.training.chance import Rng, between, colour, pick
+from vision.training.fonts import type_case
+
+
+def random_prop(rng: Rng) -> Sprite:
+    outline, relief = pick(rng, [_disc, _disc, _figure, _stick])(rng)
+    fullness = np.minimum(cv2.distanceTransform(outline, cv2.DIST_L2, 3) / pick(rng, [3, 6, 40]), 1) ** 0.5
+    height = cv2.GaussianBlur(fullness * 8 + relief * np.float32(between(rng, -2, 2) / 255), (0, 0), 1.5)
+    slope = cv2.Sobel(height, -1, 1, 0) / 8
+    light = 0.8 + np.clip(slope, -1, 1) * between(rng, 0.2, 0.8) + noise_field(rng, (TILE, TILE), 2, 1) * 0.05
+    base = colour(rng)
+    paint = base + (colour(rng) - base) * (relief[:, :, None] / 255) * pick(rng, [0, 0.3, 1])
+    lit = np.clip(paint * light[:, :, None], 0, 1) * outline[:, :, None]
+    return cv2.resize(np.dstack([lit, outline]).astype(np.uint8), (68, 68), interpolation=cv2.INTER_AREA)
+
+
+def _disc(rng: Rng) -> tuple[Array, Array]:
+    middle, case = (TILE // 2, TILE // 2), type_case()
+    outline = cv2.ellipse(blank_tile(), middle, (48, int(between(rng, 40, 49))), 0, 0, 360, 255, -1)
+    if rng.random() < 0.3:
+        return outline, blank_tile()
+    design = pick(rng, pick(rng, [case.emblems, case.letters, list(pick(rng, case.upright).values())]))
+    relief = stamp(design, between(rng, 0.5, 1.1), (0, 0))
+    return outline, cv2.circle(relief, middle, int(between(rng, 36, 44)), 255, pick(rng, [1, 2, 5]))
+
+
+def _figure(rng: Rng) -> tuple[Array, Array]:
+    ink = pick(rng, type_case().emblems)
+    relief = stamp(ink, 1.3 * min(1, ink.shape[0] / ink.shape[1]), (0, 0))
+    return cv2.dilate(cv2.threshold(relief, 60, 255, cv2.THRESH_BINARY)[1], np.ones((3, 3), np.uint8)), relief
+
+
+def _stick(rng: Rng) -> tuple[Array, Array]:
+    outline = cv2.line(blank_tile(), (12, TILE // 2), (TILE - 12, TILE // 2), 255, int(between(rng, 5, 22)))
+    return outline, cv2.line(blank_tile(), (25, 0), (25, TILE), 255, 9)

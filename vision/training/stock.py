@@ -1,0 +1,54 @@
+"""Everything that training pictures are put together from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vision.arrays import Array, Picture, Sprite
+from vision.render.hand import hand
+from vision.render.stage import Shadow, turned
+from vision.training.bank import Bank
+from vision.training.chance import Rng, between, pick, scaled
+from vision.training.photos import Photo, load_photos, sample_pictures, without_dice
+from vision.training.props import random_prop
+from vision.training.surfaces import random_surface
+
+
+@dataclass(frozen=True)
+class Stock:
+    dice: Bank
+    surfaces: list[Picture]
+    props: list[Sprite]
+    hands: list[Sprite]
+    photos: list[Photo]
+
+    @classmethod
+    def gather(cls, rng: Rng, shards: list[Path], photo_folder: Path | None, surfaces: int) -> "Stock":
+        photos = load_photos(photo_folder) if photo_folder else []
+        pictures = sample_pictures() * 8 + [without_dice(photo) for photo in photos[::5]]
+        return cls(
+            Bank(shards),
+            [random_surface(rng, pictures) for _ in range(surfaces)],
+            [random_prop(rng) for _ in range(surfaces // 2)],
+            [hand(rng) for _ in range(surfaces // 20)],
+            photos,
+        )
+
+
+def random_shadows(rng: Rng, die_px: float) -> list[Shadow]:
+    """A shadow for each lamp, and the faint one that every die has round its foot."""
+    cast = [
+        Shadow(*rng.normal(0, die_px * pick(rng, [0.07, 0.15, 0.3]), 2), die_px * scaled(rng, 0.02, 0.2), between(rng, 0.1, 0.75))
+        for _ in range(pick(rng, [0, 1, 1, 1, 2]))
+    ]
+    return [*cast, Shadow(0, 0, die_px * 0.1, between(rng, 0, 0.6))] if rng.random() < 0.6 else cast
+
+
+def random_warp(rng: Rng) -> Array:
+    """Any turn, and now and then the stretch of a wide lens or of pixels that are not square. Never a mirror."""
+    turn = turned(between(rng, 0, 2 * np.pi))
+    if rng.random() < 0.75:
+        return turn
+    squash = np.diag([1, between(rng, 0.74, 1)])
+    return np.asarray(turned(between(rng, 0, 2 * np.pi)) @ squash @ turn)

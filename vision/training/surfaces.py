@@ -1,0 +1,163 @@
+"""What dice are thrown on: felt, wood, cloth, printed mats, and trays made of them. None shows a die."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.render.noise import noise_field
+from vision.training.chance import Rng, between, colour, pick, scaled
+from vision.training.fonts import type_case
+
+SIDE = 256
+_SIZE = (SIDE, SIDE)
+
+
+def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
+    """`pictures` are real ones to borrow textures from."""
+
+    def borrowed(rng: Rng) -> Array:
+        patch = cut(rng, pick(rng, pictures), SIDE, scaled(rng, 0.5, 2)).astype(np.float32) / 255
+        return np.ascontiguousarray(patch[:, :, rng.permutation(3)] * (0.5 + colour(rng)) if rng.random() < 0.5 else patch)
+
+    makers: list[Callable[[Rng], Array]] = [_felt, _felt, _felt, _wood, _cloth, _table, _print, _artwork, borrowed, borrowed]
+    surface = pick(rng, makers)(rng)
+    if rng.random() < 0.3:
+        surface = _tray(rng, surface, pick(rng, makers)(rng))
+    if rng.random() < 0.3:
+        _crumbs(rng, surface)
+    shade = noise_field(rng, _SIZE, 3, scaled(rng, 3, 12))
+    if rng.random() < 0.25:
+        shade = np.tanh(shade * 6) * 1.5  # a hard shadow
+    return cv2.convertScaleAbs(np.maximum(surface * (1 + shade * between(rng, 0, 0.16))[:, :, None], 0), alpha=255)
+
+
+def cut(rng: Rng, picture: Picture, px: int, zoom: float) -> Picture:
+    """A square from anywhere in the picture, often nearly level as trays and mats are."""
+    height, width = picture.shape[:2]
+    centre = (between(rng, 0.1, 0.9) * width, between(rng, 0.1, 0.9) * height)
+    angle = between(rng, 0, 360) if rng.random() < 0.7 else 90 * rng.integers(4) + rng.normal(0, 2)
+    move = cv2.getRotationMatrix2D(centre, angle, zoom)
+    move[:, 2] += px / 2 - np.array(centre)
+    return cv2.warpAffine(picture, move, (px, px), borderMode=cv2.BORDER_REFLECT)
+
+
+def _paint(rng: Rng) -> tuple[float, ...]:
+    return tuple(colour(rng).tolist())
+
+
+def _blend(a: Array, b: Array, share: Array) -> Array:
+    return np.ascontiguousarray(a + (b - a) * np.clip(share, 0, 1)[:, :, None], np.float32)
+
+
+def _felt(rng: Rng) -> Array:
+    pile = noise_field(rng, _SIZE, pick(rng, [0, 0.5, 1, 1.5]), scaled(rng, 0.8, 3)) * scaled(rng, 0.005, 0.25)
+    return np.asarray((1 + pile)[:, :, None] * colour(rng))
+
+
+def _wood(rng: Rng) -> Array:
+    tone = np.array([between(rng, 0.3, 0.75), between(rng, 0.6, 0.85), 1]) * between(rng, 0.3, 0.95)
+    rings = np.sin(noise_field(rng, _SIZE, 3, 5, scaled(rng, 3, 12)) * between(rng, 3, 14))
+    fibres = noise_field(rng, _SIZE, 1, scaled(rng, 0.7, 2), scaled(rng, 5, 30))
+    return np.asarray((1 + rings * between(rng, 0, 0.15) + fibres * scaled(rng, 0.03, 0.25))[:, :, None] * tone, np.float32)
+
+
+def _cloth(rng: Rng) -> Array:
+    """Stripes, checks, weaves and dots."""
+    y, x = np.mgrid[:SIDE, :SIDE] + noise_field(rng, _SIZE, 3, 6) * between(rng, 0, 3)
+    period = scaled(rng, 3, 50)
+    warp, weft = np.sin(x * 6.3 / period), np.sin(y * 6.3 / (period * pick(rng, [1, 1, 0.5, 2])))
+    pattern = pick(rng, [warp, warp * weft, warp + weft - between(rng, 0, 1.6), np.maximum(warp, weft) - 0.85])
+    ground = _felt(rng)
+    return _blend(ground, ground + (colour(rng) - ground) * between(rng, 0.2, 1), 0.5 + pattern * scaled(rng, 0.5, 8))
+
+
+def _write(rng: Rng, page: Array, ink: Array, x: int, y: int, height: int, paint: Array) -> int:
+    """Print one glyph, and return where the next begins."""
+    width = max(1, round(ink.shape[1] * height / ink.shape[0]))
+    patch = page[y : y + height, x : x + width]
+    if patch.size:
+        cover = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)[: patch.shape[0], : patch.shape[1]]
+        patch[:] = _blend(patch, paint, cover / 255)
+    return x + width + 1 + int(rng.random() < 0.2) * height // 2
+
+
+def _table(rng: Rng) -> Array:
+    """A chart with a number in each cell: the printed thing most like a row of dice."""
+    page, digits = _felt(rng), pick(rng, type_case().upright)
+    cell, paints, paint = int(scaled(rng, 14, 56)), [_paint(rng) for _ in range(3)], colour(rng) * pick(rng, [0.2, 1])
+    wide, gap = int(cell * between(rng, 1, 1.5)), pick(rng, [1, 1, 2, 3])
+    for y in range(0, SIDE, cell):
+        for x in range(0, SIDE, wide):
+            cv2.rectangle(page, (x + gap, y + gap), (x + wide - gap, y + cell - gap), pick(rng, paints), -1)
+            at = x + cell // 5
+            for _ in range(pick(rng, [1, 2, 2])):
+                ink = digits[str(rng.integers(10))] if rng.random() < 0.6 else pick(rng, type_case().letters)
+                at = _write(rng, page, ink, at, y + cell // 5, int(cell * 0.45), paint)
+    return page
+
+
+def _print(rng: Rng) -> Array:
+    """Lines of text, figures and symbols."""
+    page, case = pick(rng, [_felt, _felt, _cloth, _artwork])(rng), type_case()
+    inks = [*pick(rng, case.upright).values(), *(pick(rng, pick(rng, [case.letters] * 3 + [case.emblems])) for _ in range(14))]
+    y, paint = 0, colour(rng)
+    while y < SIDE:
+        height, x, end = int(scaled(rng, 5, 34)), int(between(rng, 0, 90)), between(rng, 120, 300)
+        while x < end:
+            x = _write(rng, page, pick(rng, inks), x, y, height, paint)
+        y += int(height * between(rng, 1.3, 3))
+    return page
+
+
+def _artwork(rng: Rng) -> Array:
+    """Overlapping shapes and strokes of every size, which have the statistics of a busy picture."""
+    page, paints = _felt(rng), [_paint(rng) for _ in range(int(between(rng, 3, 12)))]
+    for size in sorted((scaled(rng, 3, 90) for _ in range(int(scaled(rng, 20, 400)))), reverse=True):
+        centre, paint, kind = rng.uniform(0, SIDE, 2), pick(rng, paints), rng.random()
+        points = (centre + rng.normal(0, size / 3, (int(between(rng, 3, 8)), 2)).cumsum(axis=0)).astype(np.int32)
+        if kind < 0.35:
+            axes = (int(size / 2), int(size * between(rng, 0.1, 0.5)))
+            cv2.ellipse(page, tuple(points[0]), axes, between(rng, 0, 180), 0, 360, paint, pick(rng, [-1, -1, 1, 2]))
+        elif kind < 0.7:
+            cv2.fillPoly(page, [points], paint)
+        else:
+            cv2.polylines(page, [points], False, paint, pick(rng, [1, 1, 2, 4]))
+    y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32)
+    bend = between(rng, 0, 6)
+    x, y = x + bend * noise_field(rng, _SIZE, 3, 2), y + bend * noise_field(rng, _SIZE, 3, 2)
+    page = cv2.remap(page, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    return np.asarray(page * (1 + noise_field(rng, _SIZE, 2, 1) * between(rng, 0, 0.25))[:, :, None])
+
+
+def _tray(rng: Rng, floor: Array, table: Array) -> Array:
+    """Square, six-sided or round walls, with studs at the corners."""
+    corners = pick(rng, [4, 4, 6, 8, 48])
+    turns = np.arange(corners) * 2 * np.pi / corners + between(rng, 0, 7)
+    ring = np.stack([np.cos(turns), np.sin(turns)], axis=1)
+    centre, radius, wall = rng.normal(SIDE / 2, 30, 2), between(rng, 70, 170), between(rng, 5, 40)
+    inner, outer = ((centre + ring * r).astype(np.int32) for r in (radius, radius + wall))
+    inside = cv2.fillPoly(np.zeros(_SIZE, np.float32), [outer], 1)
+    walls = pick(rng, [floor, _wood(rng), _felt(rng)]).copy()
+    light, lamp = np.ones(_SIZE, np.float32), rng.normal(0, 0.25, 2)
+    for i in range(corners):
+        side = np.array([inner[i - 1], inner[i], outer[i], outer[i - 1]])
+        cv2.fillPoly(light, [side], float(0.8 + ring[i] @ lamp))
+    cv2.polylines(light, [inner], True, between(rng, 0.2, 0.9), pick(rng, [1, 2, 4]))
+    cv2.polylines(light, [outer], True, between(rng, 0.3, 1.8), pick(rng, [1, 3, 6]))
+    lined = _blend(walls, floor, cv2.fillPoly(np.zeros(_SIZE, np.float32), [inner], 1))
+    tray = _blend(table, lined, inside) * cv2.blur(light, (3, 3))[:, :, None]
+    if corners < 48 and rng.random() < 0.4:
+        paint, size = _paint(rng), int(between(rng, 2, 9))
+        for corner in outer:
+            cv2.circle(tray, tuple(corner), size, paint, -1)
+    return np.asarray(tray)
+
+
+def _crumbs(rng: Rng, surface: Array) -> None:
+    """Dust, lint and scratches."""
+    paint = _paint(rng)
+    for start in rng.integers(0, SIDE, (int(scaled(rng, 3, 80)), 2)):
+        end = start + rng.normal(0, pick(rng, [0.5, 1, 12]), 2).astype(int)
+        cv2.line(surface, tuple(start), tuple(end), paint, pick(rng, [1, 1, 2, 3]))

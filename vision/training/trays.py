@@ -1,0 +1,90 @@
+"""Training examples for the finder: a patch of tray, and where its dice are."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.classes import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE
+from vision.render.stage import Stage, turned
+from vision.training.chance import Rng, between, pick, scaled
+from vision.training.lens import spoil
+from vision.training.stock import Stock, random_shadows, random_warp
+from vision.training.surfaces import cut
+
+PATCH_PX = 112
+_CELLS = (np.arange(PATCH_PX // FINDER_STRIDE) + 0.5) * FINDER_STRIDE - 0.5
+
+Place = tuple[float, float, float]  # x, y, width
+
+
+class Example(NamedTuple):
+    picture: Picture
+    heat: Array  # 1 at a die's centre, falling away round it
+    counts: Array  # 0 where either answer is fair: a die just outside the finder's range
+    place: Array  # from each cell to its die, in cells, and the die's log width
+
+
+def random_tray(rng: Rng, stock: Stock) -> Example:
+    picture, dice = (_photographed if rng.random() < 0.06 and stock.photos else _rendered)(rng, stock)
+    heat, counts = np.zeros((len(_CELLS),) * 2, np.float32), np.ones((len(_CELLS),) * 2, np.float32)
+    place = np.zeros((3, *heat.shape), np.float32)
+    low, high = FINDER_RANGE
+    for x, y, size in dice:
+        dx, dy = np.meshgrid(x - _CELLS, y - _CELLS)
+        distance = np.hypot(dx, dy)
+        if low <= size <= high and 0 <= min(x, y) and max(x, y) < PATCH_PX:
+            # Flat on top, so that the nearest cell is worth 1 wherever the centre falls in it.
+            bump = np.exp(-0.5 * (np.maximum(distance - 4.5, 0) / (0.1 * size + 1)) ** 2)
+            own = bump > heat
+            heat[own] = bump[own]
+            place[:, own] = np.stack([dx / FINDER_STRIDE, dy / FINDER_STRIDE, dx * 0 + np.log(size / FINDER_DIE_PX)])[:, own]
+        elif low * 0.7 <= size <= high * 1.35:
+            counts[distance < max(size * 0.4, FINDER_STRIDE)] = 0
+    return Example(spoil(rng, picture, 0.65), heat, counts, place)
+
+
+def _rendered(rng: Rng, stock: Stock) -> tuple[Picture, list[Place]]:
+    stage = Stage(PATCH_PX, PATCH_PX)
+    size = scaled(rng, 16, 46) if rng.random() < 0.86 else pick(rng, [scaled(rng, 55, 170)] * 3 + [scaled(rng, 7, 12)])
+    dice = _scatter(rng, size, int(between(rng, 0, 1.5 + min(12, 0.55 * (PATCH_PX / size) ** 2))))
+    for _ in range(pick(rng, [0, 0, 0, 1, 3])):
+        x, y = rng.uniform(0, PATCH_PX, 2)
+        stage.lay(pick(rng, stock.props), x, y, size * scaled(rng, 0.4, 2), random_warp(rng))
+    if rng.random() < 0.1:
+        x, y = rng.uniform(0, PATCH_PX, 2)
+        stage.lay(pick(rng, stock.hands), x, y, min(size, 40) * between(rng, 4, 12), random_warp(rng))
+    alike = stock.dice.draw(rng)[0] if rng.random() < 0.3 else None  # a matched set is harder to tell apart
+    for x, y, width in dice:
+        stage.lay(stock.dice.draw(rng)[0] if alike is None else alike, x, y, width, random_warp(rng))
+    surface = cut(rng, pick(rng, stock.surfaces), PATCH_PX, scaled(rng, 0.55, 1.6))
+    return stage.over(surface, random_shadows(rng, size)), dice
+
+
+def _scatter(rng: Rng, size: float, count: int) -> list[Place]:
+    dice: list[Place] = []
+    huddle = between(rng, 0, 0.8)
+    for _ in range(count):
+        width, (x, y) = size * scaled(rng, 0.85, 1.18), rng.uniform(-3, PATCH_PX + 3, 2)
+        if dice and rng.random() < huddle:
+            x, y = pick(rng, dice)[:2] + turned(between(rng, 0, 7))[0] * size * between(rng, 0.75, 1.1)
+        if all(np.hypot(x - a, y - b) > 0.37 * (width + other) for a, b, other in dice):
+            dice.append((x, y, width))
+    return dice
+
+
+def _photographed(rng: Rng, stock: Stock) -> tuple[Picture, list[Place]]:
+    photo = pick(rng, stock.photos)
+    height, width = photo.picture.shape[:2]
+    centre, zoom = rng.uniform(0, 1, 2) * (width, height), 0.5
+    if photo.dice:
+        die = pick(rng, photo.dice)
+        zoom = scaled(rng, 17, 60) / die.size
+        centre = np.array([die.x, die.y]) + rng.normal(0, 30 / zoom, 2) if rng.random() < 0.7 else centre
+    move = cv2.getRotationMatrix2D(tuple(centre), between(rng, 0, 360), zoom)
+    move[:, 2] += PATCH_PX / 2 - centre
+    smooth = cv2.GaussianBlur(photo.picture, (0, 0), 0.35 / zoom)
+    picture = cv2.warpAffine(smooth, move, (PATCH_PX, PATCH_PX), borderValue=cv2.mean(smooth))
+    places = [(move @ (die.x, die.y, 1), die.size * zoom) for die in photo.dice]
+    return picture, [(x, y, size) for (x, y), size in places]

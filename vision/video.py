@@ -1,0 +1,43 @@
+"""A video file as a stream of frames."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from vision.errors import VisionError
+from vision.pictures import MOST_PIXELS, check_file, too_large
+from vision.watcher import Frame
+
+_USUAL_FPS = 30.0
+_MOSTLY_THERE = 0.9  # containers only estimate their length
+
+
+def quieten_opencv() -> None:
+    """OpenCV and FFmpeg write their own complaints to standard error; ours say more."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def video_frames(path: Path) -> Iterator[Frame]:
+    """Times come from the file's frame rate, so the machine's speed changes nothing."""
+    check_file(path)
+    quieten_opencv()
+    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    try:
+        if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
+            raise too_large(path)
+        fps, promised = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        count = 0
+        while (read := capture.read())[0]:
+            yield Frame(read[1], count / (fps if 0 < fps <= 1000 else _USUAL_FPS))
+            count += 1
+    finally:
+        capture.release()
+    if count == 0:
+        raise VisionError(f"{path}: not a video that can be read, or cut short; export it again as MP4")
+    if count < _MOSTLY_THERE * promised - 2:
+        raise VisionError(f"{path}: the video is cut short, at frame {count} of {promised:.0f}; copy it again")
+    if count == 1:
+        raise VisionError(f"{path}: this is a single picture, not a video; use 'dicetray read'")
