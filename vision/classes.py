@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CROP_PX = 48  # the face reader's input
+CROP_PX = 56  # the face reader's input
 CROP_SPAN = 1.07  # a crop's side, in die widths
 FINDER_STRIDE = 8  # input pixels to a cell of the finder's output
 FINDER_DIE_PX = 28  # the die width in the middle of the finder's range

@@ -16,7 +16,7 @@ from rules.steps import Outcome, ThrowPool
 def page_of(state: State) -> Screen:
     page = state.detours[-1][0](state) if state.detours else _game_page(state)
     back = page.back or (Key("back", state.closing) if state.detours else Key("back", state.back) if state.trail else None)
-    counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.progress)][-2:]
+    counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.outlook)][-2:]
     view = replace(
         page.view,
         counts=tuple([*counts, 0][:2]) if counts else (),

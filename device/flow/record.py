@@ -31,7 +31,7 @@ def undo(state: State) -> State:
 
 def set_aside(state: State) -> tuple[Action, ...]:
     """The waiting actions, with the present one if it needs only its OK."""
-    end = state.action.progress(state.game, state.notes, on_guesses=True).next
+    end = state.outlook.next
     return (*state.position.waiting, *([state.action] if isinstance(end, Outcome) and end.can_wait else []))
 
 

@@ -74,6 +74,11 @@ class State:
     def progress(self) -> Progress:
         return self.action.progress(self.game, self.notes)
 
+    @cached_property
+    def outlook(self) -> Progress:
+        """How far the action gets if every doubtful die is as it seems."""
+        return self.action.progress(self.game, self.notes, on_guesses=True)
+
     def fresh_action(self) -> Action:
         return Action(self.game.usual_action(self.notes))
 

@@ -45,7 +45,11 @@ BOLD, LARGE = Font("7x13B", 7, 13, 2), Font("10x20", 10, 20, 3)
 def glyph(font: Font, char: str) -> Image.Image:
     """Pasting these is many times quicker than having FreeType set each line."""
     cell = Image.new("1", (font.width, font.height))
-    ImageDraw.Draw(cell).text((0, 0), char, fill=1, font=font.face)
+    if font is SMALL and char in ".:":  # its own dots are crosses, which read as plus signs
+        for top in (6, 2)[: 1 + (char == ":")]:
+            cell.paste(1, (1, top, 3, top + 2))
+    else:
+        ImageDraw.Draw(cell).text((0, 0), char, fill=1, font=font.face)
     return cell
 
 

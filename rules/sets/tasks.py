@@ -51,7 +51,7 @@ def quick_check(players: Sequence[Option], rulings: Rulings) -> Asking[Outcome]:
     options = (Option("", "Player"), *players)
     player: str = yield Choose(key="who", title="Whose roll", options=options, assumed="")
     name = next(option.label for option in options if option.id == player)
-    difficulty: int = yield SetNumber(key="difficulty", title="Difficulty", low=0, high=MOST_DICE, assumed=0)
+    difficulty: int = yield SetNumber(key="difficulty", title="Difficulty", lines=("0 is as many d8s as the GM throws",), low=0, high=MOST_DICE, assumed=0)
     setting = f"Difficulty {difficulty or 'as thrown'}"
     first: tuple[Die, ...] = yield ThrowPool(
         key="first", title="Quick check", who=name, prompt="Throw", lines=(f"{name} first", setting), dial="difficulty", swappable=True

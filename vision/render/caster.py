@@ -30,6 +30,7 @@ class Body:
     shine: float = 40.0
     depth: float = 1.0  # of the engraving
     dish: float = 1.0  # how far the engraving slopes, in tile pixels
+    grime: float = 0.0  # how dark the walls of the engraving are
     ink_gloss: float = 0.3
     clear: float = 0.0  # translucency
     frame: float = 0.0  # width of an inked or metal rim round each face
@@ -61,14 +62,14 @@ def render(body: Body, shot: Shot, px: int) -> Sprite:
     fine = px * 3 // 2
     hit, points, rays = _cast(body, shot, fine)
     canvas = np.zeros((fine * fine, 4), np.float32)
-    opacity = 1 - 0.35 * body.clear
+    opacity = 1 - 0.22 * body.clear
     canvas[hit, :3] = np.sqrt(np.clip(_shade(body, shot, points, rays), 0, 1)).T * opacity
     canvas[hit, 3] = opacity
     outline = cv2.findContours(hit.reshape(fine, fine).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     (x, y), radius = cv2.minEnclosingCircle(np.vstack(outline[0]))
     scale, middle = px * SPRITE_FILL / (2 * radius + 1), (px - 1) / 2
     move = np.array([[scale, 0, middle - x * scale], [0, scale, middle - y * scale]])
-    smooth = cv2.GaussianBlur(canvas.reshape(fine, fine, 4), (3, 3), 0.55)
+    smooth = cv2.GaussianBlur(canvas.reshape(fine, fine, 4), (3, 3), 0.45)
     return cv2.convertScaleAbs(cv2.warpAffine(smooth, move, (px, px)), alpha=255)
 
 
@@ -136,7 +137,9 @@ def _shade(body: Body, shot: Shot, points: Array, rays: Array) -> Array:
     colour = body.colour(points)
     if body.clear:
         colour = _see_through(body, faces, colour, heights, points, _unit_columns(rays - 0.5 * normal))
+        colour += (1 - colour) * np.minimum(blend.sum(axis=0) - 1, 1) * body.clear * body.gloss  # light escapes at the edges
     colour = colour + ink * (body.inks.T.astype(np.float32).take(face, axis=1) - colour)
+    colour *= 1 - np.minimum(body.grime * (1 - ink) * np.hypot(east, south), 0.5)
 
     facing = (normal * rays).sum(axis=0)
     mirrored = rays - 2 * facing * normal

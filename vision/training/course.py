@@ -3,7 +3,9 @@
 import time
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,11 +55,14 @@ class Pupil:
         self.muon = Muon(inner)
         self.adam = torch.optim.AdamW([w for w in weights if not any(w is other for other in inner)], weight_decay=0.01)
 
-    def learn(self, stock: Stock, steps: int) -> tuple[float, float]:
-        """One batch. Its examples depend only on the seed and the step, so a resumed run is the same run."""
-        rng = np.random.default_rng([self.seed, self.step])
+    def lesson(self, stock: Stock, step: int) -> list[Tensor]:
+        """One batch. It depends only on the seed and the step, so a resumed run is the same run."""
+        rng = np.random.default_rng([self.seed, step])
         columns = zip(*(self.course.example(rng, stock) for _ in range(self.course.batch)), strict=True)
-        pictures, *truth = (torch.from_numpy(np.array(column)) for column in columns)
+        return [torch.from_numpy(np.array(column)) for column in columns]
+
+    def learn(self, lesson: list[Tensor], steps: int) -> tuple[float, float]:
+        pictures, *truth = lesson
         loss, figure = self.course.loss(self.network(pictures), *(part.float() for part in truth))
         self.network.zero_grad()
         torch.autograd.backward(loss)
@@ -107,7 +112,10 @@ def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int) -> 
         pupil.resume(checkpoint)
     while pupil.step < steps:
         began = time.monotonic()
-        marks = [pupil.learn(stock, steps) for _ in range(min(_SAVE_EVERY, steps - pupil.step))]
+        marks = []
+        with ThreadPoolExecutor(1) as setter:  # draws the next batches while this one is learnt
+            for lesson in setter.map(partial(pupil.lesson, stock), range(pupil.step, min(steps, pupil.step + _SAVE_EVERY))):
+                marks.append(pupil.learn(lesson, steps))
         minutes = (time.monotonic() - began) / len(marks) * (steps - pupil.step) / 60
         pupil.save(checkpoint)
         pupil.export(folder / f"{course.name}.onnx")

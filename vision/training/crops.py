@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
@@ -10,6 +9,7 @@ from vision.classes import CROP_PX, CROP_SPAN, FACES, NOT_A_DIE
 from vision.render.stage import Stage, turned
 from vision.training.chance import Rng, between, pick, scaled
 from vision.training.lens import spoil
+from vision.training.props import scrap
 from vision.training.stock import Stock, random_shadows, random_warp
 from vision.training.surfaces import cut
 
@@ -28,10 +28,8 @@ class Example(NamedTuple):
 
 
 def random_crop(rng: Rng, stock: Stock) -> Example:
-    kind = rng.random()
-    if kind < 0.04 and stock.photos:
-        return _photographed(rng, stock)
-    return _no_die(rng, stock) if kind > 0.9 else _rendered(rng, stock)
+    """Renders only. Photos that cover few faces teach that whatever looks real shows one of those faces."""
+    return _no_die(rng, stock) if rng.random() < 0.11 else _rendered(rng, stock)
 
 
 def _finish(rng: Rng, stock: Stock, stage: Stage) -> Picture:
@@ -49,7 +47,7 @@ def _surround(rng: Rng, stock: Stock, stage: Stage, centre: Array, size: float, 
 
 def _rendered(rng: Rng, stock: Stock) -> Example:
     stage, (sprite, truth), warp = Stage(CROP_PX, CROP_PX), stock.dice.draw(rng), random_warp(rng)
-    dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [1, 1, 1, 2]) - (0, 0, 0.02)
+    dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [0.7, 0.7, 1, 1, 1, 2.2]) - (0, 0, 0.02)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
     _surround(rng, stock, stage, centre, size, pick(rng, [0, 0, 0, 0, 1, 1, 2, 3]), 0.72)
     stage.lay(sprite, centre[0], centre[1], size, warp)
@@ -57,7 +55,7 @@ def _rendered(rng: Rng, stock: Stock) -> Example:
         _surround(rng, stock, stage, centre, size, 1, 0.85)
     picture = _finish(rng, stock, stage)
     if rng.random() < 0.04:  # at the edge of the frame, where the reader repeats the last row of pixels
-        edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 11))
+        edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 13))
         edge[:rows] = edge[rows]
     return Example(picture, truth.chances, float(truth.cocked), (dx, dy, growth), 1, tuple(warp @ truth.up))
 
@@ -65,31 +63,23 @@ def _rendered(rng: Rng, stock: Stock) -> Example:
 def _no_die(rng: Rng, stock: Stock) -> Example:
     """Everything that the finder might offer by mistake."""
     stage, kind, middle = Stage(CROP_PX, CROP_PX), rng.random(), np.array([_MIDDLE, _MIDDLE])
-    if kind < 0.18:
+    if kind < 0.14:
         x, y = middle + rng.normal(0, 3, 2)
         stage.lay(pick(rng, stock.props), x, y, _DIE_PX * scaled(rng, 0.7, 1.3), random_warp(rng))
-    elif kind < 0.28:
+    elif kind < 0.22:
         size, warp = _DIE_PX * between(rng, 5, 12), random_warp(rng)
         x, y = middle - warp @ (between(rng, 0, 0.42), between(rng, -0.15, 0.15)) * size
         stage.lay(pick(rng, stock.hands), x, y, size, warp)
-    elif kind < 0.44:  # one pip or one numeral of a much larger die
+    elif kind < 0.4:  # one pip or one numeral of a much larger die
         size = _DIE_PX * scaled(rng, 2.1, 4.5)
         x, y = middle + rng.normal(0, size * 0.2, 2)
         stage.lay(stock.dice.draw(rng)[0], x, y, size, random_warp(rng))
-    elif kind < 0.5:  # a huddle of much smaller dice
+    elif kind < 0.48:  # a huddle of much smaller dice
         size = _DIE_PX * between(rng, 0.25, 0.5)
         _surround(rng, stock, stage, middle, size, pick(rng, [2, 3, 4, 5]), 0.5)
-    elif kind < 0.68:  # the gap between dice, or the shadow of one
+    elif kind < 0.7:
+        x, y = middle + rng.normal(0, 3, 2)
+        stage.lay(scrap(rng, pick(rng, stock.surfaces)), x, y, _DIE_PX * scaled(rng, 0.8, 1.3), random_warp(rng))
+    elif kind < 0.8:  # the gap between dice, or the shadow of one
         _surround(rng, stock, stage, middle, _DIE_PX, pick(rng, [1, 2, 3]), 0.5)
     return Example(_finish(rng, stock, stage), _ONE_HOT[FACES.index(NOT_A_DIE)])
-
-
-def _photographed(rng: Rng, stock: Stock) -> Example:
-    photo = pick(rng, stock.photos)
-    if not photo.dice:
-        return Example(spoil(rng, cut(rng, photo.picture, CROP_PX, 1)), _ONE_HOT[FACES.index(NOT_A_DIE)])
-    die = pick(rng, photo.dice)
-    move = cv2.getRotationMatrix2D((die.x, die.y), between(rng, 0, 360), _DIE_PX / die.size * scaled(rng, 0.88, 1.12))
-    move[:, 2] += _MIDDLE + rng.normal(0, 1.5, 2) - (die.x, die.y)
-    picture = cv2.warpAffine(photo.picture, move, (CROP_PX, CROP_PX), borderMode=cv2.BORDER_REPLICATE)
-    return Example(spoil(rng, picture, 0.7), _ONE_HOT[die.face])

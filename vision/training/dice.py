@@ -10,12 +10,12 @@ from vision.render.caster import Body, Lamp, Shot, pose, render
 from vision.render.marks import Numerals, Pips, paint_numeral, paint_pips, stamp
 from vision.render.solids import Solid, solid, unit
 from vision.training import materials, ornament
-from vision.training.chance import Rng, between, brightness, colour, pick, scaled
+from vision.training.chance import Rng, between, brightness, pick, scaled
 from vision.training.fonts import random_digits
 
-SPRITE_PX = 68
-_SIDES = [6] * 17 + [8] * 9 + [10] * 14 + [4, 12, 20, 100, 100]
-_NUMERAL_HEIGHT = {4: (0.25, 0.4), 6: (0.48, 0.88), 8: (0.4, 0.68), 10: (0.38, 0.66), 12: (0.32, 0.5), 20: (0.26, 0.4)}
+SPRITE_PX = 72
+_SIDES = [6] * 15 + [8] * 11 + [10] * 16 + [4, 12, 20, 100, 100]
+_NUMERAL_HEIGHT = {4: (0.25, 0.4), 6: (0.46, 0.88), 8: (0.4, 0.68), 10: (0.4, 0.68), 12: (0.32, 0.5), 20: (0.26, 0.4)}
 _COCKED_GAP = np.radians(7)  # two faces this nearly level: neither is on top
 
 
@@ -27,7 +27,7 @@ class Truth(NamedTuple):
 
 def random_die(rng: Rng) -> tuple[Sprite, Truth]:
     sides = pick(rng, _SIDES)
-    pips = sides == 6 and rng.random() < 0.58
+    pips = sides == 6 and rng.random() < 0.5
     shape = solid(sides, round(between(rng, 0.9, 1.17), 2) if sides in (10, 100) else 1.0)
     values = _numbering(rng, sides, shape)
     top = int(rng.integers(len(values)))
@@ -122,11 +122,11 @@ def _decorate(rng: Rng, tiles: list[Array], shape: Solid, top: int, sides: int, 
     """Add ornament to some dice. Returns how far each face may still be trusted."""
     legible = [1.0] * len(tiles)
     kind, outline = rng.random(), shape.outlines[0]
-    if rng.random() < 0.12:
-        face = top if rng.random() < 0.45 else int(rng.integers(len(tiles)))
+    if rng.random() < (0.2 if sides == 6 else 0.07):
+        face = top if rng.random() < 0.4 else int(rng.integers(len(tiles)))
         height = between(rng, 0.6, 1.05) if sides == 6 else between(rng, 0.45, 0.7)
         tiles[face], legible[face] = ornament.emblem(rng, height, 0.1 * (sides == 10)), 0
-    if kind < 0.1 and not pips:
+    if kind < 0.075 and not pips:
         pattern, gap = np.maximum(ornament.filigree(rng, outline), ornament.border(rng, outline)), pick(rng, [1, 2, 3, 5])
         tiles[:] = [ornament.surround(tile, pattern, gap) for tile in tiles]
         if rng.random() < 0.25:  # raised numerals: the ink lies in the ground round them
@@ -139,10 +139,7 @@ def _decorate(rng: Rng, tiles: list[Array], shape: Solid, top: int, sides: int, 
 
 
 def _body(rng: Rng, shape: Solid, tiles: list[Array], values: list[int], sides: int, pips: bool) -> Body:
-    base = colour(rng)
-    if rng.random() < (0.35 if pips else 0.1):
-        base = (np.array([between(rng, 0.7, 1), between(rng, 0.92, 1), 1]) * between(rng, 0.8, 1)).astype(np.float32)
-    ink = materials.random_ink(rng, base)
+    base, ink = materials.random_colours(rng, pips)
     inks = np.tile(ink, (len(tiles), 1))
     if pips and brightness(base) > 0.6 and rng.random() < 0.4:
         inks[:] = pick(rng, [materials.BLACK, materials.BLUE])
@@ -156,13 +153,14 @@ def _body(rng: Rng, shape: Solid, tiles: list[Array], values: list[int], sides: 
         bevel=scaled(rng, 0.008, {6: 0.1, 4: 0.09, 8: 0.06}.get(sides, 0.04)),
         corner=between(rng, 0.02, {6: 0.14, 4: 0.2, 8: 0.14}.get(sides, 0.08)),
         ball=between(rng, 0.74, 0.92) if rounded else 9,
-        gloss=scaled(rng, 0.04, 0.7),
+        gloss=scaled(rng, 0.03, 0.55),
         shine=scaled(rng, 15, 200),
         depth=between(rng, 0, 1.6),
         dish=between(rng, 1.5, 3.5) if pips else between(rng, 0.7, 1.4),
+        grime=between(rng, 0, 0.8) * (rng.random() < 0.6),
         ink_gloss=scaled(rng, 0.03, 0.9 if pips else 0.4),
         clear=between(rng, 0.25, 1) if rng.random() < 0.2 else 0,
-        frame=between(rng, 0.04, 0.11) * (1.3 if sides == 6 else 0.7) if not pips and rng.random() < 0.06 else 0,
+        frame=between(rng, 0.04, 0.11) * (1.3 if sides == 6 else 0.7) if not pips and rng.random() < 0.045 else 0,
     )
 
 

@@ -27,13 +27,14 @@ _PICTOGRAPHS = [*range(0x2600, 0x2680), *range(0x2690, 0x26AA), *range(0x1F300, 
 class TypeCase:
     upright: list[Digits]
     slanted: list[Digits]
+    engraved: list[Digits]  # those of `upright` with an even stroke, as most dice have
     emblems: list[Array]
     letters: list[Array]
 
 
 @cache
 def type_case() -> TypeCase:
-    case = TypeCase([], [], [], [])
+    case = TypeCase([], [], [], [], [])
     for path in sorted(path for folder in FONT_FOLDERS for path in folder.rglob("*.[ot]tf")):
         font = ImageFont.truetype(path, 64)
         if "symbola" in path.name.lower():
@@ -44,8 +45,9 @@ def type_case() -> TypeCase:
             digits = {digit: glyph(font, digit) for digit in "0123456789"}
             (case.slanted if _SLANTED.search(path.name) else case.upright).append(digits)
             case.letters.extend(glyph(font, letter) for letter in "aeMRkxgW"[len(case.letters) % 3 :: 3])
+    case.engraved.extend(filter(_evenly_stroked, case.upright))
     case.emblems[:] = [ink for ink in case.emblems if 0.6 < ink.shape[0] / ink.shape[1] < 1.6 and ink.any()]
-    if not (case.upright and case.slanted and case.emblems):
+    if not (case.engraved and case.slanted and case.emblems):
         raise FileNotFoundError(f"too few fonts under {FONT_FOLDERS[0]}: install those listed in docs/reader.md")
     return case
 
@@ -55,10 +57,16 @@ def _known(path: Path) -> list[int]:
         return sorted(font.getBestCmap() or ())
 
 
+def _evenly_stroked(digits: Digits) -> bool:
+    height, width = digits["0"].shape
+    side, top = digits["0"][height // 2].sum() / 510, digits["0"][:, width // 2].sum() / 510
+    return bool(top > 0.72 * side and 0.08 < side / height < 0.2 and height > 0.9 * len(digits["8"]))
+
+
 def random_digits(rng: Rng) -> Digits:
     """A typeface, with the engraver's forms that few fonts have: a plain stroke for 1, and an open 4."""
     case = type_case()
-    digits = dict(pick(rng, case.slanted if rng.random() < 0.08 else case.upright))
+    digits = dict(pick(rng, pick(rng, [case.engraved] * 13 + [case.upright] * 6 + [case.slanted])))
     stroke = int(np.clip((digits["0"][len(digits["0"]) // 2] > 127).sum() / 2, 4, 10))
     if rng.random() < 0.35:
         digits["1"] = np.full((48, stroke), 255, np.uint8)

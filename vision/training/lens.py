@@ -14,14 +14,14 @@ def spoil(rng: Rng, picture: Picture, softness: float = 1) -> Picture:
     """`softness` scales the blur: a frame reduced for the finder is sharper than a crop."""
     height, width = picture.shape[:2]
     chance = rng.random(8)
-    if chance[0] < 0.35:
-        picture = cv2.GaussianBlur(picture, (5, 5), scaled(rng, 0.35, 1.05) * softness)
-    elif chance[0] < 0.39:
+    if chance[0] < 0.3:
+        picture = cv2.GaussianBlur(picture, (5, 5), scaled(rng, 0.4, 1.15) * softness)
+    elif chance[0] < 0.33:
         smear = np.zeros((5, 5), np.float32)
         cv2.line(smear, (2, 2), tuple(rng.integers(0, 5, 2).tolist()), 1)
         picture = cv2.filter2D(picture, -1, smear / smear.sum())
     if chance[1] < 0.13 * softness:
-        shrink = between(rng, 0.55, 0.9)
+        shrink = between(rng, 0.5, 0.9)
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     if chance[2] < 0.25:
         amount = between(rng, 0.3, 1.3)
@@ -39,7 +39,7 @@ def spoil(rng: Rng, picture: Picture, softness: float = 1) -> Picture:
 
 def _recolour(rng: Rng, picture: Picture) -> Picture:
     """White balance, exposure, contrast and saturation."""
-    saturation = 0 if rng.random() < 0.06 else scaled(rng, 0.55, 1.45)
+    saturation = 0 if rng.random() < 0.04 else scaled(rng, 0.55, 1.45)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
     if rng.random() < 0.15:
         mix = mix[rng.permutation(3)]

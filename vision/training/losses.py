@@ -24,7 +24,7 @@ def finder_loss(answer: Tensor, heat: Tensor, counts: Tensor, place: Tensor) -> 
     """A focal loss on the heat map. The figure is the share of centres found."""
     belief = torch.sigmoid(answer[:, 0])
     miss = functional.binary_cross_entropy_with_logits(answer[:, 0], heat, reduction="none")
-    near = heat * (heat > 0.3)
+    near = heat * (heat > 0.3) + 0.3 * (1 - counts)  # a die that may be found must be measured right too
     astray = functional.smooth_l1_loss(answer[:, 1:], place, reduction="none", beta=0.1)
     astray = astray[:, 0] + astray[:, 1] + 3 * astray[:, 2]
     loss = ((miss * (belief - heat) ** 2 * counts).sum() + 0.4 * (astray * near).sum()) / (near.sum() + 1)

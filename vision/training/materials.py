@@ -12,14 +12,20 @@ WHITE, BLACK, GOLD = np.array([0.95, 0.96, 0.96]), np.array([0.07, 0.06, 0.06]),
 RED, BLUE = np.array([0.16, 0.12, 0.8]), np.array([0.6, 0.2, 0.12])
 
 
-def random_ink(rng: Rng, base: Array) -> Array:
-    """Ink that stands out from `base`, by brightness or else by a strong difference of hue."""
+def random_colours(rng: Rng, pips: bool) -> tuple[Array, Array]:
+    """Plastic, and ink that stands out from it by brightness or else by a strong difference of hue."""
+    base, kind = colour(rng), rng.random()
+    if kind < (0.35 if pips else 0.1):  # white, ivory or bone
+        base = np.array([between(rng, 0.7, 1), between(rng, 0.92, 1), 1], np.float32) * between(rng, 0.8, 1)
+    elif kind > 0.88:  # white ink on a pastel, which is faint and common
+        tint = 0.5 + 0.5 * base / base.max()
+        return np.minimum(tint * between(rng, 0.58, 0.78) / brightness(tint), 1), WHITE - rng.uniform(0, 1, 3) * (0.15, 0.03, 0)
     while True:
-        ink = pick(rng, [WHITE, WHITE, WHITE, BLACK, BLACK, GOLD, GOLD, colour(rng)]) * between(rng, 0.82, 1.05)
+        ink = pick(rng, [WHITE] * 4 + [BLACK] * 2 + [GOLD] * 2 + [colour(rng)]) * between(rng, 0.88, 1.08)
         ink = np.clip(ink + rng.normal(0, 0.035, 3), 0, 1)
         step = abs(brightness(ink) - brightness(base))
-        if step > 0.24 or (step > 0.06 and np.linalg.norm(ink - base) > 0.55):
-            return ink
+        if step > 0.3 or (step > 0.14 and np.linalg.norm(ink - base) > 0.6):
+            return base, ink
 
 
 def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable[[Array], Array]:
@@ -33,19 +39,20 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
     def companion(spread: float) -> Array:
         """A second colour, in which the ink still shows."""
         other = base + spread * (colour(rng) - base)
-        return other if np.linalg.norm(other - ink) > 0.35 else base * 0.6
+        return other if np.linalg.norm(other - ink) > 0.45 else base * 0.6
 
-    kind = "plain" if rng.random() < plain else pick(rng, ["pearl", "pearl", "marble", "two-tone", "speckle"])
+    kind = "plain" if rng.random() < plain else pick(rng, ["pearl"] * 3 + ["speckle"] * 2 + ["marble", "two-tone"])
     swirl, veins = field(3, scaled(rng, 6, 25), scaled(rng, 1, 3)), field(1.5, scaled(rng, 8, 40), scaled(rng, 1, 8))
-    grains = [field(pick(rng, [0.5, 1]), scaled(rng, 14, 45)) for _ in range(2)] if kind == "speckle" else []
-    flecks = [(companion(between(rng, 0.4, 1)), between(rng, 0, 1.2)), (pick(rng, [BLACK, WHITE, ink]), between(rng, 1.2, 2.4))]
+    grains = [field(pick(rng, [0.5, 1]), scaled(rng, 18, 55)) for _ in range(2)] if kind == "speckle" else []
+    flecks = [(companion(between(rng, 0.2, 0.8)), between(rng, 0, 1.2)), (pick(rng, [BLACK, BLACK, WHITE]), between(rng, 1.1, 2))]
     second, amount, bands = companion(between(rng, 0.4, 1)), between(rng, 0.05, 0.24), between(rng, 1.5, 5)
+    lustre = between(rng, 0.2, 1.5)
 
     def at(points: Array) -> Array:
         result = np.repeat(base[:, None], points.shape[1], axis=1)
         if kind == "pearl":
             sheen = amount * (0.7 * np.sin(bands * swirl(points)) + 0.7 * veins(points))
-            result = result * (1 + sheen) + np.maximum(sheen, 0) * 0.3
+            result = result * (1 + sheen) + np.maximum(sheen, 0) * lustre * (1 - result)
         elif kind == "marble":
             result += (second - base)[:, None] * (0.5 + 0.5 * np.sin(bands * swirl(points) + veins(points)))
         elif kind == "two-tone":

@@ -12,7 +12,14 @@ from vision.training.fonts import type_case
 def emblem(rng: Rng, height: float, drop: float) -> Array:
     ink = pick(rng, type_case().emblems)
     tile = stamp(ink, height * min(1, ink.shape[0] / ink.shape[1]), (0, -drop), turn=pick(rng, [0, 0, 45]))
-    return np.maximum(tile, tile[:, ::-1]) if rng.random() < 0.3 else tile
+    if rng.random() < 0.5:
+        return tile
+    # A crest: a smaller device between wings or supporters.
+    tile = stamp(ink, height * between(rng, 0.4, 0.9), (0, -drop), width=between(rng, 0.4, 1))
+    for _ in range(pick(rng, [1, 1, 2])):
+        place = (height * between(rng, 0.1, 0.35), height * between(rng, -0.3, 0.3) - drop)
+        tile |= stamp(pick(rng, type_case().emblems), height * between(rng, 0.25, 0.5), place, turn=between(rng, 0, 360))
+    return np.maximum(tile, tile[:, ::-1])
 
 
 def border(rng: Rng, outline: Array) -> Array:

@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 
 from vision.arrays import Picture
-from vision.classes import FACES, OTHER_DIE, Face
 from vision.pictures import load_picture
 
 # Those of scikit-image's samples that are CC0 or in the public domain.
@@ -24,7 +23,6 @@ class LabelledDie:
     x: float
     y: float
     size: float
-    face: int  # its place in FACES
 
 
 @dataclass(frozen=True)
@@ -41,15 +39,7 @@ def load_photos(folder: Path) -> list[Photo]:
             entry = json.loads(line)
             scale = min(1, 64 / min((die["size"] for die in entry["dice"]), default=64))
             picture = load_picture(folder / entry["image"])
-            dice = [
-                LabelledDie(
-                    die["x"] * scale,
-                    die["y"] * scale,
-                    die["size"] * scale,
-                    FACES.index(Face(die["sides"], die["value"], die.get("pips", False)) if die["value"] else OTHER_DIE),
-                )
-                for die in entry["dice"]
-            ]
+            dice = [LabelledDie(die["x"] * scale, die["y"] * scale, die["size"] * scale) for die in entry["dice"]]
             photos.append(Photo(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return photos
 

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Array, Sprite
+from vision.arrays import Array, Picture, Sprite
 from vision.render.marks import TILE, blank_tile, stamp
 from vision.render.noise import noise_field
 from vision.training.chance import Rng, between, colour, pick
 from vision.training.fonts import type_case
+from vision.training.surfaces import cut
 
 
 def random_prop(rng: Rng) -> Sprite:
@@ -20,6 +21,17 @@ def random_prop(rng: Rng) -> Sprite:
     paint = base + (colour(rng) - base) * (relief[:, :, None] / 255) * pick(rng, [0, 0.3, 1])
     lit = np.clip(paint * light[:, :, None], 0, 1) * outline[:, :, None]
     return cv2.resize(np.dstack([lit, outline]).astype(np.uint8), (68, 68), interpolation=cv2.INTER_AREA)
+
+
+def scrap(rng: Rng, surface: Picture) -> Sprite:
+    """A ragged patch of some surface: what the gap between two things looks like, or a corner of one."""
+    turns = np.sort(rng.uniform(0, 2 * np.pi, pick(rng, [4, 5, 6, 9])))
+    corners = 32 + np.stack([np.cos(turns), np.sin(turns)], axis=1) * rng.uniform(20, 42, (len(turns), 1))
+    if rng.random() < 0.4:
+        half = (between(rng, 24, 31), between(rng, 12, 25))
+        corners = 32 + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half + rng.normal(0, 3, (4, 2))
+    outline = cv2.fillPoly(np.zeros((64, 64), np.uint8), [corners.astype(np.int32)], 255, cv2.LINE_AA)
+    return np.dstack([cut(rng, surface, 64, between(rng, 0.6, 2)) * (outline[:, :, None] / 255), outline]).astype(np.uint8)
 
 
 def _disc(rng: Rng) -> tuple[Array, Array]:

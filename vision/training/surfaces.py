@@ -25,6 +25,8 @@ def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
     surface = pick(rng, makers)(rng)
     if rng.random() < 0.3:
         surface = _tray(rng, surface, pick(rng, makers)(rng))
+    elif rng.random() < 0.25:
+        surface = _collage(rng, [surface, pick(rng, makers)(rng), _wood(rng), _felt(rng) * 0.15, _felt(rng)])
     if rng.random() < 0.3:
         _crumbs(rng, surface)
     shade = noise_field(rng, _SIZE, 3, scaled(rng, 3, 12))
@@ -153,6 +155,17 @@ def _tray(rng: Rng, floor: Array, table: Array) -> Array:
         for corner in outer:
             cv2.circle(tray, tuple(corner), size, paint, -1)
     return np.asarray(tray)
+
+
+def _collage(rng: Rng, sheets: list[Array]) -> Array:
+    """Books, boxes and rails lying across each other, with glimpses of the table between them."""
+    page = sheets[0]
+    for _ in range(int(between(rng, 6, 22))):
+        box = (tuple(rng.uniform(0, SIDE, 2)), (scaled(rng, 25, 250), scaled(rng, 6, 70)), pick(rng, [0, 90, between(rng, 0, 180)]))
+        outline = cv2.fillPoly(np.zeros(_SIZE, np.float32), [cv2.boxPoints(box).astype(np.int32)], 1)
+        shadow = 1 - between(rng, 0, 0.8) * cv2.blur(outline, (7, 7))
+        page = _blend(page * shadow[:, :, None], pick(rng, sheets) * between(rng, 0.6, 1.5), outline)
+    return page
 
 
 def _crumbs(rng: Rng, surface: Array) -> None:

@@ -10,6 +10,7 @@ from vision.classes import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE
 from vision.render.stage import Stage, turned
 from vision.training.chance import Rng, between, pick, scaled
 from vision.training.lens import spoil
+from vision.training.props import scrap
 from vision.training.stock import Stock, random_shadows, random_warp
 from vision.training.surfaces import cut
 
@@ -34,24 +35,27 @@ def random_tray(rng: Rng, stock: Stock) -> Example:
     for x, y, size in dice:
         dx, dy = np.meshgrid(x - _CELLS, y - _CELLS)
         distance = np.hypot(dx, dy)
+        truth = np.stack([dx / FINDER_STRIDE, dy / FINDER_STRIDE, np.full_like(dx, np.log(size / FINDER_DIE_PX))])
         if low <= size <= high and 0 <= min(x, y) and max(x, y) < PATCH_PX:
             # Flat on top, so that the nearest cell is worth 1 wherever the centre falls in it.
             bump = np.exp(-0.5 * (np.maximum(distance - 4.5, 0) / (0.1 * size + 1)) ** 2)
             own = bump > heat
             heat[own] = bump[own]
-            place[:, own] = np.stack([dx / FINDER_STRIDE, dy / FINDER_STRIDE, dx * 0 + np.log(size / FINDER_DIE_PX)])[:, own]
-        elif low * 0.7 <= size <= high * 1.35:
-            counts[distance < max(size * 0.4, FINDER_STRIDE)] = 0
+            counts[own & (bump > 0.3)], place[:, own] = 1, truth[:, own]
+        elif low * 0.7 <= size <= high * 1.25:
+            unmarked = (distance < max(size * 0.25, FINDER_STRIDE)) & (heat < 0.3)
+            counts[unmarked], place[:, unmarked] = 0, truth[:, unmarked]
     return Example(spoil(rng, picture, 0.65), heat, counts, place)
 
 
 def _rendered(rng: Rng, stock: Stock) -> tuple[Picture, list[Place]]:
     stage = Stage(PATCH_PX, PATCH_PX)
-    size = scaled(rng, 16, 46) if rng.random() < 0.86 else pick(rng, [scaled(rng, 55, 170)] * 3 + [scaled(rng, 7, 12)])
+    size = scaled(rng, 16, 52) if rng.random() < 0.84 else pick(rng, [scaled(rng, 55, 170)] * 3 + [scaled(rng, 7, 12)])
     dice = _scatter(rng, size, int(between(rng, 0, 1.5 + min(12, 0.55 * (PATCH_PX / size) ** 2))))
-    for _ in range(pick(rng, [0, 0, 0, 1, 3])):
+    for _ in range(pick(rng, [0, 0, 1, 1, 3])):
         x, y = rng.uniform(0, PATCH_PX, 2)
-        stage.lay(pick(rng, stock.props), x, y, size * scaled(rng, 0.4, 2), random_warp(rng))
+        prop = pick(rng, stock.props) if rng.random() < 0.6 else scrap(rng, pick(rng, stock.surfaces))
+        stage.lay(prop, x, y, size * scaled(rng, 0.4, 2), random_warp(rng))
     if rng.random() < 0.1:
         x, y = rng.uniform(0, PATCH_PX, 2)
         stage.lay(pick(rng, stock.hands), x, y, min(size, 40) * between(rng, 4, 12), random_warp(rng))

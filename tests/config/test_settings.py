@@ -1,0 +1,58 @@
+import pytest
+
+from config.places import COMMENTED_SETTINGS, usual_settings
+from config.settings import Settings, load_settings
+
+
+def test_the_commented_file_shows_every_default():
+    import tomllib
+
+    assert tomllib.loads(COMMENTED_SETTINGS.read_text()) == Settings().model_dump()
+
+
+def test_what_check_prints_is_itself_a_settings_file(dicetray, tmp_path):
+    (path := tmp_path / "a.toml").write_text("[camera]\nsource = 2")
+    understood = load_settings(path)
+    path.write_text(dicetray("check", path).out)
+    assert load_settings(path) == understood
+    assert understood.camera.source == "2"
+
+
+def test_the_usual_file_is_used_when_none_is_named(dicetray):
+    usual_settings().parent.mkdir(parents=True)
+    usual_settings().write_text(dicetray("settings").out.replace("die_px = 0", "die_px = 70"))
+    assert dicetray("check", "--json").records[0]["camera"]["die_px"] == 70
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_settings_as_people_save_them(tmp_path, encoding):
+    (path := tmp_path / "réglages.toml").write_bytes('# é\r\n [ Rules ] \r\nD10-Zero\u00a0= " ZERO"\r\n'.encode(encoding))
+    assert load_settings(path).rules.d10_zero == "zero"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("[camera]\nwidht = 640", "line 2: camera.widht: unknown key; did you mean 'width'?"),
+        ("\n[camrea]", "line 2: camrea: unknown key; did you mean 'camera'?"),
+        ("die_px = 60", "line 1: die_px: unknown key; put it under [camera]"),
+        ("[camera]\nwidth = 'wide'", "line 2: camera.width: 'wide' will not do; it should be a whole number"),
+        ("[camera]\nwidth = 640\nWidth = 800", "given twice"),
+        ("[camera]\ndie_px = true", "not true or false"),
+        ("[rules]\nd10_zero = ten", "line 2: cannot read 'd10_zero = ten'"),
+        ("[rules]\nd10_zero = \u201cten\u201d", "straight quotes"),
+        ("[rules]\nd10_zero = 'nil'", "'ten' or 'zero'"),
+        ("[buttons]\nok = 17", "line 2: buttons.ok: up and ok are both on pin 17"),
+        ("[oled]\naddress = 0x78", "0x3C or 0x3D"),
+        ("camera = 1", "[heading]"),
+        ("version = 2\n[lasers]", "newer than this dicetray"),
+        ("#" * 1_000_001, "larger than 1 MB"),
+        ("\x89PNG\0\0", "not a text file"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_mistake_is_named_with_its_place_and_remedy(refused, tmp_path, text, complaint):
+    (path := tmp_path / "mine.toml").write_text(text, "utf-8")
+    message = refused("check", path)
+    assert "mine.toml" in message
+    assert complaint in message

@@ -1,0 +1,41 @@
+"""A few steps only: enough to show that the command's parts fit, and that resuming changes nothing."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch", reason="needs the train extra")
+
+from vision.runtime import Network
+from vision.training.bank import render_shard, shard_path
+from vision.training.course import COURSES, Pupil, train
+from vision.training.fonts import type_case
+from vision.training.stock import Stock
+
+
+@pytest.fixture(scope="module")
+def stock(tmp_path_factory):
+    try:
+        type_case()
+    except FileNotFoundError as error:
+        pytest.skip(str(error))
+    render_shard(folder := tmp_path_factory.mktemp("bank"), seed=1, number=0, count=40)
+    return Stock.gather(np.random.default_rng(1), [shard_path(folder, 0)], None, surfaces=20)
+
+
+@pytest.mark.parametrize("name", COURSES)
+def test_a_resumed_run_gives_the_same_model(stock, tmp_path, name):
+    course = replace(COURSES[name], batch=4)
+    whole, resumed = tmp_path / "whole", tmp_path / "resumed"
+    whole.mkdir()
+    resumed.mkdir()
+    train(course, stock, whole, seed=1, steps=3)
+    stopped = Pupil(course, seed=1)
+    stopped.learn(stopped.lesson(stock, 0), steps=3)
+    stopped.save(resumed / f"{name}.pt")
+    train(course, stock, resumed, seed=1, steps=3)
+    pictures = stopped.lesson(stock, 9)[0].numpy()[:1]
+    a, b = (Network(folder / f"{name}.onnx")(pictures) for folder in (whole, resumed))
+    assert a.any()
+    assert np.array_equal(a, b)
