@@ -56,7 +56,11 @@ class Section(BaseModel):
 
     @classmethod
     def _home_of(cls, key: str) -> str:
-        homes = [name for name, field in cls.model_fields.items() if plain(key) in getattr(field.annotation, "model_fields", ())]
+        homes = [
+            name
+            for name, field in cls.model_fields.items()
+            if plain(key) in getattr(field.annotation, "model_fields", ())
+        ]
         return f"put it under [{homes[0]}]" if homes else ""
 
 
@@ -76,7 +80,9 @@ class Document:
     def as_a(self, schema: type[S], version: int) -> S:
         written = next((value for key, value in self.data.items() if plain(key) == "version"), version)
         if isinstance(written, int) and written > version:
-            raise self.error(["version"], f"format {written} is newer than this dicetray, which reads {version}; upgrade it")
+            raise self.error(
+                ["version"], f"format {written} is newer than this dicetray, which reads {version}; upgrade it"
+            )
         try:
             return schema.model_validate(self.data)
         except ValidationError as errors:
@@ -96,7 +102,11 @@ class Document:
                 end = r"\]\]" if isinstance(after, int) and f"[[{plain(part)}" in self._text.casefold() else r"[\]=.]"
                 key = re.compile(rf"""(^|[\[{{,.])\s*["']?\s*{name}\s*["']?\s*{end}""", re.IGNORECASE)
                 hits = [number for number in range(found or 0, len(lines)) if key.search(lines[number])]
-                found = hits[min(after, len(hits) - 1) if isinstance(after, int) and end == r"\]\]" else 0] if hits else found
+                found = (
+                    hits[min(after, len(hits) - 1) if isinstance(after, int) and end == r"\]\]" else 0]
+                    if hits
+                    else found
+                )
         return None if found is None else found + 1
 
     def _syntax(self, complaint: str) -> str:
@@ -124,6 +134,11 @@ def first_fault(errors: ValidationError) -> tuple[Place, str]:
     if fault["type"] == "missing":
         return place, "missing; add it"
     rule = re.sub(r"^(Input|String|Value|Tuple|List|Dictionary) |, unable to .*| after validation.*", "", fault["msg"])
-    for word, ours in (("valid integer", "whole number"), ("valid string", '"quoted text"'), ("valid tuple", "[list]"), ("valid dictionary", "table")):
+    for word, ours in (
+        ("valid integer", "whole number"),
+        ("valid string", '"quoted text"'),
+        ("valid tuple", "[list]"),
+        ("valid dictionary", "table"),
+    ):
         rule = rule.replace(word, ours)
     return place, f"{str(fault['input'])[:40]!r} will not do; it {rule}"

@@ -21,7 +21,9 @@ class Rules(Section):
 
 
 class Camera(Section):
-    source: Annotated[str, BeforeValidator(lambda source: str(source) if type(source) is int else source), Field(min_length=1)] = "0"
+    source: Annotated[
+        str, BeforeValidator(lambda source: str(source) if type(source) is int else source), Field(min_length=1)
+    ] = "0"
     width: Annotated[Whole, Field(ge=160, le=7680)] = 1280
     height: Annotated[Whole, Field(ge=120, le=4320)] = 720
     die_px: Annotated[Whole, Field(ge=0, le=2000)] = 0
@@ -29,7 +31,9 @@ class Camera(Section):
     @model_validator(mode="after")
     def _readable_dice(self) -> Self:
         if 0 < self.die_px < 16:
-            raise wrong("dice under 16 pixels cannot be read; lower the camera, or use 0 to have them measured", "die_px")
+            raise wrong(
+                "dice under 16 pixels cannot be read; lower the camera, or use 0 to have them measured", "die_px"
+            )
         return self
 
 

@@ -26,7 +26,9 @@ class Pins:
     """`on_edge` runs on gpiozero's thread, where one exception would silence every button: it must only enqueue."""
 
     def __init__(self, pins: Mapping[str, int], factory: Any, on_edge: Callable[[Button, bool], None]) -> None:
-        self._inputs = [gpiozero.Button(pins[button.value], bounce_time=_BOUNCE_SECONDS, pin_factory=factory) for button in Button]
+        self._inputs = [
+            gpiozero.Button(pins[button.value], bounce_time=_BOUNCE_SECONDS, pin_factory=factory) for button in Button
+        ]
         for button, wired in zip(Button, self._inputs, strict=True):
             wired.when_pressed = partial(on_edge, button, True)
             wired.when_released = partial(on_edge, button, False)

@@ -14,7 +14,9 @@ _RETRY_SECONDS = 1.0
 
 
 class Eye:
-    def __init__(self, connect: Callable[[], Iterable[Frame]], reader: Reader, die_px: int | None, post: Callable[[Event], None]) -> None:
+    def __init__(
+        self, connect: Callable[[], Iterable[Frame]], reader: Reader, die_px: int | None, post: Callable[[Event], None]
+    ) -> None:
         self._connect, self._reader, self._die_px, self._post = connect, reader, die_px, post
         self._stop = threading.Event()
         self._working = True

@@ -27,7 +27,9 @@ class Fact:
         return {"number": self.number, "kind": self.kind, "summary": self.summary, **self.record, **details}
 
     def undone(self, number: int) -> "Fact":
-        return Fact(number, UNDO, f"Undid: {self.summary}", changes=self.before, before=self.changes, undoes=self.number)
+        return Fact(
+            number, UNDO, f"Undid: {self.summary}", changes=self.before, before=self.changes, undoes=self.number
+        )
 
 
 def fold(notes: Notes, fact: Fact) -> Notes:

@@ -51,7 +51,9 @@ def run(setup: Setup, on_fact: Callable[[Fact], None]) -> None:
         hardware.connect_oled()
         tray = setup.start(hardware, on_fact)
     except (OSError, LumaError) as error:
-        raise TrayError(f"oled: {error}; turn I2C on with raspi-config, and check the wiring and [oled] settings") from None
+        raise TrayError(
+            f"oled: {error}; turn I2C on with raspi-config, and check the wiring and [oled] settings"
+        ) from None
     except GPIOZeroError as error:
         raise TrayError(f"buttons: {error}; check the pins under [buttons]") from None
     with closing(tray), closing(Eye(camera, Reader(threads=2), settings.camera.die_px or None, tray.post)):

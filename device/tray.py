@@ -38,7 +38,9 @@ class Hardware:
 
 
 class Tray:
-    def __init__(self, game: Game, journal: Journal, hardware: Hardware, buttons: Buttons, on_fact: Callable[[Fact], None]) -> None:
+    def __init__(
+        self, game: Game, journal: Journal, hardware: Hardware, buttons: Buttons, on_fact: Callable[[Fact], None]
+    ) -> None:
         self._journal, self._hardware, self._on_fact = journal, hardware, on_fact
         self._queue: SimpleQueue[Event | Edge] = SimpleQueue()
         self._presses = Presses(buttons.hold_seconds)

@@ -49,7 +49,9 @@ class Table:
                 case Announce(fact):
                     self.facts.append(fact)
                 case Roll(pool):
-                    faces = (self.loaded_dice.pop(0) if self.loaded_dice else self._chance.randint(1, n) for n in pool.shapes)
+                    faces = (
+                        self.loaded_dice.pop(0) if self.loaded_dice else self._chance.randint(1, n) for n in pool.shapes
+                    )
                     self.send(Rolled(tuple(map(Die, pool.shapes, faces))))
                 case Save(facts, bookmark) if self.disk_works:
                     self._journal += [fact for fact in facts if fact.number > len(self._journal)]
@@ -76,7 +78,10 @@ class Table:
 
         def shows(state):
             view = page_of(state).view
-            return any(line.startswith(text) for line in ([view.choices[view.cursor]] if view.choices else [view.headline, view.title]))
+            return any(
+                line.startswith(text)
+                for line in ([view.choices[view.cursor]] if view.choices else [view.headline, view.title])
+            )
 
         ways = {"down": self.state, "up": self.state}
         for count in range(110):

@@ -1,1 +1,6 @@
 """Frames in, dice out: cameras, rest detection, the finder and the face reader."""
+
+import os
+
+# FFmpeg would print its own complaints about a damaged video. It reads this once, before its first file.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -1,49 +1,67 @@
-"""Reads the face at each spot, and looks again at those in doubt."""
+"""Reads the face at each spot.
 
+The first look places the die and finds which way its numeral points. The second reads the numeral upright, where
+the network has had most practice. A die still in doubt gets a few more.
+"""
+
+import cmath
+import math
 from collections.abc import Sequence
+from itertools import cycle
+from statistics import fmean
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.classes import CROP_PX, CROP_SPAN, FACES
+from vision.classes import CROP_PX, CROP_SPAN, FACES, NOT_A_DIE, PLACE_GAIN
 from vision.finder import Spot
 from vision.runtime import Network
 
-_SETTLED = 0.975  # a first look this confident needs no second
-_SECOND_LOOKS = ((40, 1.0), (130, 0.94), (200, 1.06), (290, 1.0))  # turn in degrees, and zoom
-_BATCH = 16
+_SETTLED = 0.97
+_MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
+_MORE_LOOKS = ((-8, 0.94), (8, 1.06), (180, 1.0))  # degrees from upright, and zoom
+_NO_NUMERAL = np.array([face.pips or face.sides in (0, None) for face in FACES])
+_HOPELESS = 0.8
 
 
 class Look(NamedTuple):
     spot: Spot  # as the face reader places it, which is closer than the finder does
     chances: Array  # of each of FACES
     cocked: float
+    upright: float  # the turn, in degrees, that stands the numeral up
 
 
 def look_at(network: Network, frames: Sequence[Picture], spots: Sequence[Spot]) -> list[Look]:
-    """`frames` show the same resting dice. Second looks are shared among them, to average out noise."""
-    looks = _look(network, [_crop(frames[0], spot) for spot in spots], spots)
-    for index, first in enumerate(looks):
-        if first.chances.max() < _SETTLED:
-            crops = [_crop(frames[i % len(frames)], first.spot, *view) for i, view in enumerate(_SECOND_LOOKS)]
-            more = _look(network, crops, [first.spot] * len(crops))
-            chances = np.mean([look.chances for look in more], axis=0)
-            looks[index] = Look(first.spot, chances, float(np.mean([look.cocked for look in more])))
-    return looks
+    """`frames` show the same resting dice. The looks are shared among them, to average out noise."""
+    return [_study(network, frames, spot) for spot in spots]
 
 
-def _look(network: Network, crops: Sequence[Picture], spots: Sequence[Spot]) -> list[Look]:
-    answers = [row for i in range(0, len(crops), _BATCH) for row in network(np.stack(crops[i : i + _BATCH]))]
-    looks = []
-    for (x, y, size, heat), answer in zip(spots, answers, strict=True):
-        logits, (lean, *place) = answer[: len(FACES)], answer[len(FACES) : len(FACES) + 4].tolist()
-        chances = np.exp(logits - logits.max())
-        dx, dy, growth = np.clip(np.array(place) / 8, -0.25, 0.25).tolist()
-        spot = Spot(x + dx * size, y + dy * size, size * float(np.exp(growth)), heat)
-        looks.append(Look(spot, chances / chances.sum(), float(1 / (1 + np.exp(-lean)))))
-    return looks
+def _study(network: Network, frames: Sequence[Picture], spot: Spot) -> Look:
+    first = _look(network, frames[0], spot)
+    if first.chances[FACES.index(NOT_A_DIE)] > _HOPELESS:
+        return first
+    if max(abs(now - before) for now, before in zip(first.spot, spot, strict=True)) > _MISPLACED * spot.size:
+        first = _look(network, frames[0], first.spot)
+    if first.chances[_NO_NUMERAL].max() > _SETTLED:
+        return first
+    second = _look(network, frames[-1], first.spot, first.upright)
+    if second.chances.max() > _SETTLED and second.chances.argmax() == first.chances.argmax():
+        return second
+    views = zip(cycle(frames), _MORE_LOOKS)
+    looks = [second, *(_look(network, frame, second.spot, second.upright + turn, zoom) for frame, (turn, zoom) in views)]
+    chances, cocked = np.mean([look.chances for look in looks], axis=0), fmean(look.cocked for look in looks)
+    return second._replace(chances=chances, cocked=cocked)
+
+
+def _look(network: Network, picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Look:
+    answer = network(_crop(picture, spot, turn, zoom)[None])[0]
+    logits, (lean, dx, dy, growth, up_x, up_y) = answer[: len(FACES)], answer[len(FACES) :].tolist()
+    chances, size = np.exp(logits - logits.max()), spot.size / zoom
+    shift = complex(dx, dy) / PLACE_GAIN * size * cmath.rect(1, math.radians(turn))
+    placed = Spot(spot.x + shift.real, spot.y + shift.imag, size * math.exp(growth / PLACE_GAIN), spot.heat)
+    return Look(placed, chances / chances.sum(), 0.5 + math.tanh(lean / 2) / 2, turn + math.degrees(math.atan2(up_x, -up_y)))
 
 
 def _crop(picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Picture:

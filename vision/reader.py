@@ -22,7 +22,7 @@ _OF_VALUE = {
 }
 _CREDIBLE = 0.3
 _COCKED = 0.6
-_CUT = 0.25  # a centre nearer the edge than this many widths may hide a pip
+_CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
 
 
 class Reader:
@@ -62,7 +62,9 @@ def _seen(look: Look, picture: Picture) -> SeenDie:
     guesses = []
     for sides in SHAPES:
         values = _OF_VALUE[sides] @ look.chances
-        guesses.append(Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ look.chances)))
+        guesses.append(
+            Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ look.chances))
+        )
     best, other = max(guesses, key=lambda guess: guess.shape_chance), float(look.chances[_OTHER_DIE])
     x, y, size, _ = look.spot
     if other > best.shape_chance:

@@ -1,6 +1,5 @@
 """A video file as a stream of frames."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +14,7 @@ _MOSTLY_THERE = 0.9  # containers only estimate their length
 
 
 def quieten_opencv() -> None:
-    """OpenCV and FFmpeg write their own complaints to standard error; ours say more."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    """OpenCV writes its own complaints to standard error; ours say more."""
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 

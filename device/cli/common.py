@@ -1,19 +1,57 @@
 """Options and output that the commands share."""
 
+import argparse
 import json
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, NoReturn
 
-import typer
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Config = Annotated[Path | None, typer.Option(metavar="FILE", help="The settings file.")]
-Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds the journal.")]
+from device.errors import TrayError
 
 BAD_INPUT = 2
+_SHARED: dict[str, dict[str, Any]] = {
+    "--json": {"action": "store_true", "dest": "as_json", "help": "print one JSON object a line"},
+    "--config": {"type": Path, "metavar": "FILE", "help": "the settings file"},
+    "--data": {"type": Path, "metavar": "DIR", "help": "the folder that holds the journal"},
+    "--screens": {"type": Path, "metavar": "DIR", "help": "save each screen here as a PNG"},
+}
+
+
+class Parser(argparse.ArgumentParser):
+    """argparse, because a command that needs no camera has 0.3 s to answer and Typer takes most of that to load."""
+
+    def error(self, message: str) -> NoReturn:
+        raise TrayError(f"{message} (see {self.prog} --help)")
+
+
+class Commands:
+    def __init__(self, parser: Parser) -> None:
+        self._commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def add(self, function: Callable[..., int | None], *shared: str) -> Callable[..., object]:
+        """Offer a function as a command, with some of the shared options. Returns a way to add its own."""
+        name = function.__name__.rstrip("_")
+        parser = self._commands.add_parser(
+            name, help=function.__doc__, description=function.__doc__, allow_abbrev=False
+        )
+        parser.set_defaults(command=function)
+        for option in shared:
+            parser.add_argument(option, **_SHARED[option])
+        return parser.add_argument
+
+
+def number(low: int, high: int, kind: Callable[[str], float] = int) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is impossible; use a number from {low} to {high}")
+
+    return parse
 
 
 def printable(text: str) -> str:

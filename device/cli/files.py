@@ -2,20 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from config.places import COMMENTED_SETTINGS, settings_file, usual_settings
-from device.cli.common import Json
-
-commands = typer.Typer()
+from device.cli.common import Commands
 
 
-@commands.command()
-def check(
-    file: Annotated[Path | None, typer.Argument(help="Without one, the settings in force.")] = None, as_json: Json = False
-) -> None:
+def check(file: Path | None, as_json: bool) -> None:
     """Validate a settings file, and print it as understood."""
     import tomlkit
 
@@ -25,8 +17,14 @@ def check(
     print(json.dumps(understood) if as_json else tomlkit.dumps(understood).rstrip())
 
 
-@commands.command()
 def settings() -> None:
     """Print the commented settings file, to save and edit."""
     print(f"# Save this as {usual_settings()}, or name it with --config.")
     print(COMMENTED_SETTINGS.read_text(encoding="utf-8"), end="")
+
+
+def add_to(commands: Commands) -> None:
+    commands.add(check, "--json")(
+        "file", nargs="?", type=Path, metavar="FILE", help="without one, the settings in force"
+    )
+    commands.add(settings)

@@ -6,31 +6,25 @@ import tempfile
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from config.places import settings_file, usual_data
-from device.cli.common import Config, Data, Json, complain, emit
+from device.cli.common import Commands, complain, emit, number
 from device.errors import TrayError
 from device.facts import Fact
 
-commands = typer.Typer()
-Screens = Annotated[Path | None, typer.Option(metavar="DIR", help="Save each screen here as a PNG.")]
 _DEMO_PAUSE_SECONDS = 2.5
 
 
-@commands.command()
 def run(
-    mock: Annotated[bool, typer.Option("--mock", help="No hardware: play in this terminal, or from a script.")] = False,
-    script: Annotated[Path | None, typer.Option(metavar="FILE", help="With --mock: play these steps.")] = None,
-    camera: Annotated[str | None, typer.Option(metavar="N|VIDEO", help="With --mock: a webcam's number, or a video.")] = None,
-    screens: Screens = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="With --mock: the same dice every time.")] = None,
-    config: Config = None,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+    mock: bool,
+    script: Path | None,
+    camera: str | None,
+    screens: Path | None,
+    seed: int | None,
+    config: Path | None,
+    data: Path | None,
+    as_json: bool,
+) -> int:
     """Run the tray. Each fact is printed once it is saved."""
     from config.settings import load_settings
     from device.setup import Setup
@@ -45,7 +39,7 @@ def run(
         from device import pi
 
         pi.run(Setup(settings, (data or usual_data()).resolve()), announce)
-        return
+        return 0
     if script and camera:
         raise TrayError("a script brings its own pictures; leave out --camera, and write 'throw VIDEO' in it")
     from device.mock.sittings import by_hand, from_script
@@ -56,14 +50,11 @@ def run(
             by_hand(setup, camera, seed, screens, announce)
         elif unmet := from_script(setup, script, seed or 0, screens, announce):
             complain(unmet)
-            raise typer.Exit(1)
+            return 1
+    return 0
 
 
-@commands.command()
-def demo(
-    screens: Screens = None,
-    fast: Annotated[bool, typer.Option("--fast", help="Do not pause between screens.")] = False,
-) -> None:
+def demo(screens: Path | None, fast: bool) -> int:
     """Play a short scene: rendered dice go through the real reader, rules, buttons and screen."""
     from config.settings import Settings
     from device.mock.pixels import as_text
@@ -77,8 +68,24 @@ def demo(
                 line.play(rig)
             except UnmetError as unmet:
                 complain(unmet)
-                raise typer.Exit(1) from None
+                return 1
             if line.comment:
-                print(f"\n{line.comment}\n> {line.text}", *as_text(rig.screen, *shutil.get_terminal_size()), sep="\n", flush=True)
+                print(
+                    f"\n{line.comment}\n> {line.text}",
+                    *as_text(rig.screen, *shutil.get_terminal_size()),
+                    sep="\n",
+                    flush=True,
+                )
                 time.sleep(0 if fast or not sys.stdout.isatty() else _DEMO_PAUSE_SECONDS)
     print("\nPlay it yourself with: dicetray run --mock")
+    return 0
+
+
+def add_to(commands: Commands) -> None:
+    commands.add(demo, "--screens")("--fast", action="store_true", help="do not pause between screens")
+
+    option = commands.add(run, "--config", "--data", "--screens", "--json")
+    option("--mock", action="store_true", help="no hardware: play in this terminal, or from a script")
+    option("--script", type=Path, metavar="FILE", help="with --mock: play these steps")
+    option("--camera", metavar="N|VIDEO", help="with --mock: a webcam's number, or a video")
+    option("--seed", type=number(0, 2**63), metavar="N", help="with --mock: the same dice every time")

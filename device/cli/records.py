@@ -1,16 +1,13 @@
 """Commands on the journal."""
 
-import typer
+from pathlib import Path
 
 from config.places import usual_data
-from device.cli.common import Data, Json, emit
+from device.cli.common import Commands, emit
 from device.errors import TrayError
 
-commands = typer.Typer()
 
-
-@commands.command()
-def history(data: Data = None, as_json: Json = False) -> None:
+def history(data: Path | None, as_json: bool) -> None:
     """Print the confirmed facts, oldest first. Works while a tray is running."""
     from device.journal import reading
     from device.journal.schema import USUAL_CAMPAIGN
@@ -19,4 +16,12 @@ def history(data: Data = None, as_json: Json = False) -> None:
         raise TrayError(f"{data}: no such folder; give the --data that the tray ran with")
     with reading.browsing(data or usual_data()) as database:
         for fact, time, undone in reading.history(database, USUAL_CAMPAIGN) if database else ():
-            emit(as_json, {**fact.as_json(), "time": time, "undone": undone}, f"{fact.number}. {fact.summary}{' [undone]' * undone}")
+            emit(
+                as_json,
+                {**fact.as_json(), "time": time, "undone": undone},
+                f"{fact.number}. {fact.summary}{' [undone]' * undone}",
+            )
+
+
+def add_to(commands: Commands) -> None:
+    commands.add(history, "--data", "--json")

@@ -63,7 +63,9 @@ def entry_page(step: ThrowPool, sides: int, state: State) -> Screen:
 
     stops = [(face_name(face), Key("enter", partial(enter, face))) for face in _faces_of(sides)]
     if not missing:
-        other = [(f"Use d{n}s", opens(state.closing(), "switch", partial(entry_page, step, n))) for n in SHAPES if n != sides]
+        other = [
+            (f"Use d{n}s", opens(state.closing(), "switch", partial(entry_page, step, n))) for n in SHAPES if n != sides
+        ]
         done = ("Done", Key("finish", lambda: state.with_tally(step.key, replace(tally, unfinished=False))))
         stops = [*([done] if tally.unfinished else []), *stops, *other]
     headline, key = stops[state.cursor]

@@ -44,7 +44,9 @@ def _dice_fixes(state: State) -> Iterator[Choice]:
     yield from _joins(state, thrown)
     if len(thrown) == 2 and all(step.swappable for step in thrown):
         a, b = (step.key for step in thrown)
-        yield Key("Swap sides", lambda: state.doing(action.with_tally(a, action.tally(b)).with_tally(b, action.tally(a))))
+        yield Key(
+            "Swap sides", lambda: state.doing(action.with_tally(a, action.tally(b)).with_tally(b, action.tally(a)))
+        )
     for step in reversed(thrown[-2:]):
         yield Key(f"Retake: {step.who}", partial(state.with_tally, step.key, Tally()))
 

@@ -65,7 +65,9 @@ def _accepted(tally: Tally) -> Tally:
 def _again_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     index, die = next((i, die) for i, die in enumerate(tally.dice) if die.unsettled)
     lines = (f"Throw that {f'd{die.sides}' if die.sides else 'die'} again",)
-    view = View(f"{step.who}'s dice", "Cocked" if die.query == "cocked" else "Half out", lines, marks=tray_map(tally, index))
+    view = View(
+        f"{step.who}'s dice", "Cocked" if die.query == "cocked" else "Half out", lines, marks=tray_map(tally, index)
+    )
     return Page(view, opens(state, "it counts", partial(die_page, step, index)))
 
 
@@ -74,11 +76,18 @@ def _whose_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     suspects, asked = tally.suspects, replace(tally, knocked=tally.knocked[1:])
     if state.cursor < len(suspects):
         index = suspects[state.cursor]
-        view = View("Dice were knocked", face_name(tally.dice[index].face), ("Was it here before?",), marks=tray_map(tally, index))
+        view = View(
+            "Dice were knocked",
+            face_name(tally.dice[index].face),
+            ("Was it here before?",),
+            marks=tray_map(tally, index),
+        )
         asked = asked.changing(index, None)
     else:
         view = View("Dice were knocked", "None of them", (f"All of these are {step.who}'s new dice",))
-    return Page(view, Key("yes", lambda: state.with_tally(step.key, asked)), cursor_dial(state, "next", len(suspects) + 1))
+    return Page(
+        view, Key("yes", lambda: state.with_tally(step.key, asked)), cursor_dial(state, "next", len(suspects) + 1)
+    )
 
 
 def _wrong_dice_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
@@ -87,10 +96,17 @@ def _wrong_dice_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     needs = f"at most {MOST_DICE}" if len(tally.dice) > MOST_DICE else step.pool or "d6, d8 or d10"
     choices: list[Choice] = []
     if 0 < len(tally.faces) <= MOST_DICE:
-        choices.append(Key("Leave the other out" if seen[None] else "Accept them", lambda: state.with_tally(step.key, _accepted(tally))))
+        choices.append(
+            Key(
+                "Leave the other out" if seen[None] else "Accept them",
+                lambda: state.with_tally(step.key, _accepted(tally)),
+            )
+        )
     # Of too many dice of one shape, nobody can say which were meant.
     right = [die for die in tally.dice if die.sides and step.pool and seen[die.sides] <= step.pool.counts[die.sides]]
     if right and step.pool and len(right) < len(step.pool):
         choices.append(Key(f"Keep {len(right)}, throw more", lambda: state.with_tally(step.key, tally.keeping(right))))
-    page = listing(state, View(f"{step.who}: wrong dice", lines=(f"needs {needs},", f"sees {sees}")), [*choices, *fixes(state)])
+    page = listing(
+        state, View(f"{step.who}: wrong dice", lines=(f"needs {needs},", f"sees {sees}")), [*choices, *fixes(state)]
+    )
     return replace(page, back=Key("retake", state.back) if state.trail else None)

@@ -18,7 +18,9 @@ def land(throw: Throw, state: State) -> State:
     if isinstance(now, Choose) and not state.detours:
         # Throwing accepts what is on screen.
         ids = [option.id for option in now.options]
-        action = action.answering(now.key, ids[((ids.index(now.start) if now.start in ids else 0) + state.cursor) % len(ids)])
+        action = action.answering(
+            now.key, ids[((ids.index(now.start) if now.start in ids else 0) + state.cursor) % len(ids)]
+        )
     # The table does not wait for the tray: questions about earlier dice are put afterwards.
     then = action.progress(state.game, state.notes, on_guesses=True).next
     if isinstance(then, ThrowPool):
@@ -50,7 +52,12 @@ def _caught(action: Action, step: ThrowPool, tally: Tally, throw: Throw) -> Acti
 def land_rolled(dice: tuple[Die, ...], state: State) -> State:
     """The tray's own dice. They are dropped if the pool has changed since it was asked for them."""
     step = state.progress.next
-    if not (state.rolling and isinstance(step, ThrowPool) and step.pool and step.pool.shapes == tuple(die.sides for die in dice)):
+    if not (
+        state.rolling
+        and isinstance(step, ThrowPool)
+        and step.pool
+        and step.pool.shapes == tuple(die.sides for die in dice)
+    ):
         return replace(state, rolling=False)
     tally = Tally(tuple(TrayDie(die, "rolled", state.action.handfuls + 1) for die in dice))
     return state.with_tally(step.key, tally)

@@ -40,7 +40,9 @@ def _react(state: State, event: Event) -> State:
         case Rolled(dice):
             return land_rolled(dice, state)
         case Saved(up_to):
-            return replace(state, saving_fails=False, unsaved=tuple(fact for fact in state.unsaved if fact.number > up_to))
+            return replace(
+                state, saving_fails=False, unsaved=tuple(fact for fact in state.unsaved if fact.number > up_to)
+            )
         case NotSaved():
             return replace(state, saving_fails=True)
         case Fault(part, working):

@@ -19,7 +19,10 @@ def menu_page(state: State) -> Screen:
         choices.append(opens(state, f"Unconfirmed ({len(waiting)})", _waiting_page))
     if state.confirmed and state.latest and state.latest.kind == UNDO:
         choices.append(Key("Reopen what was undone", partial(_interrupt, state.confirmed, state)))
-    choices += [Key(option.label, partial(_interrupt, Action(option.id), state)) for option in state.game.other_actions(state.notes)]
+    choices += [
+        Key(option.label, partial(_interrupt, Action(option.id), state))
+        for option in state.game.other_actions(state.notes)
+    ]
     if fixes(state):
         choices.append(opens(state, "Options and fixes", fixes_page))
     if state.action != state.fresh_action():

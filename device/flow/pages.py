@@ -15,7 +15,9 @@ from rules.steps import Outcome, ThrowPool
 
 def page_of(state: State) -> Screen:
     page = state.detours[-1][0](state) if state.detours else _game_page(state)
-    back = page.back or (Key("back", state.closing) if state.detours else Key("back", state.back) if state.trail else None)
+    back = page.back or (
+        Key("back", state.closing) if state.detours else Key("back", state.back) if state.trail else None
+    )
     counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.outlook)][-2:]
     view = replace(
         page.view,

@@ -39,8 +39,12 @@ def _several_page(step: ChooseSeveral, ticked: tuple[str, ...], state: State) ->
         now = tuple(each.id for each in step.options if (each.id in ticked) != (each.id == option))
         return state.at(state.position).opening(partial(_several_page, step, now)).pointing(state.cursor)
 
-    choices = [Key(f"[{'x' if each.id in ticked else ' '}] {each.label}", partial(toggle, each.id)) for each in step.options]
-    return listing(state, View(step.title, lines=step.lines), [Key("Done", lambda: state.answering(step.key, ticked)), *choices])
+    choices = [
+        Key(f"[{'x' if each.id in ticked else ' '}] {each.label}", partial(toggle, each.id)) for each in step.options
+    ]
+    return listing(
+        state, View(step.title, lines=step.lines), [Key("Done", lambda: state.answering(step.key, ticked)), *choices]
+    )
 
 
 def dial_for(key: str, state: State) -> Dial[State] | None:

@@ -14,7 +14,16 @@ def confirm(outcome: Outcome, state: State) -> State:
         for step in pools_of(state.progress)
     ]
     before = {key: state.notes.get(key) for key in outcome.changes}
-    fact = Fact(state.facts + 1, outcome.kind, outcome.summary, outcome.record, pools, state.game.rulings, outcome.changes, before)
+    fact = Fact(
+        state.facts + 1,
+        outcome.kind,
+        outcome.summary,
+        outcome.record,
+        pools,
+        state.game.rulings,
+        outcome.changes,
+        before,
+    )
     after = replace(_recording(fact, state), undoable=(*state.undoable, fact)[-MOST_UNDOS:], confirmed=state.action)
     interrupted = [action for action in state.position.interrupted if still_offered(action, after)]
     action = interrupted.pop() if interrupted else after.fresh_action()
@@ -23,7 +32,9 @@ def confirm(outcome: Outcome, state: State) -> State:
 
 def undo(state: State) -> State:
     """Dice thrown since are not lost with it, if they can wait."""
-    after = replace(_recording(state.undoable[-1].undone(state.facts + 1), state), undoable=state.undoable[:-1], early=None)
+    after = replace(
+        _recording(state.undoable[-1].undone(state.facts + 1), state), undoable=state.undoable[:-1], early=None
+    )
     if state.latest != state.undoable[-1]:
         after = replace(after, confirmed=None)
     return after.at(Position(after.fresh_action(), set_aside(state)))
@@ -41,4 +52,6 @@ def still_offered(action: Action, state: State) -> bool:
 
 
 def _recording(fact: Fact, state: State) -> State:
-    return replace(state, notes=fold(state.notes, fact), facts=fact.number, unsaved=(*state.unsaved, fact), latest=fact, trail=())
+    return replace(
+        state, notes=fold(state.notes, fact), facts=fact.number, unsaved=(*state.unsaved, fact), latest=fact, trail=()
+    )

@@ -108,15 +108,21 @@ class Tally:
 
     def changing(self, index: int, face: Die | None) -> "Tally":
         """Correct one die, or with no face take it out."""
-        return self.keeping((*self.dice[:index], *([self.dice[index].told(face)] if face else []), *self.dice[index + 1 :]))
+        return self.keeping(
+            (*self.dice[:index], *([self.dice[index].told(face)] if face else []), *self.dice[index + 1 :])
+        )
 
     def catching(self, throw: Throw, handful: int, pool: Pool | None) -> "Tally":
         """With a throw added, in place of as many cocked dice."""
         seen = as_expected(throw.dice, self.missing(pool).counts) if pool else throw.dice
         rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
         rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in seen))
-        kept = self.keeping(die for i, die in enumerate(self.dice) if i not in rethrown[: len(seen) - len(throw.knocked)])
-        return replace(kept.adding(_from_camera(die, throw, handful) for die in seen), knocked=tuple(map(_face, throw.knocked)))
+        kept = self.keeping(
+            die for i, die in enumerate(self.dice) if i not in rethrown[: len(seen) - len(throw.knocked)]
+        )
+        return replace(
+            kept.adding(_from_camera(die, throw, handful) for die in seen), knocked=tuple(map(_face, throw.knocked))
+        )
 
 
 def _face(die: SeenDie) -> Die | None:

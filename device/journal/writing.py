@@ -26,7 +26,9 @@ def lock_data(folder: Path) -> FileLock:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise TrayError(f"{folder}: another dicetray is using this data; stop it, or give this one its own --data") from None
+        raise TrayError(
+            f"{folder}: another dicetray is using this data; stop it, or give this one its own --data"
+        ) from None
     return lock
 
 
@@ -64,7 +66,11 @@ class Journal:
             except sqlite3.OperationalError:
                 raise  # the disk's fault, not the journal's
             except (sqlite3.DatabaseError, ValueError, TypeError):
-                log.warning("%s is damaged; it is kept as %s, and a new one begun", self._path, set_aside(self._path, "damaged").name)
+                log.warning(
+                    "%s is damaged; it is kept as %s, and a new one begun",
+                    self._path,
+                    set_aside(self._path, "damaged").name,
+                )
                 self.was_damaged = True
                 return reading.Stored()
         except (OSError, sqlite3.OperationalError) as error:

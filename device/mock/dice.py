@@ -63,10 +63,24 @@ def _face(sides: int, value: int) -> Array:
     return paint_numeral(str(value % 10 if sides == 10 else value), style)
 
 
+def _numbering(die: MockDie, normals: Array) -> list[int]:
+    """The top face first. A d10's odd numbers share a pole, and a d6's opposite faces add up to 7."""
+    values = [(die.value - 1 + face) % die.sides + 1 for face in range(die.sides)]
+    if die.sides == 10:
+        poles = {True: values[::2], False: values[1::2]}
+        return [poles[bool(normal[2] * normals[0, 2] > 0)].pop(0) for normal in normals]
+    if die.sides == 6:
+        axes = np.abs(normals).argmax(axis=1)
+        others = [value for value in (1, 2, 3) if value not in (die.value, 7 - die.value)]
+        near = np.insert(others, axes[0], die.value)[axes]
+        return [int(value) for value in np.where(normals.sum(axis=1) * normals[0].sum() > 0, near, 7 - near)]
+    return values
+
+
 def draw_die(die: MockDie, tilt: float, lean: float, spin: float) -> Sprite:
     """Seen `tilt` radians off its axis, and turned by `spin`."""
     shape, (plastic, ink, _) = solid(die.sides), _MAKES[die.sides]
-    tiles = [_face(die.sides, (die.value - 1 + face) % die.sides + 1) for face in range(die.sides)]
+    tiles = [_face(die.sides, value) for value in _numbering(die, shape.normals)]
     if die.logo:
         tiles[0] = stamp(glyph(ImageFont.load_default(120), "*"), 0.8 if die.sides == 6 else 0.55, (0, 0))
     normal, up = shape.normals[0] * (-1 if die.sides == 4 else 1), shape.ups[0]

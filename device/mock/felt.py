@@ -53,7 +53,9 @@ class Felt:
 
     def _free_places(self) -> list[Array]:
         """In random order, the roomiest first."""
-        gaps = [min((float(np.hypot(*(place - piece.place))) for piece in self._pieces), default=999) for place in _PLACES]
+        gaps = [
+            min((float(np.hypot(*(place - piece.place))) for piece in self._pieces), default=999) for place in _PLACES
+        ]
         order = sorted(self._rng.permutation(len(_PLACES)), key=lambda i: gaps[i] < 2 * DIE_PX)
         return [_PLACES[i] + self._rng.uniform(-2, 2, 2) for i in order if gaps[i] > DIE_PX]
 
@@ -68,11 +70,16 @@ class Felt:
             yield from self.clear()
         hit, places = self._pieces[:knock], self._free_places()
         starts = [np.array([WIDTH / 2, -DIE_PX])] * len(dice) + [piece.place for piece in hit]
-        landed = [self._landed(die, place) for die, place in zip([*dice, *(piece.die for piece in hit)], places, strict=False)]
+        landed = [
+            self._landed(die, place) for die, place in zip([*dice, *(piece.die for piece in hit)], places, strict=False)
+        ]
         del self._pieces[:knock]
         for left in (0.7, 0.3, 0.08):
             yield self.picture(
-                [replace(piece, place=piece.place + (start - piece.place) * left, turn=9 * left) for piece, start in zip(landed, starts, strict=True)]
+                [
+                    replace(piece, place=piece.place + (start - piece.place) * left, turn=9 * left)
+                    for piece, start in zip(landed, starts, strict=True)
+                ]
             )
         self._pieces += landed
         yield from self._rest()
@@ -99,7 +106,9 @@ class Felt:
     def bump(self) -> Iterator[Picture]:
         """Every die slides a little."""
         shove = turned(self._rng.uniform(0, 7))[0] * DIE_PX * 0.25
-        self._pieces = [replace(p, place=p.place + shove + self._rng.uniform(-2, 2, 2), turn=p.turn + 0.2) for p in self._pieces]
+        self._pieces = [
+            replace(p, place=p.place + shove + self._rng.uniform(-2, 2, 2), turn=p.turn + 0.2) for p in self._pieces
+        ]
         yield from self._rest()
 
     def relight(self, level: float) -> Iterator[Picture]:

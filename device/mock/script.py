@@ -73,14 +73,18 @@ def _deed(verb: str, rest: str, folder: Path) -> Deed:
         "hold": lambda: _bound(lambda rig, button: rig.press(button, hold=True), _button(rest)),
         "wait": lambda: _bound(Rig.wait, _number(rest, "seconds", 86_400)),
         "hover": lambda: _bound(lambda rig, seconds: rig.film(rig.felt.hover(seconds)), _number(rest, "seconds", 60)),
-        "light": lambda: _bound(lambda rig, level: rig.film(rig.felt.relight(level)), _number(rest, "times the usual light", 2)),
+        "light": lambda: _bound(
+            lambda rig, level: rig.film(rig.felt.relight(level)), _number(rest, "times the usual light", 2)
+        ),
         "expect": lambda: _bound(_expect, rest),
         "unplug": lambda: _bound(lambda rig, part: rig.plug(part, plugged=False), _one_of(rest, "part", PARTS)),
         "plug": lambda: _bound(lambda rig, part: rig.plug(part, plugged=True), _one_of(rest, "part", PARTS)),
     }
     _one_of(verb, "step", (*with_words, *bare))
     if (verb in bare) == bool(rest):
-        raise TrayError(f"'{verb}' takes nothing after it; remove {rest!r}" if rest else f"'{verb}' what? Finish the line")
+        raise TrayError(
+            f"'{verb}' takes nothing after it; remove {rest!r}" if rest else f"'{verb}' what? Finish the line"
+        )
     return bare.get(verb) or with_words[verb]()
 
 

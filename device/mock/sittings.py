@@ -16,7 +16,9 @@ from device.setup import Setup
 from vision.video import video_frames
 
 
-def mock_tray(setup: Setup, seed: int | None, screens: Path | None, on_fact: Callable[[Fact], None] = lambda fact: None) -> Rig:
+def mock_tray(
+    setup: Setup, seed: int | None, screens: Path | None, on_fact: Callable[[Fact], None] = lambda fact: None
+) -> Rig:
     if screens is None:
         return Rig(setup, seed, on_fact)
     screens.mkdir(parents=True, exist_ok=True)
@@ -29,7 +31,9 @@ def mock_tray(setup: Setup, seed: int | None, screens: Path | None, on_fact: Cal
     return Rig(setup, seed, on_fact, save)
 
 
-def from_script(setup: Setup, script: Path, seed: int, screens: Path | None, on_fact: Callable[[Fact], None]) -> str | None:
+def from_script(
+    setup: Setup, script: Path, seed: int, screens: Path | None, on_fact: Callable[[Fact], None]
+) -> str | None:
     """Returns the expectation that was not met, if there is one."""
     lines = load_script(script)
     with closing(mock_tray(setup, seed, screens, on_fact)) as rig:
@@ -41,7 +45,9 @@ def from_script(setup: Setup, script: Path, seed: int, screens: Path | None, on_
     return None
 
 
-def by_hand(setup: Setup, camera: str | None, seed: int | None, screens: Path | None, on_fact: Callable[[Fact], None]) -> None:
+def by_hand(
+    setup: Setup, camera: str | None, seed: int | None, screens: Path | None, on_fact: Callable[[Fact], None]
+) -> None:
     """Facts are reported afterwards, once the terminal is free."""
     if camera and not camera.isdecimal() and not Path(camera).is_char_device():
         next(video_frames(Path(camera)))

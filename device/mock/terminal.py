@@ -107,7 +107,7 @@ def play_by_hand(rig: Rig, camera: str | None, seed: int | None) -> None:
             elif name in deeds:
                 deeds[name]()
             rig.wait(0.05)
-            text = [line[: terminal.width] for line in (*notes, thrower.last)]
+            text = [line[: terminal.width or None] for line in (*notes, thrower.last)]
             lines = [*as_text(rig.screen, terminal.width, terminal.height - len(text)), *text]
             if lines != shown:
                 shown = lines

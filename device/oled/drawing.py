@@ -91,7 +91,9 @@ def _choices(sheet: _Sheet, y: int, view: View) -> None:
     right = WIDTH - (4 if count > rows else 0)
     if count > rows:
         span = _BOTTOM - 2 - y
-        sheet.pen.rectangle((WIDTH - 2, y + span * first // count, WIDTH - 1, y + span * (first + rows) // count), fill=1)
+        sheet.pen.rectangle(
+            (WIDTH - 2, y + span * first // count, WIDTH - 1, y + span * (first + rows) // count), fill=1
+        )
     for index in range(first, min(count, first + rows)):
         label, top = view.choices[index], y + (index - first) * _ROW
         if index == view.cursor:

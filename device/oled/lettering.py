@@ -23,7 +23,9 @@ class Font:
     @cached_property
     def face(self) -> ImageFont.FreeTypeFont:
         packed = (Path(__file__).parent / "fonts" / f"{self.name}.pcf.gz").read_bytes()
-        return ImageFont.truetype(io.BytesIO(gzip.decompress(packed)), self.height, layout_engine=ImageFont.Layout.BASIC)
+        return ImageFont.truetype(
+            io.BytesIO(gzip.decompress(packed)), self.height, layout_engine=ImageFont.Layout.BASIC
+        )
 
     def legible(self, text: str) -> str:
         """Letters that the font lacks are spelt in Latin ones."""

@@ -5,7 +5,9 @@ from rules.dice import Pool, RulesError
 MOST_POSITIONING = 3
 
 
-def character_pool(attribute: int, skill: int = 0, *, pursuit: bool = False, positioning: int = 0, extra: int = 0) -> Pool:
+def character_pool(
+    attribute: int, skill: int = 0, *, pursuit: bool = False, positioning: int = 0, extra: int = 0
+) -> Pool:
     """`extra` is the dice that the GM or an Impairment adds or takes away."""
     if attribute < 1:
         raise RulesError(f"an Attribute of {attribute} is impossible; use 1 or more")

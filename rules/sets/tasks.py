@@ -16,7 +16,9 @@ def sets_in(dice: Sequence[Die], rulings: Rulings) -> tuple[Set, ...]:
 def keep(pool_key: str, who: str, sets: Sequence[Set], proposed: Set | None = None) -> Asking[Hand]:
     """The side keeps the proposed set, or else its best, unless it picks another."""
     options = tuple(Option(str(each), str(each)) for each in sets)
-    kept: str = yield KeepSet(key=kept_key(pool_key), title="Keep", who=who, options=options, assumed=str(proposed or sets[0]))
+    kept: str = yield KeepSet(
+        key=kept_key(pool_key), title="Keep", who=who, options=options, assumed=str(proposed or sets[0])
+    )
     return Hand(next(each for each in sets if str(each) == kept), sum(each.size for each in sets))
 
 
@@ -51,10 +53,23 @@ def quick_check(players: Sequence[Option], rulings: Rulings) -> Asking[Outcome]:
     options = (Option("", "Player"), *players)
     player: str = yield Choose(key="who", title="Whose roll", options=options, assumed="")
     name = next(option.label for option in options if option.id == player)
-    difficulty: int = yield SetNumber(key="difficulty", title="Difficulty", lines=("0 is as many d8s as the GM throws",), low=0, high=MOST_DICE, assumed=0)
+    difficulty: int = yield SetNumber(
+        key="difficulty",
+        title="Difficulty",
+        lines=("0 is as many d8s as the GM throws",),
+        low=0,
+        high=MOST_DICE,
+        assumed=0,
+    )
     setting = f"Difficulty {difficulty or 'as thrown'}"
     first: tuple[Die, ...] = yield ThrowPool(
-        key="first", title="Quick check", who=name, prompt="Throw", lines=(f"{name} first", setting), dial="difficulty", swappable=True
+        key="first",
+        title="Quick check",
+        who=name,
+        prompt="Throw",
+        lines=(f"{name} first", setting),
+        dial="difficulty",
+        swappable=True,
     )
     second: tuple[Die, ...] = yield ThrowPool(
         key="second",
@@ -70,4 +85,6 @@ def quick_check(players: Sequence[Option], rulings: Rulings) -> Asking[Outcome]:
     is_check = bool(difficulty) or all(die.sides == 8 for die in second)
     kind, title, rival = ("check", "Check", "GM") if is_check else ("opposed", "Opposed test", "Rival")
     outcome = yield from judge(kind, title, Roll("first", name, first), Roll("second", rival, second), rulings)
-    return replace(outcome, record={**outcome.record, "who": player or None, "difficulty": len(second) if is_check else None})
+    return replace(
+        outcome, record={**outcome.record, "who": player or None, "difficulty": len(second) if is_check else None}
+    )

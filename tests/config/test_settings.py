@@ -26,7 +26,9 @@ def test_the_usual_file_is_used_when_none_is_named(dicetray):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_settings_as_people_save_them(tmp_path, encoding):
-    (path := tmp_path / "réglages.toml").write_bytes('# é\r\n [ Rules ] \r\nD10-Zero\u00a0= " ZERO"\r\n'.encode(encoding))
+    (path := tmp_path / "réglages.toml").write_bytes(
+        '# é\r\n [ Rules ] \r\nD10-Zero\u00a0= " ZERO"\r\n'.encode(encoding)
+    )
     assert load_settings(path).rules.d10_zero == "zero"
 
 

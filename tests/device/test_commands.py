@@ -18,7 +18,9 @@ def test_resolve_follows_the_house_rules(dicetray, tmp_path):
 
 
 def test_pool(dicetray):
-    assert dicetray("pool", "--attribute", 5, "--skill", 2, "--pursuit", "--positioning", 1, "--json").records == [{"d6": 2, "d8": 4, "d10": 0}]
+    assert dicetray("pool", "--attribute", 5, "--skill", 2, "--pursuit", "--positioning", 1, "--json").records == [
+        {"d6": 2, "d8": 4, "d10": 0}
+    ]
 
 
 def test_odds(dicetray):
@@ -29,7 +31,7 @@ def test_odds(dicetray):
     ("command", "complaint"),
     [
         ("resolve 3,11 2", "'11' in '3,11' is not a face"),
-        ("resolve 3", "Missing argument"),
+        ("resolve 3", "required: second"),
         ("odds 2d7 1d8", "d6, d8 and d10"),
         ("odds 101d6 1d8", "1 to 100"),
         ("pool --attribute 0", "1 or more"),

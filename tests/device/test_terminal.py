@@ -12,11 +12,12 @@ from PIL import Image
 from device.journal import reading
 from device.mock.pixels import as_text
 
-pty = pytest.importorskip("pty")
+pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 
 
 def test_a_check_is_played_by_hand(tmp_path):
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     command = [sys.executable, "-m", "device", "run", "--mock", "--seed", "1", "--data", tmp_path]
     environment = {**os.environ, "TERM": "xterm", "XDG_CONFIG_HOME": str(tmp_path)}
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as tray:

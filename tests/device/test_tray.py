@@ -38,7 +38,13 @@ def play(dicetray, script):
 
 
 def test_a_check_is_confirmed_saved_and_printed(play, dicetray, tmp_path):
-    [fact] = play(CHECK + "expect margin 1\npress ok\nexpect confirmed", "--data", tmp_path / "data", "--screens", tmp_path / "screens")
+    [fact] = play(
+        CHECK + "expect margin 1\npress ok\nexpect confirmed",
+        "--data",
+        tmp_path / "data",
+        "--screens",
+        tmp_path / "screens",
+    )
     assert fact.items() >= dicetray("resolve", "3,3,3,5", "2,2,7,8", "--json").records[0].items()
     assert dicetray("history", "--data", tmp_path / "data", "--json").records[0].items() >= fact.items()
     assert [Image.open(path).size for path in sorted((tmp_path / "screens").iterdir())] == [(128, 64)] * 5
@@ -52,7 +58,9 @@ def test_mock_play_leaves_nothing_behind(play, dicetray):
 def test_photos_are_thrown_by_paths_relative_to_the_script(play, tmp_path):
     picture = list(Felt(0).throw([parse_die("d8=4"), parse_die("d8=4")]))[-1]
     Image.fromarray(picture[:, :, ::-1]).resize((1500, 844)).save(tmp_path / "dés #1.jpg")
-    tie, loss = play('throw "dés #1.jpg"\nthrow "dés #1.jpg" # again\npress ok\nthrow d6=1\nthrow "dés #1.jpg"\npress ok')
+    tie, loss = play(
+        'throw "dés #1.jpg"\nthrow "dés #1.jpg" # again\npress ok\nthrow d6=1\nthrow "dés #1.jpg"\npress ok'
+    )
     assert (tie["winner"], loss["winner"]) == (None, "second")
 
 
@@ -133,7 +141,9 @@ def test_a_hold_is_not_also_a_press():
 
 def test_up_repeats_while_it_is_held():
     presses = Presses(hold_seconds=0.7)
-    fired = presses.edge(Edge(Button.UP, True, 0, 0)) + [press for tick in range(100) for press in presses.due(tick / 100)]
+    fired = presses.edge(Edge(Button.UP, True, 0, 0)) + [
+        press for tick in range(100) for press in presses.due(tick / 100)
+    ]
     assert 4 <= len(fired) <= 7
     assert presses.edge(Edge(Button.UP, False, 1, 0)) + presses.due(5) == []
 

@@ -30,7 +30,12 @@ def test_a_quick_check_takes_one_press(table):
 
 def test_a_second_pool_that_is_not_all_d8s_is_an_opposed_test(table):
     table.throw(PLAYER).throw("d6=1 d8=1 d10=1").press("ok")
-    assert (table.last["kind"], table.last["winner"], table.last["margin"], table.presses) == ("opposed", "second", 3, 1)
+    assert (table.last["kind"], table.last["winner"], table.last["margin"], table.presses) == (
+        "opposed",
+        "second",
+        3,
+        1,
+    )
 
 
 def test_both_counts_are_always_on_screen(table):
@@ -89,7 +94,12 @@ def test_a_die_in_doubt_is_marked_and_its_guess_accepted(table):
 
 def test_a_die_in_doubt_is_changed(table):
     table.throw("d10=6? d10=9").press("up up up ok").throw(GM).press("ok")
-    assert table.last["pools"][0]["dice"][0] == {"sides": 10, "value": 9, "source": "corrected", "read_as": {"sides": 10, "value": 6}}
+    assert table.last["pools"][0]["dice"][0] == {
+        "sides": 10,
+        "value": 9,
+        "source": "corrected",
+        "read_as": {"sides": 10, "value": 6},
+    }
 
 
 def test_the_gm_need_not_wait_while_a_doubt_is_on_screen(table):
@@ -211,7 +221,9 @@ def test_undo_says_what_it_will_undo(verdict):
 
 
 def test_an_undone_check_can_be_reopened_and_put_right(verdict):
-    verdict.press("ok").hold("back").press("ok").hold("ok").pick("Reopen", "Correct a die", "d8: 7", "d8: 2").press("ok")
+    verdict.press("ok").hold("back").press("ok").hold("ok").pick("Reopen", "Correct a die", "d8: 7", "d8: 2").press(
+        "ok"
+    )
     assert verdict.last["winner"] == "second"
 
 

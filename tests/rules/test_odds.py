@@ -41,5 +41,10 @@ def test_the_odds_are_icepools(pools):
     ours, theirs = (
         BestSet().evaluate(icepool.Pool([icepool.d(sides) for sides in pool.shapes])) for pool in (first, second)
     )
-    lead = icepool.map(lambda a, b: ((a, -len(first)) > (b, -len(second))) - ((a, -len(first)) < (b, -len(second))), ours, theirs, star=False)
+    lead = icepool.map(
+        lambda a, b: ((a, -len(first)) > (b, -len(second))) - ((a, -len(first)) < (b, -len(second))),
+        ours,
+        theirs,
+        star=False,
+    )
     assert odds(first, second) == tuple(lead.probability(result) for result in (1, 0, -1))

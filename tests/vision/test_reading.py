@@ -90,7 +90,9 @@ def see_through_corner(photo, path):
 SAVED_AS = {
     "grey.png": lambda photo, path: photo.convert("L").save(path),
     "grey 16.png": lambda photo, path: Image.fromarray(np.asarray(photo.convert("L"), np.uint16) * 257).save(path),
-    "12 bits in 16.tiff": lambda photo, path: Image.fromarray(np.asarray(photo.convert("L"), np.uint16) * 16).save(path),
+    "12 bits in 16.tiff": lambda photo, path: Image.fromarray(np.asarray(photo.convert("L"), np.uint16) * 16).save(
+        path
+    ),
     "colour16.png": lambda photo, path: cv2.imwrite(str(path), np.asarray(photo, np.uint16)[:, :, ::-1] * 257),
     "transparent.png": see_through_corner,
     "palette.gif": lambda photo, path: photo.save(path),
@@ -118,7 +120,14 @@ def test_a_sliver_of_a_picture_has_no_dice(dicetray, tmp_path, size):
 
 @pytest.mark.parametrize(
     ("name", "complaint"),
-    [("missing.jpg", "no such file"), ("empty.jpg", "empty"), ("half.jpg", "cut short"), ("text.jpg", "not a picture"), ("huge.png", "50 megapixels"), (".", "folder")],
+    [
+        ("missing.jpg", "no such file"),
+        ("empty.jpg", "empty"),
+        ("half.jpg", "cut short"),
+        ("text.jpg", "not a picture"),
+        ("huge.png", "50 megapixels"),
+        (".", "folder"),
+    ],
 )
 def test_a_bad_image_is_reported_and_the_rest_are_read(dicetray, tmp_path, photo, name, complaint):
     photo.save(good := tmp_path / "good.jpg")

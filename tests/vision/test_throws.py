@@ -124,7 +124,9 @@ def test_a_knocked_die_like_the_new_ones_is_reported(thrown, felt):
 
 @pytest.fixture
 def video(tmp_path, felt):
-    writer = cv2.VideoWriter(str(path := tmp_path / "two throws é.avi"), cv2.VideoWriter.fourcc(*"MJPG"), FPS, (WIDTH, HEIGHT))
+    writer = cv2.VideoWriter(
+        str(path := tmp_path / "two throws é.avi"), cv2.VideoWriter.fourcc(*"MJPG"), FPS, (WIDTH, HEIGHT)
+    )
     for picture in chain([felt.picture()], felt.throw(dice("d6=3 d10=3")), felt.throw(dice("d8=5"))):
         writer.write(picture)
     writer.release()

@@ -137,7 +137,9 @@ def _shade(body: Body, shot: Shot, points: Array, rays: Array) -> Array:
     colour = body.colour(points)
     if body.clear:
         colour = _see_through(body, faces, colour, heights, points, _unit_columns(rays - 0.5 * normal))
-        colour += (1 - colour) * np.minimum(blend.sum(axis=0) - 1, 1) * body.clear * body.gloss  # light escapes at the edges
+        colour += (
+            (1 - colour) * np.minimum(blend.sum(axis=0) - 1, 1) * body.clear * body.gloss
+        )  # light escapes at the edges
     colour = colour + ink * (body.inks.T.astype(np.float32).take(face, axis=1) - colour)
     colour *= 1 - np.minimum(body.grime * (1 - ink) * np.hypot(east, south), 0.5)
 

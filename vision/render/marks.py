@@ -68,9 +68,7 @@ def glyph(font: ImageFont.FreeTypeFont | ImageFont.ImageFont, text: str) -> Arra
     return np.asarray(page.crop(page.getbbox()))
 
 
-def stamp(
-    ink: Array, height: float, centre: tuple[float, float], width: float = 1, turn: float = 0
-) -> Array:
+def stamp(ink: Array, height: float, centre: tuple[float, float], width: float = 1, turn: float = 0) -> Array:
     """A tile with `ink` on it, `height` circumradii tall."""
     scale = height * PX_PER_RADIUS / ink.shape[0]
     size = (max(1, round(ink.shape[1] * scale * width)), max(1, round(ink.shape[0] * scale)))

@@ -114,10 +114,15 @@ def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int) -> 
         began = time.monotonic()
         marks = []
         with ThreadPoolExecutor(1) as setter:  # draws the next batches while this one is learnt
-            for lesson in setter.map(partial(pupil.lesson, stock), range(pupil.step, min(steps, pupil.step + _SAVE_EVERY))):
+            for lesson in setter.map(
+                partial(pupil.lesson, stock), range(pupil.step, min(steps, pupil.step + _SAVE_EVERY))
+            ):
                 marks.append(pupil.learn(lesson, steps))
         minutes = (time.monotonic() - began) / len(marks) * (steps - pupil.step) / 60
         pupil.save(checkpoint)
         pupil.export(folder / f"{course.name}.onnx")
         loss, figure = np.mean(marks, axis=0)
-        print(f"{course.name} {pupil.step}/{steps}: loss {loss:.3f}, right {figure:.1%}, {minutes:.0f} min left", flush=True)
+        print(
+            f"{course.name} {pupil.step}/{steps}: loss {loss:.3f}, right {figure:.1%}, {minutes:.0f} min left",
+            flush=True,
+        )

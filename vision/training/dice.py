@@ -57,7 +57,7 @@ def _numbering(rng: Rng, sides: int, shape: Solid) -> list[int]:
     if sides == 6:
         pairs = rng.permutation(3)[np.abs(shape.normals).argmax(axis=1)] + 1
         values = np.where(shape.normals.sum(axis=1) > 0, pairs, 7 - pairs)
-    elif count == 10 and rng.random() < 0.85:
+    elif count == 10 and rng.random() < 0.7:
         north = shape.normals[:, 2] > 0
         values[north], values[~north] = rng.permutation(5) * 2 + 1, rng.permutation(5) * 2 + 2
     return [int(value) for value in values]
@@ -68,7 +68,11 @@ def _lie(rng: Rng, sides: int, shape: Solid, top: int) -> Array:
     normal = shape.normals[top] * (-1 if sides == 4 else 1)
     on_edge = rng.random() < 0.035
     while True:
-        tilt = between(rng, 20, 50) if on_edge else pick(rng, [between(rng, 0, 16), between(rng, 5, 30), between(rng, 10, 42)])
+        tilt = (
+            between(rng, 20, 50)
+            if on_edge
+            else pick(rng, [between(rng, 0, 16), between(rng, 5, 30), between(rng, 10, 42)])
+        )
         rotation = pose(normal, shape.ups[top], np.radians(tilt), between(rng, 0, 7), between(rng, 0, 2 * np.pi))
         tilts = np.arccos(np.clip(shape.normals @ rotation[2], -1, 1))
         lead = np.delete(tilts, top).min() - tilts[top]
@@ -105,7 +109,7 @@ def _numeral_tiles(rng: Rng, sides: int, shape: Solid, values: list[int]) -> lis
         width=scaled(rng, 0.78, 1.2),
         weight=between(rng, -0.45, 0.95),
         turn=turn,
-        mark=pick(rng, ["dot", "dot", "bar", "bar", "dot below", *[""] * {6: 4, 8: 2}.get(sides, 1)]) * (not turn),
+        mark=pick(rng, ["dot", "dot", "bar", "bar", "dot below", *[""] * {6: 6, 8: 3}.get(sides, 1)]) * (not turn),
     )
     texts = [f"{value % 10}0" if sides == 100 else str(value) for value in values]
     if sides == 10 and rng.random() < 0.8:
@@ -127,7 +131,10 @@ def _decorate(rng: Rng, tiles: list[Array], shape: Solid, top: int, sides: int, 
         height = between(rng, 0.6, 1.05) if sides == 6 else between(rng, 0.45, 0.7)
         tiles[face], legible[face] = ornament.emblem(rng, height, 0.1 * (sides == 10)), 0
     if kind < 0.075 and not pips:
-        pattern, gap = np.maximum(ornament.filigree(rng, outline), ornament.border(rng, outline)), pick(rng, [1, 2, 3, 5])
+        pattern, gap = (
+            np.maximum(ornament.filigree(rng, outline), ornament.border(rng, outline)),
+            pick(rng, [1, 2, 3, 5]),
+        )
         tiles[:] = [ornament.surround(tile, pattern, gap) for tile in tiles]
         if rng.random() < 0.25:  # raised numerals: the ink lies in the ground round them
             tiles[:] = [ornament.ground(outline) & ~tile for tile in tiles]

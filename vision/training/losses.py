@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.classes import FACES
+from vision.classes import FACES, PLACE_GAIN
 
 
 def reader_loss(
@@ -13,8 +13,7 @@ def reader_loss(
     """The figure is the share of crops read right."""
     faces, lean, where, upward = answer.split_with_sizes([len(FACES), 1, 3, 2], dim=1)
     pose = 0.5 * functional.binary_cross_entropy_with_logits(lean[:, 0], cocked, reduction="none")
-    pose = pose + 2 * functional.smooth_l1_loss(where / 8, place, reduction="none", beta=0.03).sum(1)
-    # Nothing at play uses the numeral's direction, but learning it teaches 6 from 9 sooner.
+    pose = pose + 2 * functional.smooth_l1_loss(where / PLACE_GAIN, place, reduction="none", beta=0.03).sum(1)
     pointing = ((upward - up) ** 2).sum(1) * (up.abs().sum(1) > 0)
     loss = functional.cross_entropy(faces, chances, label_smoothing=0.004) + (pose * placed + 0.4 * pointing).mean()
     return loss, float((faces.argmax(1) == chances.argmax(1)).float().mean())

@@ -18,7 +18,9 @@ def emblem(rng: Rng, height: float, drop: float) -> Array:
     tile = stamp(ink, height * between(rng, 0.4, 0.9), (0, -drop), width=between(rng, 0.4, 1))
     for _ in range(pick(rng, [1, 1, 2])):
         place = (height * between(rng, 0.1, 0.35), height * between(rng, -0.3, 0.3) - drop)
-        tile |= stamp(pick(rng, type_case().emblems), height * between(rng, 0.25, 0.5), place, turn=between(rng, 0, 360))
+        tile |= stamp(
+            pick(rng, type_case().emblems), height * between(rng, 0.25, 0.5), place, turn=between(rng, 0, 360)
+        )
     return np.maximum(tile, tile[:, ::-1])
 
 

@@ -31,7 +31,9 @@ def scrap(rng: Rng, surface: Picture) -> Sprite:
         half = (between(rng, 24, 31), between(rng, 12, 25))
         corners = 32 + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half + rng.normal(0, 3, (4, 2))
     outline = cv2.fillPoly(np.zeros((64, 64), np.uint8), [corners.astype(np.int32)], 255, cv2.LINE_AA)
-    return np.dstack([cut(rng, surface, 64, between(rng, 0.6, 2)) * (outline[:, :, None] / 255), outline]).astype(np.uint8)
+    return np.dstack([cut(rng, surface, 64, between(rng, 0.6, 2)) * (outline[:, :, None] / 255), outline]).astype(
+        np.uint8
+    )
 
 
 def _disc(rng: Rng) -> tuple[Array, Array]:

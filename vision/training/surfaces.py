@@ -19,9 +19,22 @@ def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
 
     def borrowed(rng: Rng) -> Array:
         patch = cut(rng, pick(rng, pictures), SIDE, scaled(rng, 0.5, 2)).astype(np.float32) / 255
-        return np.ascontiguousarray(patch[:, :, rng.permutation(3)] * (0.5 + colour(rng)) if rng.random() < 0.5 else patch)
+        return np.ascontiguousarray(
+            patch[:, :, rng.permutation(3)] * (0.5 + colour(rng)) if rng.random() < 0.5 else patch
+        )
 
-    makers: list[Callable[[Rng], Array]] = [_felt, _felt, _felt, _wood, _cloth, _table, _print, _artwork, borrowed, borrowed]
+    makers: list[Callable[[Rng], Array]] = [
+        _felt,
+        _felt,
+        _felt,
+        _wood,
+        _cloth,
+        _table,
+        _print,
+        _artwork,
+        borrowed,
+        borrowed,
+    ]
     surface = pick(rng, makers)(rng)
     if rng.random() < 0.3:
         surface = _tray(rng, surface, pick(rng, makers)(rng))
@@ -62,7 +75,9 @@ def _wood(rng: Rng) -> Array:
     tone = np.array([between(rng, 0.3, 0.75), between(rng, 0.6, 0.85), 1]) * between(rng, 0.3, 0.95)
     rings = np.sin(noise_field(rng, _SIZE, 3, 5, scaled(rng, 3, 12)) * between(rng, 3, 14))
     fibres = noise_field(rng, _SIZE, 1, scaled(rng, 0.7, 2), scaled(rng, 5, 30))
-    return np.asarray((1 + rings * between(rng, 0, 0.15) + fibres * scaled(rng, 0.03, 0.25))[:, :, None] * tone, np.float32)
+    return np.asarray(
+        (1 + rings * between(rng, 0, 0.15) + fibres * scaled(rng, 0.03, 0.25))[:, :, None] * tone, np.float32
+    )
 
 
 def _cloth(rng: Rng) -> Array:
@@ -103,7 +118,10 @@ def _table(rng: Rng) -> Array:
 def _print(rng: Rng) -> Array:
     """Lines of text, figures and symbols."""
     page, case = pick(rng, [_felt, _felt, _cloth, _artwork])(rng), type_case()
-    inks = [*pick(rng, case.upright).values(), *(pick(rng, pick(rng, [case.letters] * 3 + [case.emblems])) for _ in range(14))]
+    inks = [
+        *pick(rng, case.upright).values(),
+        *(pick(rng, pick(rng, [case.letters] * 3 + [case.emblems])) for _ in range(14)),
+    ]
     y, paint = 0, colour(rng)
     while y < SIDE:
         height, x, end = int(scaled(rng, 5, 34)), int(between(rng, 0, 90)), between(rng, 120, 300)
@@ -161,7 +179,11 @@ def _collage(rng: Rng, sheets: list[Array]) -> Array:
     """Books, boxes and rails lying across each other, with glimpses of the table between them."""
     page = sheets[0]
     for _ in range(int(between(rng, 6, 22))):
-        box = (tuple(rng.uniform(0, SIDE, 2)), (scaled(rng, 25, 250), scaled(rng, 6, 70)), pick(rng, [0, 90, between(rng, 0, 180)]))
+        box = (
+            tuple(rng.uniform(0, SIDE, 2)),
+            (scaled(rng, 25, 250), scaled(rng, 6, 70)),
+            pick(rng, [0, 90, between(rng, 0, 180)]),
+        )
         outline = cv2.fillPoly(np.zeros(_SIZE, np.float32), [cv2.boxPoints(box).astype(np.int32)], 1)
         shadow = 1 - between(rng, 0, 0.8) * cv2.blur(outline, (7, 7))
         page = _blend(page * shadow[:, :, None], pick(rng, sheets) * between(rng, 0.6, 1.5), outline)

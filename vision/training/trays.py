@@ -36,7 +36,7 @@ def random_tray(rng: Rng, stock: Stock) -> Example:
         dx, dy = np.meshgrid(x - _CELLS, y - _CELLS)
         distance = np.hypot(dx, dy)
         truth = np.stack([dx / FINDER_STRIDE, dy / FINDER_STRIDE, np.full_like(dx, np.log(size / FINDER_DIE_PX))])
-        if low <= size <= high and 0 <= min(x, y) and max(x, y) < PATCH_PX:
+        if low <= size <= high and min(x, y) >= 0 and max(x, y) < PATCH_PX:
             # Flat on top, so that the nearest cell is worth 1 wherever the centre falls in it.
             bump = np.exp(-0.5 * (np.maximum(distance - 4.5, 0) / (0.1 * size + 1)) ** 2)
             own = bump > heat
