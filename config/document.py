@@ -10,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import PydanticCustomError
 
 from config.errors import ConfigError
-from config.text import read_text, suggestion
+from config.text import read_text
+from rules.party import suggestion
 
 Place = Sequence[str | int]
 
@@ -68,8 +69,9 @@ S = TypeVar("S", bound=Section)
 
 
 class Document:
-    def __init__(self, path: Path) -> None:
-        self.path, self._text = path, read_text(path)
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` stands for the file's own, to try an edit before it is saved."""
+        self.path, self._text = path, read_text(path) if text is None else text
         try:
             self.data = tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:
@@ -77,8 +79,11 @@ class Document:
         except (RecursionError, ValueError):
             raise ConfigError(f"{path}: a value is too long or too deeply nested; write it plainly") from None
 
+    def get(self, name: str, usual: object = None) -> Any:
+        return next((value for key, value in self.data.items() if plain(key) == name), usual)
+
     def as_a(self, schema: type[S], version: int) -> S:
-        written = next((value for key, value in self.data.items() if plain(key) == "version"), version)
+        written = self.get("version", version)
         if isinstance(written, int) and written > version:
             raise self.error(
                 ["version"], f"format {written} is newer than this dicetray, which reads {version}; upgrade it"
@@ -121,7 +126,10 @@ class Document:
         elif re.search("overwrite|twice|Duplicate", complaint):
             remedy = "it is given twice; remove one"
         else:
-            remedy = 'write key = value, with "quotes" round text and round keys with spaces or accents, and true or false in small letters'
+            remedy = (
+                'write key = value, with "quotes" round text and round keys with spaces or accents,'
+                " and true or false in small letters"
+            )
         return f"{self.path}, line {number}: cannot read {line[:40]!r}; {remedy}"
 
 

@@ -1,5 +1,6 @@
 """Where the tray's files are when nobody says."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -8,7 +9,10 @@ COMMENTED_SETTINGS = Path(__file__).parent / "settings.toml"
 
 
 def usual_settings() -> Path:
-    return platformdirs.user_config_path("dicetray", appauthor=False) / "settings.toml"
+    return Path(
+        os.environ.get("DICETRAY_CONFIG")
+        or platformdirs.user_config_path("dicetray", appauthor=False) / "settings.toml"
+    )
 
 
 def settings_file(named: Path | None) -> Path | None:
@@ -17,4 +21,8 @@ def settings_file(named: Path | None) -> Path | None:
 
 
 def usual_data() -> Path:
-    return platformdirs.user_data_path("dicetray", appauthor=False)
+    return Path(os.environ.get("DICETRAY_DATA") or platformdirs.user_data_path("dicetray", appauthor=False))
+
+
+def example_party(game: str) -> Path:
+    return Path(__file__).parent / "examples" / game / "party.toml"

@@ -1,32 +1,52 @@
 """The settings file. Every key has a default that works; settings.toml beside this file explains each."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
-from config.document import Document, Section, Whole, any_case, wrong
-from rules.sets.rulings import Rulings
+from config.boards import BOARDS
+from config.document import Document, Section, Whole, any_case, first_fault, plain, wrong
+from config.schema import Text, schema_of
+from rules.party import suggestion
+from rules.registry import GAMES, game_named
 
 VERSION = 1
 Pin = Annotated[Whole, Field(ge=2, le=27)]
 
 
-class Rules(Section):
-    d10_zero: Annotated[Literal["ten", "zero"], any_case] = "ten"
+class Table(Section):
+    party: str = ""
+    campaign: Annotated[Text, Field(min_length=1)] = "main"
 
-    @property
-    def rulings(self) -> Rulings:
-        return Rulings(**self.model_dump())
+
+def _rulings(table: object) -> dict[str, Any]:
+    """Each game's house rules, checked against its own dataclass."""
+    if not isinstance(table, dict):
+        raise wrong("should be tables of keys, under headings such as [rules.sets]")
+    rulings = {}
+    for key, values in table.items():
+        if (game := plain(key).replace("_", "-")) not in GAMES or not isinstance(values, dict):
+            homes = [name for name in GAMES if plain(key) in vars(game_named(name).rulings_kind())]
+            raise wrong(f"put it under [rules.{homes[0]}]" if homes else f"no such game; {suggestion(key, GAMES)}", key)
+        try:
+            rulings[game] = TypeAdapter(schema_of(game_named(game).rulings_kind)).validate_python(values)
+        except ValidationError as errors:
+            place, message = first_fault(errors)
+            raise wrong(message, key, *place) from None
+    return rulings
 
 
 class Camera(Section):
     source: Annotated[
         str, BeforeValidator(lambda source: str(source) if type(source) is int else source), Field(min_length=1)
-    ] = "0"
+    ] = "auto"
     width: Annotated[Whole, Field(ge=160, le=7680)] = 1280
     height: Annotated[Whole, Field(ge=120, le=4320)] = 720
     die_px: Annotated[Whole, Field(ge=0, le=2000)] = 0
+    lock: bool = True
+    dice_set: Annotated[Text, Field(min_length=1)] = "ours"
+    learn_from_corrections: bool = True
 
     @model_validator(mode="after")
     def _readable_dice(self) -> Self:
@@ -42,6 +62,7 @@ class Buttons(Section):
     down: Pin = 22
     ok: Pin = 6
     back: Pin = 5
+    chip: Annotated[Whole, Field(ge=-1, le=999)] = -1
     hold_seconds: Annotated[float, Field(ge=0.3, le=3)] = 0.7
 
     @property
@@ -59,9 +80,13 @@ class Buttons(Section):
 
 class Oled(Section):
     driver: Annotated[Literal["ssd1306", "sh1106"], any_case] = "ssd1306"
+    link: Annotated[Literal["i2c", "spi"], any_case] = "i2c"
     bus: Annotated[Whole, Field(ge=0, le=99)] = 1
     address: Whole = 0x3C
+    dc: Pin = 24
+    reset: Pin = 25
     upside_down: bool = False
+    sleep_minutes: Annotated[float, Field(ge=0, le=1440)] = 10
 
     @model_validator(mode="after")
     def _seven_bits(self) -> Self:
@@ -69,14 +94,65 @@ class Oled(Section):
             raise wrong("these panels answer at 0x3C or 0x3D (often printed on them as 0x78 or 0x7A)", "address")
         return self
 
+    @property
+    def pins(self) -> tuple[int, ...]:
+        return (self.dc, self.reset, 8, 9, 10, 11) if self.link == "spi" else (2, 3)
+
+
+class Bridge(Section):
+    port: Annotated[str, Field(min_length=1)] = "auto"
+    leds: Annotated[Whole, Field(ge=1, le=144)] = 24
+    brightness: Annotated[Whole, Field(ge=1, le=100)] = 30
+    sound: bool = True
+
+
+class Page(Section):
+    listen: Annotated[Literal["off", "local", "network"], any_case] = "local"
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 8610
+    hosts: tuple[Annotated[str, any_case], ...] = ()
+
 
 class Settings(Section):
     version: Literal[1] = 1
-    rules: Rules = Field(default_factory=Rules)
+    board: Annotated[Literal["bonnet", "waveshare", "loose"], any_case] = "bonnet"
+    table: Table = Field(default_factory=Table)
+    rules: Annotated[dict[str, Any], BeforeValidator(_rulings)] = Field(default_factory=dict)
     camera: Camera = Field(default_factory=Camera)
     buttons: Buttons = Field(default_factory=Buttons)
     oled: Oled = Field(default_factory=Oled)
+    bridge: Bridge = Field(default_factory=Bridge)
+    page: Page = Field(default_factory=Page)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _on_the_board(cls, table: Any) -> Any:
+        """The board fills in what the file leaves out."""
+        filled, keys = dict(table), {plain(key): key for key in table}
+        for section, usual in BOARDS.get(plain(str(table.get(keys.get("board")))), {}).items():
+            if isinstance(given := table.get(keys.get(section), {}), dict):
+                left_out = {name: value for name, value in usual.items() if name not in map(plain, given)}
+                filled[keys.get(section, section)] = left_out | given
+        return filled
+
+    @model_validator(mode="after")
+    def _clear_of_the_panel(self) -> Self:
+        for name, pin in self.buttons.pins.items():
+            if pin in self.oled.pins:
+                raise wrong(f"pin {pin} is the OLED's; move the button to another", "buttons", name)
+        return self
+
+    def rulings(self, game: str) -> Any:
+        return self.rules.get(game) or game_named(game).rulings_kind()
+
+
+def read_settings(document: Document) -> Settings:
+    """The party's path is made to start from the settings file."""
+    settings = document.as_a(Settings, VERSION)
+    if not settings.table.party:
+        return settings
+    party = document.path.parent / Path(settings.table.party).expanduser()
+    return settings.model_copy(update={"table": settings.table.model_copy(update={"party": str(party.absolute())})})
 
 
 def load_settings(path: Path | None) -> Settings:
-    return Document(path).as_a(Settings, VERSION) if path else Settings()
+    return read_settings(Document(path)) if path else Settings()

@@ -1,10 +1,10 @@
-"""Reads a text file however it was saved."""
+"""Reads a text file however it was saved, and writes one safely."""
 
 import codecs
-import difflib
+import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from config.errors import ConfigError
@@ -48,8 +48,17 @@ def _decode(data: bytes) -> str | None:
     return None
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The remedy for a word that is not one of those known."""
-    by_case = {each.casefold(): each for each in known}
-    close = difflib.get_close_matches(word.casefold(), by_case, 1)
-    return f"did you mean {by_case[close[0]]!r}?" if close else f"use one of: {', '.join(by_case.values())}"
+def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+    """After a power cut the file is the old one or the new one, and never part of either."""
+    path = path.resolve()  # a link stays a link
+    part = path.with_name(f".{path.name}.part")
+    try:
+        with open(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:  # noqa: PTH123
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        part.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            part.unlink()
+        raise ConfigError(f"{path}: not saved ({error.strerror}); check the disk and the permissions") from None

@@ -2,22 +2,22 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 
 from device.flow.events import Event, Fault
+from device.sight import Sight
 from vision.errors import VisionError
-from vision.reader import Reader
-from vision.watcher import Frame, Watcher
+from vision.watcher import Frame
 
 log = logging.getLogger(__name__)
-_RETRY_SECONDS = 1.0
+_RETRY_SECONDS = 0.5
+_DRIFT, _DRIFT_SECONDS = 2.0, 10.0  # the light has doubled or halved for this long: the locked exposure is out of date
 
 
 class Eye:
-    def __init__(
-        self, connect: Callable[[], Iterable[Frame]], reader: Reader, die_px: int | None, post: Callable[[Event], None]
-    ) -> None:
-        self._connect, self._reader, self._die_px, self._post = connect, reader, die_px, post
+    def __init__(self, connect: Callable[[], Iterator[Frame]], sight: Sight, post: Callable[[Event], None]) -> None:
+        self._connect, self._sight, self._post = connect, sight, post
         self._stop = threading.Event()
         self._working = True
         self._thread = threading.Thread(target=self._watch, name="eye", daemon=True)
@@ -25,20 +25,36 @@ class Eye:
 
     def _watch(self) -> None:
         while not self._stop.is_set():
-            watcher = Watcher(self._reader, self._die_px)  # anew, so that dice left lying meanwhile are no throw
+            self._sight.start_afresh()
+            self._sight.unsettled = False
             try:
-                for frame in self._connect():
-                    if self._stop.is_set():
-                        break
-                    self._report(working=True)
-                    if throw := watcher.see(frame):
-                        self._post(throw)
-                return
+                with closing(self._frames()) as frames:
+                    if not self._follow(frames):
+                        return
             except Exception as error:  # whatever went wrong, the table must hear that nobody is watching
                 if self._working:
                     log.warning("%s", error, exc_info=not isinstance(error, VisionError))
+                self._sight.latest = None
                 self._report(working=False)
                 self._stop.wait(_RETRY_SECONDS)
+
+    def _frames(self) -> Generator[Frame, None, None]:
+        yield from self._connect()
+
+    def _follow(self, frames: Iterator[Frame]) -> bool:
+        """False if the frames have run out, as a video's do."""
+        locked_at, usual_since = 0.0, 0.0
+        for frame in frames:
+            light = float(frame.picture[::32, ::32].mean()) + 8
+            locked_at = locked_at or light
+            if 1 / _DRIFT < light / locked_at < _DRIFT:
+                usual_since = frame.time
+            if self._stop.is_set() or self._sight.unsettled or frame.time - usual_since > _DRIFT_SECONDS:
+                return True
+            self._report(working=True)
+            if throw := self._sight.see(frame):
+                self._post(throw)
+        return False
 
     def _report(self, *, working: bool) -> None:
         if working != self._working:
@@ -47,4 +63,4 @@ class Eye:
 
     def close(self) -> None:
         self._stop.set()
-        self._thread.join()
+        self._thread.join(3)

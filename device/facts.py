@@ -7,6 +7,8 @@ from typing import Any
 from rules.steps import Notes
 
 UNDO = "undo"
+DIE_TEST = "die test"
+SECRET = "secret"  # a roll for the GM alone; it changes nothing, so there is nothing in it to undo
 
 
 @dataclass(frozen=True)

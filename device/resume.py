@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter, ValidationError
 
 from device.flow.action import Action
-from device.flow.record import still_offered
+from device.flow.record import offered
 from device.flow.state import Bookmark, Position, State
 from device.journal.reading import Stored
 from rules.game import Game
@@ -27,7 +27,12 @@ def resume(game: Game, stored: Stored) -> State:
     except ValidationError:
         log.warning("the unconfirmed action could not be read back; everything confirmed is intact")
         return state
-    if not still_offered(bookmark.position.action, state):
-        return replace(state, position=replace(fresh, waiting=bookmark.position.waiting))
-    trail = tuple(position for position in bookmark.trail if still_offered(position.action, state))
-    return replace(state, position=bookmark.position, trail=trail)
+    names = offered(state)
+
+    def stands(position: Position) -> bool:
+        return all(action.name in names for action in (position.action, *position.interrupted, *position.waiting))
+
+    if not stands(bookmark.position):  # the party file has changed meanwhile
+        waiting = tuple(action for action in bookmark.position.waiting if action.name in names)
+        return replace(state, position=replace(fresh, waiting=waiting))
+    return replace(state, position=bookmark.position, trail=tuple(filter(stands, bookmark.trail)))

@@ -1,30 +1,37 @@
-"""The running tray. One thread decides; buttons, camera and workers only put events on its queue."""
+"""The running tray. One thread decides; buttons, camera, page and workers only put events on its queue."""
 
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-from config.settings import Buttons
+from config.errors import ConfigError
+from config.settings import Settings
 from device import resume
 from device.buttons import Edge, Pins, Presses
 from device.errors import TrayError
-from device.facts import Fact
-from device.flow.events import Announce, Button, Effect, Event, Fault, NotSaved, Roll, Rolled, Save, Saved, Tick
+from device.flow import events
+from device.flow.effects import Effect, Roll, Save
+from device.flow.events import Button, Event, Press, RefusedError, Tick
 from device.flow.machine import advance
 from device.flow.pages import page_of
-from device.flow.state import MOST_UNDOS
+from device.flow.state import State
 from device.journal.writing import Journal
 from device.oled.panel import Panel
-from rules.dice import Die
-from rules.game import Game
+from firmware_bridge.port import Port
+from rules.dice import Die, Pool
+from rules.steps import Reckoning
+from vision.errors import VisionError
 
 log = logging.getLogger(__name__)
 _POLL_SECONDS = 0.03
+
+# Told of each event once it is handled. It runs on the deciding thread, so it must hand anything slow to `aside`.
+Listener: TypeAlias = Callable[[State, Event, Sequence[Effect]], None]
 
 
 @dataclass(frozen=True)
@@ -33,37 +40,64 @@ class Hardware:
 
     pin_factory: Any
     connect_oled: Callable[[], Any]
+    connect_bridge: Callable[[], Port | None]
     clock: Callable[[], float]
     chance: random.Random
 
 
+class _Request(NamedTuple):
+    event: Event
+    answer: "Future[State]"
+
+
 class Tray:
-    def __init__(
-        self, game: Game, journal: Journal, hardware: Hardware, buttons: Buttons, on_fact: Callable[[Fact], None]
-    ) -> None:
-        self._journal, self._hardware, self._on_fact = journal, hardware, on_fact
-        self._queue: SimpleQueue[Event | Edge] = SimpleQueue()
-        self._presses = Presses(buttons.hold_seconds)
-        self._next_tick = 0.0
-        self._saving: Future[None] | None = None
+    def __init__(self, state: State, journal: Journal, hardware: Hardware, settings: Settings) -> None:
+        self.state, self.listeners = state, list[Listener]()
+        self._journal, self._hardware = journal, hardware
+        self._queue: SimpleQueue[Event | Edge | _Request] = SimpleQueue()
+        self._presses = Presses(settings.buttons.hold_seconds)
+        self._next_tick, self._stirred = 0.0, hardware.clock()
+        self._sleep_after = settings.oled.sleep_minutes * 60 or float("inf")
+        self._last_jobs: dict[ThreadPoolExecutor, Future[None]] = {}
         with ExitStack() as parts:
-            parts.callback(journal.close)
-            self.state = resume.resume(game, journal.load(MOST_UNDOS))
-            if journal.was_damaged:
-                self.state = replace(self.state, remark="Journal was damaged")
-            self._scribe = parts.enter_context(ThreadPoolExecutor(1, "journal"))
-            self.panel = Panel(hardware.connect_oled, lambda working: self.post(Fault("oled", working)))
+            self._scribe, self._helper = (
+                parts.enter_context(ThreadPoolExecutor(1, name)) for name in ("journal", "aside")
+            )
+            self.panel = Panel(
+                hardware.connect_oled, hardware.clock, lambda working: self.post(events.Fault("oled", working))
+            )
             parts.callback(self.panel.close)
-            parts.callback(Pins(buttons.pins, hardware.pin_factory, self._on_edge).close)
-            self._handle(Tick())
+            parts.callback(Pins(settings.buttons.pins, hardware.pin_factory, self._on_edge).close)
             self._parts = parts.pop_all()
 
     def post(self, event: Event) -> None:
-        """From any thread."""
+        """From any thread, as are the next four."""
         self._queue.put(event)
 
+    def ask(self, event: Event) -> "Future[State]":
+        """As `post`, with the state that follows, or the flow's refusal."""
+        self._queue.put(request := _Request(event, Future()))
+        return request.answer
+
+    def press(self, button: Button, held: bool, when: float) -> None:
+        """A whole press from the other buttons. One from before this tray started may have been acted on already."""
+        if (screen := self.panel.screen_at(when)) is not None:
+            self.post(Press(button, screen, held))
+
+    def aside(self, job: Callable[[], Event | None]) -> None:
+        """Do something slow, and post what comes of it."""
+        self._submit(self._helper, job)
+
+    def roll(self, pool: Pool) -> tuple[Die, ...]:
+        return tuple(Die(sides, self._hardware.chance.randint(1, sides)) for sides in pool.shapes)
+
+    @property
+    def asleep(self) -> bool:
+        return self._hardware.clock() - self._stirred > self._sleep_after
+
     def _on_edge(self, button: Button, down: bool) -> None:
-        self._queue.put(Edge(button, down, self._hardware.clock(), self.panel.screen))
+        now = self._hardware.clock()
+        self._queue.put(Edge(button, down, now, self.panel.screen_at(now) or 0))
 
     def run(self, stopped: Callable[[], bool]) -> None:
         while not stopped():
@@ -78,50 +112,81 @@ class Tray:
         while True:
             self._turn(0)
             self.panel.wait()
-            if self._saving:
-                self._saving.result()
+            for job in list(self._last_jobs.values()):
+                job.result()
             if self._queue.empty():
                 return
 
     def _turn(self, wait: float) -> None:
-        events: list[Event] = []
-        with suppress(Empty):
-            item = self._queue.get(timeout=wait)
-            events += self._presses.edge(item) if isinstance(item, Edge) else [item]
         now = self._hardware.clock()
-        if self._queue.empty():  # or else a release may be waiting in it, and this is no hold
-            events += self._presses.due(now)
         if now >= self._next_tick:
             self._next_tick = now + 1
-            events.append(Tick())
-        for event in events:
-            self._handle(event)
+            self._handle(Tick())
+        with suppress(Empty):
+            self._take(self._queue.get(timeout=wait))
+        if self._queue.empty():  # or else a release may be waiting in it, and this is no hold
+            for press in self._presses.due(self._hardware.clock()):
+                self._handle(press)
+
+    def _take(self, item: Event | Edge | _Request) -> None:
+        if isinstance(item, _Request):
+            try:
+                self._handle(item.event)
+            except RefusedError as refusal:
+                item.answer.set_exception(refusal)
+            else:
+                item.answer.set_result(self.state)
+        elif self.asleep and isinstance(item, Edge | Press):  # it wakes the panel, and does nothing else
+            self._stirred = self._hardware.clock()
+            self._handle(Tick())
+        else:
+            for event in self._presses.edge(item) if isinstance(item, Edge) else [item]:
+                self._handle(event)
 
     def _handle(self, event: Event) -> None:
-        if isinstance(event, NotSaved) and not self.state.saving_fails:
+        if isinstance(event, events.NotSaved) and not self.state.saving_fails:
             log.warning("%s", event.reason)
+        if isinstance(event, events.Deed):
+            self._stirred = self._hardware.clock()
         state, effects = advance(self.state, event)
-        self.panel.show(page_of(state).view, state.screen)
+        self.panel.show(page_of(state).view, state.screen, lit=not self.asleep, probe=isinstance(event, Tick))
         self.state = state
         for effect in effects:
             self._carry_out(effect)
+        for listener in self.listeners:
+            listener(state, event, effects)
 
     def _carry_out(self, effect: Effect) -> None:
         match effect:
             case Roll(pool):
-                self.post(Rolled(tuple(Die(sides, self._hardware.chance.randint(1, sides)) for sides in pool.shapes)))
+                self.post(events.Rolled(self.roll(pool)))
+            case Reckoning():
+                self.aside(lambda: self._reckon(effect))
             case Save():
-                self._saving = self._scribe.submit(self._save, effect)
-            case Announce(fact):
-                self._on_fact(fact)
+                self._submit(self._scribe, lambda: self._save(effect))
 
-    def _save(self, save: Save) -> None:
+    def _submit(self, worker: ThreadPoolExecutor, job: Callable[[], Event | None]) -> None:
+        def do() -> None:
+            try:
+                event = job()
+            except Exception as error:
+                log.warning("%s", error, exc_info=not isinstance(error, ConfigError | TrayError | VisionError))
+                event = events.Remark("Error: see the log")
+            if event:
+                self.post(event)
+
+        self._last_jobs[worker] = worker.submit(do)
+
+    def _reckon(self, question: Reckoning) -> Event | None:
+        wanted = self.state.odds and self.state.odds[0] == question  # a held UP asks faster than large pools answer
+        return events.Reckoned(question, question.function(*question.arguments)) if wanted else None
+
+    def _save(self, save: Save) -> Event:
         try:
-            self._journal.commit(save.facts, resume.as_text(save.bookmark))
+            self._journal.commit(self.state.game.name, save.facts, resume.as_text(save.bookmark))
         except TrayError as error:
-            self.post(NotSaved(str(error)))
-        else:
-            self.post(Saved(save.facts[-1].number if save.facts else 0))
+            return events.NotSaved(str(error))
+        return events.Saved(save.facts[-1].number if save.facts else 0)
 
     def close(self) -> None:
         self._parts.close()

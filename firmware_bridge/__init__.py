@@ -1,1 +1,1 @@
-"""Reserved for the serial link to a microcontroller. The tray does not drive one yet."""
+"""The serial link to the tray's optional Pico: an LED ring, a buzzer and a second set of buttons."""

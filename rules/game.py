@@ -1,10 +1,52 @@
 """What the tray needs of a game."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from rules.dice import Die
 from rules.steps import Asking, Notes, Option, Outcome
+
+Level: TypeAlias = bool | int | tuple[str, ...]
+
+
+class Group(NamedTuple):
+    """Dice that belong together, such as a set."""
+
+    label: str
+    dice: tuple[Die, ...]
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """Something on a sheet that play changes and the GM may set: a switch, a number or a list."""
+
+    key: str
+    label: str
+    level: Level
+    low: int = 0
+    high: int = 999
+    suggestions: tuple[str, ...] = ()  # for a list, since four buttons cannot type
+
+    def __str__(self) -> str:
+        if isinstance(self.level, bool):
+            return self.label if self.level else f"Not {self.label.lower()}"
+        if isinstance(self.level, int):
+            return f"{self.label} {self.level}"
+        return f"{self.label}: {', '.join(self.level) or 'none'}"
+
+
+@dataclass(frozen=True)
+class Card:
+    """One line of the roster."""
+
+    id: str
+    name: str
+    npc: bool
+    state: str  # such as "dead" or "fled"
+    acting: bool
+    secret: bool  # only the GM may see the gauges
+    gauges: tuple[Gauge, ...]
 
 
 class Game(Protocol):
@@ -12,16 +54,22 @@ class Game(Protocol):
     def name(self) -> str: ...
 
     @property
-    def rulings(self) -> Mapping[str, Any]:
-        """The house rules in force, which are recorded with each fact."""
+    def house_rules(self) -> Mapping[str, Any]:
+        """The settings in force, which are recorded with each fact."""
 
     def usual_action(self, notes: Notes) -> str:
         """The action that the tray waits in."""
 
     def other_actions(self, notes: Notes) -> Sequence[Option]:
-        """Those that the menu offers now."""
+        """Those that the menu offers now. One with no label is not listed, but may be finished."""
 
     def begin(self, action: str, notes: Notes) -> Asking[Outcome]: ...
 
-    def group(self, dice: Sequence[Die]) -> tuple[str, ...]:
+    def group(self, dice: Sequence[Die]) -> tuple[Group, ...]:
         """A pool as this game's players see it, best part first."""
+
+    def roster(self, notes: Notes) -> Sequence[Card]:
+        """In a fight, those in it by their turn. Otherwise the party."""
+
+    def amend(self, notes: Notes, person: str, gauge: str, level: Level) -> Outcome:
+        """Set one gauge. Raises RulesError if that cannot be."""

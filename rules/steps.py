@@ -8,10 +8,10 @@ game needs no code for going back, restarting or doubt.
 A step with an `assumed` answer does not stop the action: the tray offers to change it on the screens that follow.
 """
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rules.dice import Pool
 
@@ -40,6 +40,7 @@ class Choose(_Step):
     options: tuple[Option, ...]
     assumed: str | None = None
     start: str | None = None  # the option under the cursor
+    inline: bool = False  # often changed, so its options are listed among the fixes, one press nearer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,15 +65,26 @@ class Roller(Enum):
     TRAY = "tray"  # rolled unasked
 
 
+class Reckoning(NamedTuple):
+    """A line of odds. It may be slow to work out, so the tray does that aside and shows it when it is ready."""
+
+    function: Callable[..., str]
+    arguments: tuple[Hashable, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class ThrowPool(_Step):
     """Answered with a tuple of Die. Without a `pool`, whatever is thrown is the pool."""
 
     pool: Pool | None = None
+    whose: str = ""  # the id of a sheet, which outlasts a change of name
+    odds: Reckoning | None = None
     prompt: str = ""  # in place of "Throw" and the pool
     usual: int = 10  # the shape that entry by button offers first
     roller: Roller = Roller.HAND
     dial: str = ""  # the key of an assumed step that UP and DOWN change meanwhile
+    exact: bool = False  # the game can do nothing with other dice, so the GM may not accept them
+    aside: bool = False  # no part of the contest, so not shown beside it
     swappable: bool = False  # nothing but the order of throwing says whose dice these are
 
 
@@ -100,10 +112,11 @@ class Outcome:
     title: str
     headline: str
     lines: tuple[str, ...] = ()
-    summary: str  # one line, for the history
+    summary: str  # one line, for the history; the whole table sees it
     why: tuple[str, ...] = ()
     record: Mapping[str, Any] = field(default_factory=dict)
     changes: Notes = field(default_factory=dict)  # None strikes a note out
+    success: bool | None = None  # for whoever acted, where that has a meaning: it sets the ring's colour
     reroll: bool = False  # the GM may have it all thrown again
     can_wait: bool = False  # play may go on before it is confirmed
 

@@ -50,7 +50,10 @@ def _study(network: Network, frames: Sequence[Picture], spot: Spot) -> Look:
     if second.chances.max() > _SETTLED and second.chances.argmax() == first.chances.argmax():
         return second
     views = zip(cycle(frames), _MORE_LOOKS)
-    looks = [second, *(_look(network, frame, second.spot, second.upright + turn, zoom) for frame, (turn, zoom) in views)]
+    looks = [
+        second,
+        *(_look(network, frame, second.spot, second.upright + turn, zoom) for frame, (turn, zoom) in views),
+    ]
     chances, cocked = np.mean([look.chances for look in looks], axis=0), fmean(look.cocked for look in looks)
     return second._replace(chances=chances, cocked=cocked)
 
@@ -61,7 +64,9 @@ def _look(network: Network, picture: Picture, spot: Spot, turn: float = 0, zoom:
     chances, size = np.exp(logits - logits.max()), spot.size / zoom
     shift = complex(dx, dy) / PLACE_GAIN * size * cmath.rect(1, math.radians(turn))
     placed = Spot(spot.x + shift.real, spot.y + shift.imag, size * math.exp(growth / PLACE_GAIN), spot.heat)
-    return Look(placed, chances / chances.sum(), 0.5 + math.tanh(lean / 2) / 2, turn + math.degrees(math.atan2(up_x, -up_y)))
+    return Look(
+        placed, chances / chances.sum(), 0.5 + math.tanh(lean / 2) / 2, turn + math.degrees(math.atan2(up_x, -up_y))
+    )
 
 
 def _crop(picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Picture:

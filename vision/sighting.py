@@ -32,6 +32,7 @@ class SeenDie:
     cocked: bool = False
     cut: bool = False  # by the edge of the picture
     guesses: tuple[Guess, ...] = ()
+    crop: str = ""  # names its picture, which is kept a while in case the GM's correction should teach
 
     @property
     def sure(self) -> bool:
@@ -75,3 +76,14 @@ def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int]) -> tuple[S
         wanted[best.sides] -= 1
         settled[index] = replace(die, sides=best.sides, value=best.value, confidence=best.chance / (1 - ruled_out))
     return tuple(settled)
+
+
+@dataclass(frozen=True)
+class Meter:
+    """How well the camera sees the tray."""
+
+    focus: int  # from 0 to 100
+    light: int  # from 0 to 100
+    dice: int
+    die_px: int
+    warnings: tuple[str, ...]

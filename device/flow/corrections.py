@@ -6,8 +6,8 @@ from functools import partial
 from device.flow.action import pools_of
 from device.flow.state import State
 from device.flow.tally import TrayDie
-from device.flow.view import Key, Page, View
-from device.flow.widgets import Choice, Screen, cursor_dial, face_name, opens, tray_map
+from device.flow.view import Key, View
+from device.flow.widgets import Choice, Screen, carousel, face_name, opens, tray_map
 from rules.dice import MOST_DICE, SHAPES, Die
 from rules.steps import ThrowPool
 
@@ -22,15 +22,24 @@ def die_page(step: ThrowPool, index: int, state: State) -> Screen:
     die = tally.dice[index]
     own = die.sides or step.usual
     faces = [*_faces_of(own), None, *(face for sides in SHAPES if sides != own for face in _faces_of(sides))]
-    face = faces[(faces.index(die.face) + state.cursor) % len(faces)]
-    view = View(
-        f"{step.who}'s dice",
-        headline=face_name(face) if face else "No die",
-        lines=("Is this right?" if die.query else "What is it?",) if face else ("Leave it out?",),
-        marks=tray_map(tally, index),
-    )
-    accept = Key("accept", lambda: state.with_tally(step.key, tally.changing(index, face)))
-    return Page(view, accept, cursor_dial(state, "alter", len(faces), up=1))
+    marks, question = tray_map(tally, index), "Is this right?" if die.query else "What is it?"
+
+    def accept(face: Die | None) -> State:
+        return state.with_tally(step.key, tally.changing(index, face))
+
+    stops = [
+        (
+            View(
+                f"{step.who}'s dice",
+                face_name(face) if face else "No die",
+                (question if face else "Leave it out?",),
+                marks=marks,
+            ),
+            Key("accept", partial(accept, face)),
+        )
+        for face in faces
+    ]
+    return carousel(state, "alter", stops, start=faces.index(die.face), up=1)
 
 
 def pick_die_page(state: State) -> Screen:
@@ -46,7 +55,7 @@ def pick_die_page(state: State) -> Screen:
     for step in pools:
         add = opens(state, "add", partial(entry_page, step, step.usual))
         stops.append((View("Which die?", "Add a die", (f"that {step.who} threw and the camera missed",)), add))
-    return Page(*stops[state.cursor], cursor_dial(state, "next", len(stops)))
+    return carousel(state, "next", stops)
 
 
 def entry_page(step: ThrowPool, sides: int, state: State) -> Screen:
@@ -68,7 +77,6 @@ def entry_page(step: ThrowPool, sides: int, state: State) -> Screen:
         ]
         done = ("Done", Key("finish", lambda: state.with_tally(step.key, replace(tally, unfinished=False))))
         stops = [*([done] if tally.unfinished else []), *stops, *other]
-    headline, key = stops[state.cursor]
     count = f"Die {len(tally.dice) + 1}" + (f" of {len(tally.dice) + len(missing)}" if missing else "")
-    view = View(f"Enter {step.who}'s dice", headline, (count, " ".join(str(face.value) for face in tally.faces[-8:])))
-    return Page(view, key, cursor_dial(state, "alter", len(stops), up=1))
+    lines = (count, " ".join(str(face.value) for face in tally.faces[-8:]))
+    return carousel(state, "alter", [(View(f"Enter {step.who}'s dice", name, lines), key) for name, key in stops], up=1)

@@ -1,13 +1,21 @@
-"""All that goes into the flow, and all that it asks for."""
+"""All that goes into the flow."""
 
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
 
-from device.facts import Fact
-from device.flow.state import Bookmark
-from rules.dice import Die, Pool
-from vision.sighting import Throw
+from rules.dice import Die
+from rules.game import Game, Level
+from rules.steps import Reckoning
+from vision.sighting import Meter, Throw
+
+
+class RefusedError(Exception):
+    """The event was not acted on, and nothing has changed."""
+
+
+class StaleError(RefusedError):
+    """It was meant for a state of play that has passed."""
 
 
 class Button(Enum):
@@ -25,8 +33,60 @@ class Press:
 
 
 @dataclass(frozen=True)
+class Tap:
+    revision: int
+    index: int  # among `taps.taps_of` that revision
+
+
+@dataclass(frozen=True)
+class Correction:
+    revision: int
+    pool: str
+    index: int
+    face: Die | None  # None takes the die out
+
+
+@dataclass(frozen=True)
+class Amendment:
+    person: str
+    gauge: str
+    level: Level
+    was: Level  # as the GM saw it
+
+
+@dataclass(frozen=True)
+class SecretRoll:
+    dice: tuple[Die, ...]
+
+
+@dataclass(frozen=True)
 class Rolled:
     dice: tuple[Die, ...]
+
+
+@dataclass(frozen=True)
+class Reckoned:
+    question: Reckoning
+    line: str
+
+
+@dataclass(frozen=True)
+class Recast:
+    """The party file has changed."""
+
+    game: Game
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """The address of the GM's page has changed."""
+
+    address: str
 
 
 @dataclass(frozen=True)
@@ -50,25 +110,6 @@ class Tick:
     """A second has passed."""
 
 
-Event: TypeAlias = Press | Throw | Rolled | Saved | NotSaved | Fault | Tick
-
-
-@dataclass(frozen=True)
-class Roll:
-    pool: Pool
-
-
-@dataclass(frozen=True)
-class Save:
-    facts: tuple[Fact, ...]
-    bookmark: Bookmark
-
-
-@dataclass(frozen=True)
-class Announce:
-    """The fact is safely in the journal."""
-
-    fact: Fact
-
-
-Effect: TypeAlias = Roll | Save | Announce
+Deed: TypeAlias = Press | Throw | Tap | Correction | Amendment | SecretRoll  # something that a person did
+News: TypeAlias = Rolled | Reckoned | Recast | Remark | Invitation | Meter | Saved | NotSaved | Fault | Tick
+Event: TypeAlias = Deed | News

@@ -11,7 +11,7 @@ from device.flow.state import Position, State
 from device.flow.tally import Tally
 from device.flow.view import Key, View
 from device.flow.widgets import Choice, Screen, listing, opens, reading
-from rules.steps import Choose, Outcome, SetNumber, ThrowPool
+from rules.steps import Choose, KeepSet, Outcome, SetNumber, ThrowPool
 
 
 def fixes_page(state: State) -> Screen:
@@ -19,18 +19,31 @@ def fixes_page(state: State) -> Screen:
 
 
 def fixes(state: State) -> list[Choice]:
-    now = state.progress.next
-    changes = [
-        opens(state, step.title, partial(question_page, step))
-        for step, _ in state.progress.answered
-        if isinstance(step, Choose | SetNumber) and step.assumed is not None
-    ]
-    choices = [*_dice_fixes(state), *changes]
+    """While dice are awaited, what to throw matters most. Once they are in, what was thrown."""
+    now, changes, dice = state.progress.next, list(_changes(state)), list(_dice_fixes(state))
     if isinstance(now, ThrowPool):
-        choices.append(opens(state, "Enter dice by button", partial(entry_page, now, now.usual)))
-    if isinstance(now, Outcome) and now.why:
-        choices.append(opens(state, "Why?", reading("Why", now.why)))
-    return choices
+        entry = opens(state, "Enter dice by button", partial(entry_page, now, now.usual))
+        return (
+            [*changes, *dice, entry] if now.pool and not state.action.tally(now.key).dice else [*dice, *changes, entry]
+        )
+    why = [opens(state, "Why?", reading("Why", now.why))] if isinstance(now, Outcome) and now.why else []
+    return [*dice, *changes, *why]
+
+
+def _changes(state: State) -> Iterator[Choice]:
+    """The answers that were assumed. The latest `inline` one has its options spread out, first."""
+    answered = state.progress.answered
+    inline = [(step, answer) for step, answer in answered if isinstance(step, Choose) and step.inline][-1:]
+    for spread, answer in inline:
+        others = (option for option in spread.options if option.id != answer)
+        yield from (Key(option.label, partial(state.answering, spread.key, option.id)) for option in others)
+    on_verdict = isinstance(state.progress.next, Outcome)  # which steps through the sets itself
+    for step, answer in answered:
+        assumed = isinstance(step, Choose | SetNumber) and step.assumed is not None and (step, answer) not in inline
+        if not isinstance(step, ThrowPool) and (
+            assumed or (isinstance(step, KeepSet) and step.options[1:] and not on_verdict)
+        ):
+            yield opens(state, step.title, partial(question_page, step))
 
 
 def _dice_fixes(state: State) -> Iterator[Choice]:
@@ -39,7 +52,7 @@ def _dice_fixes(state: State) -> Iterator[Choice]:
     if not thrown:
         return
     if isinstance(now, Outcome) and now.reroll:
-        yield Key("Reroll both", lambda: state.doing(_emptied(action, thrown)))
+        yield Key("Reroll both", lambda: state.doing(_emptied(action, thrown[-2:])))
     yield opens(state, "Correct a die", pick_die_page)
     yield from _joins(state, thrown)
     if len(thrown) == 2 and all(step.swappable for step in thrown):
@@ -66,12 +79,17 @@ def _joins(state: State, thrown: list[ThrowPool]) -> Iterator[Choice]:
         joined = action.with_tally(before.key, action.tally(before.key).adding(tally.last_handful))
         rest = tally.keeping(die for die in tally.dice if die.handful != tally.dice[-1].handful)
         yield Key(f"Last throw to {before.who}", lambda: state.doing(joined.with_tally(last.key, rest)))
-    elif len(thrown) == 1 and state.position.waiting:
-        *others, earlier = state.position.waiting
-        before = pools_of(earlier.progress(state.game, state.notes, on_guesses=True))[-1]
+    elif len(thrown) == 1 and (before_it := _last_waiting_pool(state)):
+        (*others, earlier), before = state.position.waiting, before_it
         moved = (replace(die, handful=earlier.handfuls + die.handful) for die in tally.dice)
         joined = earlier.with_tally(before.key, earlier.tally(before.key).adding(moved))
         position = Position(joined, tuple(others), state.position.interrupted)
         yield Key(f"Last throw to {before.who}", lambda: state.on_to(position))
     if last.pool is None and not tally.unfinished:
         yield Key(f"More dice for {last.who}", lambda: state.with_tally(last.key, replace(tally, unfinished=True)))
+
+
+def _last_waiting_pool(state: State) -> ThrowPool | None:
+    waiting = state.position.waiting
+    pools = pools_of(waiting[-1].progress(state.game, state.notes, on_guesses=True)) if waiting else []
+    return pools[-1] if pools else None

@@ -10,7 +10,7 @@ from device.flow.questions import dial_for
 from device.flow.state import State
 from device.flow.tally import Need, Tally
 from device.flow.view import Key, Page, View
-from device.flow.widgets import Choice, Screen, cursor_dial, face_name, listing, opens, sides_of, tray_map
+from device.flow.widgets import Choice, Screen, carousel, face_name, listing, opens, sides_of, tray_map
 from rules.dice import MOST_DICE, Pool, describe
 from rules.steps import Roller, ThrowPool
 
@@ -34,14 +34,15 @@ def gathering_page(step: ThrowPool, state: State) -> Screen:
 
 def _throw_page(step: ThrowPool, state: State) -> Screen:
     headline = step.prompt or f"Throw {step.pool or ''}".strip()
-    view = View(step.title, headline, step.lines, sides_of(state)[-1:])
+    odds = (state.odds[1],) if state.odds and state.odds[0] == step.odds else ()
+    view = View(step.title, headline, step.lines + odds, () if step.aside else sides_of(state)[-1:])
     if step.pool and step.roller is not Roller.HAND:
         ok = Key("roll", lambda: replace(state, rolling=True))
     elif "camera" in state.broken:
         ok = opens(state, "enter", partial(entry_page, step, step.usual))
     else:
         ok = opens(state, "options", fixes_page)
-    return Page(view, ok, dial_for(step.dial, state))
+    return Page(view, ok, dial_for(step.dial, state), taps=partial(fixes, state))
 
 
 def _handful_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
@@ -50,12 +51,13 @@ def _handful_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     one_shape = len(set(missing.shapes)) == 1
     more = f"{len(missing)} more d{missing.shapes[0]}" if one_shape else f"{missing} more" if missing else "the rest"
 
-    def options(state: State) -> Screen:
+    def options(state: State) -> list[Choice]:
         enough = Key(f"Use these {len(tally.dice)}", lambda: state.with_tally(step.key, _accepted(tally)))
-        return listing(state, View("Options"), [enough, *fixes(state)])
+        return [*[enough] * (not step.exact), *fixes(state)]
 
     view = View(f"{step.who}'s dice", headline, (f"throw {more}",), sides_of(state)[-2:])
-    return Page(view, opens(state, "options", options), dial_for(step.dial, state))
+    ok = opens(state, "options", lambda state: listing(state, View("Options"), options(state)))
+    return Page(view, ok, dial_for(step.dial, state), taps=partial(options, state))
 
 
 def _accepted(tally: Tally) -> Tally:
@@ -73,21 +75,21 @@ def _again_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
 
 def _whose_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     """Steps through the dice that may be the knocked one. The last stop is that it left the tray."""
-    suspects, asked = tally.suspects, replace(tally, knocked=tally.knocked[1:])
-    if state.cursor < len(suspects):
-        index = suspects[state.cursor]
-        view = View(
-            "Dice were knocked",
-            face_name(tally.dice[index].face),
-            ("Was it here before?",),
-            marks=tray_map(tally, index),
+    asked = replace(tally, knocked=tally.knocked[1:])
+    stops = [
+        (
+            View(
+                "Dice were knocked",
+                face_name(tally.dice[index].face),
+                ("Was it here before?",),
+                marks=tray_map(tally, index),
+            ),
+            Key("yes", partial(state.with_tally, step.key, asked.changing(index, None))),
         )
-        asked = asked.changing(index, None)
-    else:
-        view = View("Dice were knocked", "None of them", (f"All of these are {step.who}'s new dice",))
-    return Page(
-        view, Key("yes", lambda: state.with_tally(step.key, asked)), cursor_dial(state, "next", len(suspects) + 1)
-    )
+        for index in tally.suspects
+    ]
+    none = View("Dice were knocked", "None of them", (f"All of these are {step.who}'s new dice",))
+    return carousel(state, "next", [*stops, (none, Key("yes", partial(state.with_tally, step.key, asked)))])
 
 
 def _wrong_dice_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
@@ -95,7 +97,7 @@ def _wrong_dice_page(step: ThrowPool, tally: Tally, state: State) -> Screen:
     sees = describe(list(seen.elements()))
     needs = f"at most {MOST_DICE}" if len(tally.dice) > MOST_DICE else step.pool or "d6, d8 or d10"
     choices: list[Choice] = []
-    if 0 < len(tally.faces) <= MOST_DICE:
+    if 0 < len(tally.faces) <= MOST_DICE and not step.exact:
         choices.append(
             Key(
                 "Leave the other out" if seen[None] else "Accept them",

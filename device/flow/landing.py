@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from device.flow.action import Action
 from device.flow.record import set_aside
-from device.flow.state import State
+from device.flow.state import Early, Position, State
 from device.flow.tally import Need, Tally, TrayDie
 from rules.dice import Die
 from rules.steps import Choose, Outcome, ThrowPool
@@ -28,12 +28,17 @@ def land(throw: Throw, state: State) -> State:
     if not isinstance(then, Outcome) or action is not state.action:
         return replace(state, remark="No dice needed")
     if not then.can_wait:
-        return replace(state, early=throw, remark="Dice wait for OK")
-    fresh = state.fresh_action()
-    first = fresh.progress(state.game, state.notes).next
-    if not isinstance(first, ThrowPool):
-        return replace(state, remark="No dice needed")
-    return state.on_to(replace(state.position, action=_caught(fresh, first, Tally(), throw), waiting=set_aside(state)))
+        return replace(state, early=Early(throw, state.facts + 1), remark="Dice wait for OK")
+    *interrupted, following = state.position.interrupted or (state.fresh_action(),)
+    moved = state.on_to(Position(following, set_aside(state), tuple(interrupted)))
+    if moved.tray_must_roll:
+        return replace(moved, early=Early(throw, state.facts))
+    landed = land(throw, moved)
+    return (
+        replace(state, remark="No dice needed")
+        if landed.position == moved.position
+        else replace(landed, trail=moved.trail)
+    )
 
 
 def _taker(step: ThrowPool, tally: Tally, throw: Throw) -> Tally | None:
@@ -60,4 +65,7 @@ def land_rolled(dice: tuple[Die, ...], state: State) -> State:
     ):
         return replace(state, rolling=False)
     tally = Tally(tuple(TrayDie(die, "rolled", state.action.handfuls + 1) for die in dice))
-    return state.with_tally(step.key, tally)
+    if not state.tray_must_roll:
+        return state.with_tally(step.key, tally)
+    # Nobody did this, so it is no step for BACK to retrace.
+    return state.at(replace(state.position, action=state.action.with_tally(step.key, tally)))

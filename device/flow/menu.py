@@ -1,37 +1,60 @@
 """What holding OK and holding BACK open."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from device.facts import UNDO
 from device.flow.action import Action
 from device.flow.fixes import fixes, fixes_page
-from device.flow.record import undo
+from device.flow.record import offered, undo
 from device.flow.state import Position, State
 from device.flow.view import Key, Page, View
-from device.flow.widgets import Choice, Screen, listing, opens
+from device.flow.widgets import Choice, Screen, listing, opens, reading
+from device.flow.appliance import appliance_page
+from rules.game import Card
 from rules.steps import Outcome
 
 
 def menu_page(state: State) -> Screen:
+    options = [opens(state, "Options and fixes", fixes_page)] if fixes(state) else []
+    return listing(state, View("Menu"), menu_choices(state, options))
+
+
+def menu_choices(state: State, options: Sequence[Choice] = ()) -> list[Choice]:
     choices: list[Choice] = []
     if waiting := state.position.waiting:
         choices.append(opens(state, f"Unconfirmed ({len(waiting)})", _waiting_page))
-    if state.confirmed and state.latest and state.latest.kind == UNDO:
-        choices.append(Key("Reopen what was undone", partial(_interrupt, state.confirmed, state)))
-    choices += [
-        Key(option.label, partial(_interrupt, Action(option.id), state))
-        for option in state.game.other_actions(state.notes)
-    ]
-    if fixes(state):
-        choices.append(opens(state, "Options and fixes", fixes_page))
+    undone = state.confirmed if state.latest and state.latest.kind == UNDO else None
+    if undone and undone.name in offered(state):
+        choices.append(Key("Reopen what was undone", partial(_interrupt, undone, state)))
+    actions = [option for option in state.game.other_actions(state.notes) if option.label]
+    choices += [Key(option.label, partial(_interrupt, Action(option.id), state)) for option in actions]
+    choices += options
     if state.action != state.fresh_action():
-        choices.append(Key("Drop this one", partial(_drop, state)))
+        choices.append(Key("Drop this one", state.dropping))
     if state.undoable:
         choices.append(opens(state, "Undo", undo_page))
     resumed = replace(state.at(state.position), paused=not state.paused)
     choices.append(Key("Resume camera" if state.paused else "Pause camera", lambda: resumed))
-    return listing(state, View("Menu"), choices)
+    choices.append(opens(state, "The tray", appliance_page))
+    return choices + [opens(state, "Roster", _roster_page)] * bool(actions)
+
+
+def _roster_page(state: State) -> Screen:
+    """In a fight it is the turn order too."""
+    cards = state.game.roster(state.notes)
+    choices = [
+        opens(state, f"{'>' * card.acting}{card.name} {card.state}".strip(), reading(card.name, _figures(card)))
+        for card in cards
+    ]
+    return listing(state, View("Roster"), choices or [Key("Nobody", state.closing)])
+
+
+def _figures(card: Card) -> list[str]:
+    return (
+        ["On the GM's page only"] if card.secret else [str(gauge) for gauge in card.gauges if gauge.level] or ["Unhurt"]
+    )
 
 
 def undo_page(state: State) -> Screen:
@@ -41,14 +64,10 @@ def undo_page(state: State) -> Screen:
 
 
 def _interrupt(action: Action, state: State, waiting: tuple[Action, ...] | None = None) -> State:
-    begun = (state.action,) if state.action != state.fresh_action() else ()
+    replaced = state.action == state.fresh_action() or (waiting is None and state.action.name == action.name)
+    begun = () if replaced else (state.action,)
     position = state.position
     return state.on_to(Position(action, position.waiting if waiting is None else waiting, position.interrupted + begun))
-
-
-def _drop(state: State) -> State:
-    *others, action = state.position.interrupted or (state.fresh_action(),)
-    return state.on_to(Position(action, state.position.waiting, tuple(others)))
 
 
 def _waiting_page(state: State) -> Screen:

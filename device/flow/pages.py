@@ -9,16 +9,14 @@ from device.flow.questions import question_page
 from device.flow.state import State
 from device.flow.verdict import verdict_page
 from device.flow.view import Key
-from device.flow.widgets import Screen
+from device.flow.widgets import Choice, Screen
 from rules.steps import Outcome, ThrowPool
 
 
 def page_of(state: State) -> Screen:
     page = state.detours[-1][0](state) if state.detours else _game_page(state)
-    back = page.back or (
-        Key("back", state.closing) if state.detours else Key("back", state.back) if state.trail else None
-    )
-    counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.outlook)][-2:]
+    back = page.back or _usual_back(state)
+    counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.outlook) if not step.aside][-2:]
     view = replace(
         page.view,
         counts=tuple([*counts, 0][:2]) if counts else (),
@@ -28,6 +26,14 @@ def page_of(state: State) -> Screen:
         back=back.label if back else "",
     )
     return replace(page, view=view, back=back)
+
+
+def _usual_back(state: State) -> Choice | None:
+    if state.detours:
+        return Key("back", state.closing)
+    if state.trail:
+        return Key("back", state.back)
+    return None if state.action.name == state.fresh_action().name else Key("drop", state.dropping)
 
 
 def _game_page(state: State) -> Screen:
@@ -50,7 +56,7 @@ def _notice(state: State) -> str:
     if state.remark:
         return state.remark
     if state.latest and not state.detours:
-        return "Saving" if state.unsaved else "Undone" if state.latest.kind == UNDO else "Confirmed"
+        return "Saving" if state.latest in state.unsaved else "Undone" if state.latest.kind == UNDO else "Confirmed"
     if state.broken:
         return f"No {min(state.broken)}"
     if state.paused:

@@ -5,9 +5,10 @@ from functools import partial
 from device.flow.state import State
 from device.flow.view import Dial, Key, Page, View
 from device.flow.widgets import Screen, listing
-from rules.steps import Choose, ChooseSeveral, KeepSet, SetNumber
+from rules.steps import Choose, ChooseSeveral, KeepSet, SetNumber, ThrowPool
 
 Question = Choose | KeepSet | ChooseSeveral | SetNumber
+_NEAR = 12  # numbers either side of the present one that the page offers
 
 
 def question_page(step: Question, state: State) -> Screen:
@@ -31,7 +32,13 @@ def _number_page(step: SetNumber, start: int, state: State) -> Screen:
 
     number = within(start + state.cursor)
     dial = Dial("alter", lambda way: state.pointing(within(number + way) - start))
-    return Page(View(step.title, str(number), step.lines), Key("set", lambda: state.answering(step.key, number)), dial)
+    near = range(within(number - _NEAR), within(number + _NEAR) + 1)
+    return Page(
+        View(step.title, str(number), step.lines),
+        Key("set", lambda: state.answering(step.key, number)),
+        dial,
+        taps=lambda: [Key(str(each), partial(state.answering, step.key, each)) for each in near],
+    )
 
 
 def _several_page(step: ChooseSeveral, ticked: tuple[str, ...], state: State) -> Screen:
@@ -52,7 +59,16 @@ def dial_for(key: str, state: State) -> Dial[State] | None:
     step, present = next(((step, answer) for step, answer in state.progress.answered if step.key == key), (None, None))
     if isinstance(step, SetNumber):
         return Dial("set", lambda way: state.dialling(key, max(step.low, min(step.high, present + way))))
-    if isinstance(step, Choose) and len(step.options) > 1:
+    if not isinstance(step, Choose):
+        return None
+
+    def turn(way: int) -> State:
+        """Past any option that needs no dice: it would leave this screen, and the dial with it."""
         ids = [option.id for option in step.options]
-        return Dial(step.title.lower(), lambda way: state.dialling(key, ids[(ids.index(present) - way) % len(ids)]))
-    return None
+        for distance in range(1, len(ids)):
+            turned = state.dialling(key, ids[(ids.index(present) - way * distance) % len(ids)])
+            if isinstance(then := turned.progress.next, ThrowPool) and then.dial == key:
+                return turned
+        return state
+
+    return Dial(step.title.lower(), turn)

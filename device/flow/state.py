@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from device.facts import Fact
 from device.flow.action import Action, Answer
+from device.flow.errands import Errand
 from device.flow.tally import Tally
 from device.flow.view import Page
 from rules.game import Game
-from rules.steps import Notes, Progress
-from vision.sighting import Throw
+from rules.steps import Notes, Progress, Reckoning, Roller, ThrowPool
+from vision.sighting import Meter, Throw
 
 MOST_STEPS_BACK = 24
 MOST_UNDOS = 500
@@ -37,6 +38,22 @@ class Bookmark:
     trail: tuple[Position, ...] = ()  # where BACK leads
 
 
+class Early(NamedTuple):
+    """Dice thrown before the tray was ready for them."""
+
+    throw: Throw
+    facts: int  # they land once there have been this many
+
+
+@dataclass(frozen=True)
+class Fittings:
+    """What this tray can do beyond the game."""
+
+    camera: bool = False
+    power: bool = False
+    address: str = ""  # of the GM's page, with its token
+
+
 @dataclass(frozen=True)
 class State:
     game: Game
@@ -49,15 +66,20 @@ class State:
     unsaved: tuple[Fact, ...] = ()
     latest: Fact | None = None  # shown until play moves on
     confirmed: Action | None = None  # the dice of the latest fact, in case it is undone
-    early: Throw | None = None  # thrown before the outcome that it follows was confirmed
+    early: Early | None = None
 
     detours: tuple[tuple[Detour, int], ...] = ()  # each with the cursor to return to
     cursor: int = 0
     dialled: str = ""  # turns of one dial are one step for BACK
-    screen: int = 0
+    screen: int = 0  # a press is for one screen, and a tap for one revision
+    revision: int = 0
     remark: str = ""  # shown until the next press
 
     rolling: bool = False
+    odds: tuple[Reckoning, str] | None = None  # the line is empty while it is being worked out
+    errands: tuple[Errand, ...] = ()
+    fittings: Fittings = field(default_factory=Fittings)
+    meter: Meter | None = None
     paused: bool = False
     saving_fails: bool = False
     broken: frozenset[str] = frozenset()
@@ -77,7 +99,23 @@ class State:
     @cached_property
     def outlook(self) -> Progress:
         """How far the action gets if every doubtful die is as it seems."""
-        return self.action.progress(self.game, self.notes, on_guesses=True)
+        if isinstance(step := self.progress.next, ThrowPool) and self.action.tally(step.key).dice:
+            return self.action.progress(self.game, self.notes, on_guesses=True)
+        return self.progress
+
+    @property
+    def tray_must_roll(self) -> bool:
+        """The game wants dice rolled unasked, and has none, or has those of a pool that has since changed."""
+        step = self.progress.next
+        if not (isinstance(step, ThrowPool) and step.roller is Roller.TRAY):
+            return False
+        return all(die.source == "rolled" for die in self.action.tally(step.key).dice)
+
+    def bookkept(self, **changes: Any) -> "State":
+        """With changes that leave the game, the notes and the action alone, so that it need not be played again."""
+        changed = replace(self, **changes)
+        vars(changed).update({name: vars(self)[name] for name in ("progress", "outlook") if name in vars(self)})
+        return changed
 
     def fresh_action(self) -> Action:
         return Action(self.game.usual_action(self.notes))
@@ -106,11 +144,19 @@ class State:
     def back(self) -> "State":
         return replace(self.at(self.trail[-1]), trail=self.trail[:-1], early=None)
 
+    def dropping(self) -> "State":
+        """Give up the action in progress."""
+        *interrupted, action = self.position.interrupted or (self.fresh_action(),)
+        return self.on_to(Position(action, self.position.waiting, tuple(interrupted)))
+
     def opening(self, detour: Detour) -> "State":
-        return replace(self, detours=(*self.detours, (detour, self.cursor)), cursor=0)
+        return self.bookkept(detours=(*self.detours, (detour, self.cursor)), cursor=0)
 
     def closing(self) -> "State":
-        return replace(self, detours=self.detours[:-1], cursor=self.detours[-1][1])
+        return self.bookkept(detours=self.detours[:-1], cursor=self.detours[-1][1])
+
+    def sending(self, errand: Errand) -> "State":
+        return replace(self, errands=(*self.errands, errand))
 
     def pointing(self, cursor: int) -> "State":
-        return replace(self, cursor=cursor)
+        return self.bookkept(cursor=cursor)

@@ -21,6 +21,7 @@ class TrayDie:
     place: tuple[float, float] | None = None  # from 0 to 1 across the picture's long side, centred
     query: Query | None = None
     read_as: Die | None = None  # by the camera, before the GM corrected it
+    crop: str = ""
 
     @property
     def sides(self) -> int | None:
@@ -40,7 +41,8 @@ class TrayDie:
     def as_json(self) -> dict[str, Any]:
         assert self.face is not None
         misread = {"read_as": self.read_as._asdict()} if self.read_as else {}
-        return {**self.face._asdict(), "source": self.source, **misread}
+        lesson = {"crop": self.crop} if self.crop and self.source == "corrected" else {}
+        return {**self.face._asdict(), "source": self.source, **misread, **lesson}
 
 
 class Need(Enum):
@@ -133,4 +135,4 @@ def _from_camera(die: SeenDie, throw: Throw, handful: int) -> TrayDie:
     long = max(throw.width, throw.height)
     place = (round(0.5 + (die.x - throw.width / 2) / long, 3), round(0.5 + (die.y - throw.height / 2) / long, 3))
     query: Query | None = "cocked" if die.cocked else "cut" if die.cut else None if die.sure else "doubt"
-    return TrayDie(_face(die), "camera", handful, place, query)
+    return TrayDie(_face(die), "camera", handful, place, query, crop=die.crop)

@@ -1,13 +1,14 @@
 """The page that shows an outcome for the GM to confirm."""
 
 from dataclasses import replace
+from functools import partial
 
 from device.flow.fixes import fixes
 from device.flow.record import confirm
 from device.flow.state import State
 from device.flow.view import Key, Page, View
-from device.flow.widgets import Screen, cursor_dial, listing, sides_of
-from rules.steps import KeepSet, Outcome
+from device.flow.widgets import Choice, Screen, cursor_dial, listing, sides_of
+from rules.steps import KeepSet, Option, Outcome
 
 
 def verdict_page(outcome: Outcome, state: State) -> Screen:
@@ -16,16 +17,34 @@ def verdict_page(outcome: Outcome, state: State) -> Screen:
     other_sets = [(step, option) for step, answer in kept for option in step.options if option.id != answer]
     choices = fixes(state)
     dial = cursor_dial(state, "more", 1 + len(other_sets) + len(choices))
+
+    def keeping(step: KeepSet, option: Option) -> tuple[View, State]:
+        other = state.answering(step.key, option.id)
+        then = other.progress.next
+        view = _view(then, other) if isinstance(then, Outcome) else View("", then.title, sides=sides_of(other))
+        return replace(view, title=f"If {step.who} keeps {option.label}"), other
+
+    def taps() -> list[Choice]:
+        previews = [keeping(step, option) for step, option in other_sets]
+        return [
+            *(
+                Key(f"{view.title}: {' '.join((view.headline, *view.lines))}", partial(_same, other))
+                for view, other in previews
+            ),
+            *choices,
+        ]
+
     if state.cursor == 0:
-        return Page(_view(outcome, state), Key("confirm", lambda: confirm(outcome, state)), dial)
+        return Page(_view(outcome, state), Key("confirm", lambda: confirm(outcome, state)), dial, taps=taps)
     back = Key("back", lambda: state.pointing(0))
     if state.cursor > len(other_sets):
         return replace(listing(state, View("Fixes"), choices, start=-1 - len(other_sets)), dial=dial, back=back)
-    step, option = other_sets[state.cursor - 1]
-    other = state.answering(step.key, option.id)
-    then = other.progress.next
-    view = _view(then, other) if isinstance(then, Outcome) else View("", option.label, (then.title,), sides_of(other))
-    return Page(replace(view, title=f"If {step.who} keeps {option.label}"), Key("keep", lambda: other), dial, back)
+    view, other = keeping(*other_sets[state.cursor - 1])
+    return Page(view, Key("keep", lambda: other), dial, back, taps)
+
+
+def _same(state: State) -> State:
+    return state
 
 
 def _view(outcome: Outcome, state: State) -> View:

@@ -1,15 +1,18 @@
 """What a screen says, with no word on how it is drawn; and what its buttons do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from rules.game import Group
+from vision.sighting import Throw
 
 S = TypeVar("S")
 
 
 class Side(NamedTuple):
     who: str
-    groups: tuple[str, ...]
+    groups: tuple[Group, ...]
     kept: str = ""
 
 
@@ -28,6 +31,7 @@ class View:
     lines: tuple[str, ...] = ()
     sides: tuple[Side, ...] = ()
     marks: tuple[Mark, ...] = ()
+    code: str = ""  # to be shown as a QR code
     choices: tuple[str, ...] = ()
     cursor: int = 0  # the choice pointed at, or else the first line of a long text
     counts: tuple[int, ...] = ()  # of each side's dice
@@ -55,3 +59,6 @@ class Page(Generic[S]):
     ok: Key[S] | None = None
     dial: Dial[S] | None = None
     back: Key[S] | None = None  # without one, BACK does as it always does
+    taps: Callable[[], Sequence[Key[S]]] | None = None  # all that the dial and OK can reach; without it, just OK
+    catch: Callable[[Throw], S] | None = None  # takes throws, which then never reach the game
+    tick: Callable[[], S] | None = None  # once a second

@@ -23,7 +23,20 @@ def cursor_dial(state: State, label: str, count: int, *, up: int = -1) -> Dial[S
 def listing(state: State, view: View, choices: Sequence[Choice], start: int = 0) -> Screen:
     index = (start + state.cursor) % len(choices)
     shown = replace(view, choices=tuple(choice.label for choice in choices), cursor=index)
-    return Page(shown, Key("pick", choices[index].press), cursor_dial(state, "move", len(choices)))
+    return Page(
+        shown, Key("pick", choices[index].press), cursor_dial(state, "move", len(choices)), taps=lambda: choices
+    )
+
+
+def carousel(state: State, label: str, stops: Sequence[tuple[View, Choice]], *, start: int = 0, up: int = -1) -> Screen:
+    """One whole screen at a time, each with its own OK."""
+    view, ok = stops[(start + state.cursor) % len(stops)]
+    return Page(
+        view,
+        ok,
+        cursor_dial(state, label, len(stops), up=up),
+        taps=lambda: [Key(each.headline, key.press) for each, key in stops],
+    )
 
 
 def opens(state: State, label: str, detour: Detour) -> Choice:
@@ -55,7 +68,7 @@ def sides_of(state: State) -> tuple[Side, ...]:
     kept = {step.key: (step.who, answer) for step, answer in state.progress.answered if isinstance(step, KeepSet)}
     sides = []
     for step in pools_of(state.progress):
-        if faces := state.action.tally(step.key).faces:
+        if (faces := state.action.tally(step.key).faces) and not step.aside:
             who, group = kept.get(kept_key(step.key), (step.who, ""))
             sides.append(Side(who, state.game.group(faces), group))
     return tuple(sides[-2:])

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from device.errors import TrayError
-from device.facts import Fact
+from device.facts import SECRET, Fact
 from device.journal.schema import FILE_NAME, from_body, has_tables
 from rules.steps import Notes
 
@@ -24,6 +24,13 @@ class Stored:
     facts: int = 0
     undoable: tuple[Fact, ...] = ()
     bookmark: str | None = None
+    game: str | None = None  # None until something has been confirmed
+
+
+class Campaign(NamedTuple):
+    name: str
+    game: str
+    facts: int
 
 
 class Entry(NamedTuple):
@@ -63,7 +70,8 @@ def stored(database: sqlite3.Connection, campaign: str, most_undos: int) -> Stor
         return database.execute(query, {"campaign": campaign, "most": most_undos})
 
     standing = rows(
-        "SELECT body FROM facts AS fact WHERE campaign = :campaign AND undoes IS NULL AND NOT EXISTS"
+        "SELECT body FROM facts AS fact WHERE campaign = :campaign AND undoes IS NULL"
+        f" AND json_extract(body, '$.kind') != '{SECRET}' AND NOT EXISTS"
         " (SELECT 1 FROM facts WHERE campaign = :campaign AND undoes = fact.number) ORDER BY number DESC LIMIT :most"
     )
     return Stored(
@@ -71,6 +79,9 @@ def stored(database: sqlite3.Connection, campaign: str, most_undos: int) -> Stor
         rows("SELECT max(number) FROM facts WHERE campaign = :campaign").fetchone()[0] or 0,
         tuple(from_body(body) for (body,) in standing)[::-1],
         rows("SELECT max(bookmark) FROM campaigns WHERE name = :campaign").fetchone()[0],
+        rows(
+            "SELECT max(game) FROM campaigns JOIN facts ON campaign = name AND number = 1 WHERE name = :campaign"
+        ).fetchone()[0],
     )
 
 
@@ -94,3 +105,8 @@ def history(database: sqlite3.Connection, campaign: str) -> Iterator[Entry]:
     )
     for body, time, undone in database.execute(query, (campaign,)):
         yield Entry(from_body(body), time, bool(undone))
+
+
+def campaigns(database: sqlite3.Connection) -> list[Campaign]:
+    query = "SELECT name, game, (SELECT max(number) FROM facts WHERE campaign = name) AS n FROM campaigns WHERE n ORDER BY name"
+    return [Campaign(*row) for row in database.execute(query)]

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from dataclasses import asdict
 from pathlib import Path
 
 from device.errors import TrayError
@@ -28,7 +27,7 @@ COMMIT;
 
 
 def to_body(fact: Fact) -> str:
-    return json.dumps(asdict(fact), separators=(",", ":"))
+    return json.dumps(vars(fact), separators=(",", ":"))
 
 
 def from_body(body: str) -> Fact:

@@ -45,10 +45,10 @@ def set_aside(path: Path, label: str) -> Path:
 class Journal:
     """It opens even on a disk that takes no writes: each commit then fails, until one works."""
 
-    def __init__(self, folder: Path, game: str, campaign: str = USUAL_CAMPAIGN) -> None:
+    def __init__(self, folder: Path, campaign: str = USUAL_CAMPAIGN) -> None:
         if folder.exists() and not folder.is_dir():
             raise TrayError(f"{folder}: this is a file; --data names a folder")
-        self._path, self._game, self._campaign = folder / FILE_NAME, game, campaign
+        self._path, self._campaign = folder / FILE_NAME, campaign
         self._database: sqlite3.Connection | None = None
         self._lock: FileLock | None = None
         self.was_damaged = False
@@ -76,14 +76,11 @@ class Journal:
         except (OSError, sqlite3.OperationalError) as error:
             raise TrayError(f"{self._path}: cannot be opened ({error}); check the disk and the permissions") from None
 
-    def commit(self, facts: Sequence[Fact], bookmark: str) -> None:
+    def commit(self, game: str, facts: Sequence[Fact], bookmark: str) -> None:
         """Safe to repeat: a fact that is already there is not applied twice."""
         try:
             with self._connection() as database:
-                database.execute(
-                    "INSERT INTO campaigns VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE SET bookmark = excluded.bookmark",
-                    (self._campaign, self._game, bookmark),
-                )
+                database.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?, ?)", (self._campaign, game, bookmark))
                 for fact in facts:
                     self._add(database, fact)
         except (OSError, sqlite3.Error) as error:

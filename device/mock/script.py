@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from config.text import read_text, suggestion
+from config.text import read_text
 from device.errors import TrayError
 from device.flow.events import Button
 from device.mock.dice import MockDie, parse_die
 from device.mock.rig import PARTS, Rig
 from rules.dice import MOST_DICE
+from rules.party import suggestion
 from vision.errors import VisionError
 from vision.pictures import check_file
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import segno
 from PIL import Image, ImageDraw
 
 from device.flow.view import Mark, Side, View
@@ -37,6 +38,9 @@ class _Sheet:
 
 def draw(view: View) -> Drawn:
     sheet = _Sheet()
+    if view.code:
+        _code(sheet, view)
+        return Drawn(sheet.image, tuple(sheet.words))
     _title_bar(sheet, view)
     left, y = 0, _TOP
     if view.marks:
@@ -44,14 +48,19 @@ def draw(view: View) -> Drawn:
         left = _MAP + 4
     if view.headline:
         y = _headline(sheet, left, view.headline)
-    rows = (_BOTTOM - y) // _ROW
+    rows, title = (_BOTTOM - y) // _ROW, (view.title,) * bool(view.notice)  # a notice takes the title's place
     if view.choices:
-        y = _lines(sheet, left, y, view.lines, rows - min(2, len(view.choices)))
+        y = _lines(sheet, left, y, title + view.lines, rows - min(2, len(view.choices)))
         _choices(sheet, y, view)
     else:
-        y = _lines(sheet, left, y, view.lines[view.cursor :], rows - len(view.sides))
-        for index, side in enumerate(view.sides):
-            _side(sheet, y + index * _ROW, side, max(len(SMALL.legible(each.who)) for each in view.sides))
+        lines = view.lines[view.cursor :]
+        spare = rows - sum(len(TINY.wrap(line, WIDTH - left)) for line in lines)
+        sides = view.sides if spare >= len(view.sides) or any(side.kept for side in view.sides) else ()
+        if title and sum(len(SMALL.wrap(line, WIDTH - left)) for line in lines + title) + len(sides) <= rows:
+            lines += title
+        y = _lines(sheet, left, y, lines, rows - len(sides))
+        for index, side in enumerate(sides):
+            _side(sheet, y + index * _ROW, side, max(len(SMALL.legible(each.who)) for each in sides))
     _keys(sheet, view)
     return Drawn(sheet.image, tuple(sheet.words))
 
@@ -66,7 +75,7 @@ def _title_bar(sheet: _Sheet, view: View) -> None:
 
 
 def _headline(sheet: _Sheet, left: int, text: str) -> int:
-    font = LARGE if len(LARGE.legible(text)) * LARGE.width <= WIDTH - left else BOLD
+    font = next((font for font in (LARGE, BOLD) if len(font.legible(text)) * font.width <= WIDTH - left), SMALL)
     sheet.write(left, _TOP + (1 if font is LARGE else 3), text, font)
     return _TOP + 2 * _ROW
 
@@ -106,7 +115,7 @@ def _side(sheet: _Sheet, y: int, side: Side, name_width: int) -> None:
     """The kept set first and lit, then as many others as fit, then a count of the rest."""
     x = (min(name_width, 8) + 1) * SMALL.width - 2
     sheet.write(0, y, side.who, right=x)
-    groups = sorted(side.groups, key=lambda group: group != side.kept)
+    groups = sorted((group.label for group in side.groups), key=lambda group: group != side.kept)
     for index, group in enumerate(groups):
         rest = len(groups) - index - 1
         if x + len(group) * SMALL.width + (14 if rest else 0) > WIDTH:
@@ -122,6 +131,21 @@ def _map(sheet: _Sheet, marks: tuple[Mark, ...]) -> None:
         sheet.pen.rectangle((x - 1, y - 1, x + mark.asked, y + mark.asked), fill=1)
         if mark.asked:
             sheet.pen.ellipse((x - 4, y - 4, x + 4, y + 4), outline=1)
+
+
+def _code(sheet: _Sheet, view: View) -> None:
+    """Dark on a lit square, as large as fits: the whole height of the panel."""
+    modules = segno.make_qr(view.code, error="L").matrix
+    scale = max(1, (HEIGHT - 4) // len(modules))
+    edge = (HEIGHT - scale * len(modules)) // 2
+    sheet.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=1)
+    for row, cells in enumerate(modules):
+        for x in (edge + scale * column for column, dark in enumerate(cells) if dark):
+            sheet.pen.rectangle((x, edge + scale * row, x + scale - 1, edge + scale * (row + 1) - 1), fill=0)
+    for index, line in enumerate((view.title, "", *view.lines)):
+        sheet.write(HEIGHT + 4, 1 + index * _ROW, line)
+    sheet.write(sheet.write(HEIGHT + 5, HEIGHT - 16, "OK", TINY, inverse=True) + 2, HEIGHT - 16, view.ok, TINY)
+    sheet.write(HEIGHT + 4, HEIGHT - 7, "\u25c0" + view.back, TINY)
 
 
 def _keys(sheet: _Sheet, view: View) -> None:

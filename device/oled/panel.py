@@ -1,55 +1,116 @@
 """Sends screens to the panel from a thread of its own: over I2C a frame takes up to 0.1 s."""
 
+import logging
+import threading
+import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from luma.core.error import Error as LumaError
 
 from device.flow.view import View
 from device.oled.drawing import Drawn, draw
 
-_FAULTS = (OSError, LumaError)  # a lost panel raises either, depending on which write fails
+log = logging.getLogger(__name__)
+FAULTS = (OSError, LumaError)  # a lost panel raises either, depending on which write fails
+NOTHING = 0xE3  # a command that both controllers ignore
+STUCK_SECONDS = 1.0
+
+
+class _Order(NamedTuple):
+    view: View
+    screen: int
+    lit: bool
+    probe: bool
 
 
 class Panel:
-    def __init__(self, connect: Callable[[], Any], on_state: Callable[[bool], None]) -> None:
+    def __init__(
+        self, connect: Callable[[], Any], clock: Callable[[], float], on_state: Callable[[bool], None]
+    ) -> None:
         """`connect` gives a luma device. `on_state` is told when the panel stops or starts working."""
-        self._connect, self._on_state = connect, on_state
+        self._connect, self._clock, self._on_state = connect, clock, on_state
         self._device: Any = None
-        self._worker = ThreadPoolExecutor(1, "oled")
-        self._wanted: tuple[View, int] | None = None
-        self._view: View | None = None
+        self._turn = threading.Condition()
+        self._order: _Order | None = None
+        self._sent: _Order | None = None
+        self._busy_since: float | None = None
+        self._history: deque[tuple[float, int]] = deque(maxlen=64)  # when each screen became visible
+        self._closing = False
         self.working = True
         self.drawn: Drawn | None = None
-        self.screen = 0  # the flow's number for what people can see now
+        self._thread = threading.Thread(target=self._serve, name="oled", daemon=True)
+        self._thread.start()
 
-    def show(self, view: View, screen: int) -> None:
-        """Screens that are overtaken before their turn are skipped."""
-        self._wanted = view, screen
-        self._sending = self._worker.submit(self._send)
+    def show(self, view: View, screen: int, *, lit: bool = True, probe: bool = False) -> None:
+        """Screens that are overtaken before their turn are skipped. A probe finds a panel that was pulled out."""
+        with self._turn:
+            self._order = _Order(view, screen, lit, probe or bool(self._order and self._order.probe))
+            if self._busy_since and time.monotonic() - self._busy_since > STUCK_SECONDS:
+                self._report(working=False)
+            if not self.working:  # play goes on from the page, or by heart
+                self._note(screen)
+            self._turn.notify_all()
 
-    def _send(self) -> None:
-        assert self._wanted
-        view, screen = self._wanted
-        if view != self._view or not self.working:
-            self.drawn, self._view = draw(view), view
+    def screen_at(self, when: float) -> int | None:
+        """The flow's number for what people could see then. None before the first."""
+        with self._turn:
+            return next((screen for since, screen in reversed(self._history) if since <= when), None)
+
+    def _note(self, screen: int) -> None:
+        if not self._history or screen > self._history[-1][1]:
+            self._history.append((self._clock(), screen))
+
+    def _report(self, *, working: bool) -> None:
+        if working != self.working:
+            self.working = working
+            self._on_state(working)
+
+    def _serve(self) -> None:
+        while True:
+            with self._turn:
+                self._turn.wait_for(lambda: self._order or self._closing)
+                if self._order is None:
+                    break
+                order, self._order, self._busy_since = self._order, None, time.monotonic()
             try:
-                self._device = self._device or self._connect()
-                self._device.display(self.drawn.image)
-            except _FAULTS:
+                self._send(order)
+            except Exception as error:  # whether the bus failed or the drawing did, the next screen gets its chance
+                if self._device and not isinstance(error, FAULTS):
+                    log.exception("a screen could not be drawn")
                 self._device = None
-            if self.working != (self._device is not None):
-                self.working = not self.working
-                self._on_state(self.working)
-        self.screen = screen
+            with self._turn:
+                self._busy_since, self._sent = None, order
+                self._report(working=self._device is not None)
+                self._note(order.screen)
+                self._turn.notify_all()
+        if self._device:
+            with suppress(*FAULTS):
+                self._device.hide()  # a picture left on for days burns in
+
+    def _send(self, order: _Order) -> None:
+        sent = self._sent
+        if not (sent and self.drawn and order.view == sent.view):
+            self.drawn = draw(order.view)
+        if self._device is None:
+            if sent and not order.probe:
+                return
+            self._device, sent = self._connect(), None
+        if not sent or order.view != sent.view:
+            self._device.display(self.drawn.image)
+        elif order.probe:
+            self._device.command(NOTHING)
+        if order.lit != (sent.lit if sent else True):
+            (self._device.show if order.lit else self._device.hide)()
 
     def wait(self) -> None:
-        self._sending.result()
+        with self._turn:
+            self._turn.wait_for(lambda: not (self._order or self._busy_since), 5 * STUCK_SECONDS)
 
     def close(self) -> None:
-        self._worker.shutdown()
-        if self._device:
-            with suppress(*_FAULTS):
-                self._device.hide()  # a picture left on for days burns in
+        with self._turn:
+            self._closing = True
+            self._turn.notify_all()
+        self._thread.join(STUCK_SECONDS)

@@ -1,34 +1,124 @@
 """The sets system as the tray plays it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from functools import partial
 from typing import Any
 
-from rules.dice import Die
+from rules.base import BaseGame, Offer, announce
+from rules.dice import Die, Pool
+from rules.game import Gauge, Group
+from rules.rolloff import roll_off
+from rules.roster import Control, control
+from rules.scene import Standing
+from rules.sets import named, positioning
+from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, Stance, Table
+from rules.sets.odds import odds
+from rules.sets.pools import MOST_POSITIONING
 from rules.sets.rulings import Rulings
+from rules.sets.sheets import Character
 from rules.sets.tasks import quick_check, sets_in
-from rules.steps import Asking, Notes, Option, Outcome
+from rules.sets.turn import take_turn
+from rules.sets.wounds import fatal_trauma
+from rules.steps import Asking, Outcome
+
+_RECENT_IN_MENU = 2
+_INJURIES = {
+    "bludgeoning": ("Bruising", "Broken bone", "Concussion"),
+    "slicing": ("Gash", "Cut tendon", "Lost finger"),
+    "piercing": ("Puncture", "Pierced lung"),
+}
+_IMPAIRMENTS = ("Dazed -1", "In pain -1", "Crippled -2", "Blinded -3", "Limping")
 
 
-class SetsGame:
+class SetsGame(BaseGame[Character, Rulings]):
     name = "sets"
+    about = "Matching dice form sets; the larger set wins, and low numbers are good"
+    sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
-    def __init__(self, rulings: Rulings, players: Sequence[str]) -> None:
-        self._rulings = rulings
-        self._players = [Option(player, player) for player in players]
+    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+        return quick_check(scene)
 
-    @property
-    def rulings(self) -> Mapping[str, Any]:
-        return asdict(self._rulings)
+    def offers(self, scene: Table) -> list[Offer]:
+        offers = []
+        if self.in_play(scene):
+            offers.append(Offer("down", "Knocked down", partial(self._knock_down, scene)))
+        for age, (who, name) in enumerate(named.recent_checks(scene)):
+            label = f"{who.short}: {name}" if age < _RECENT_IN_MENU else ""
+            offers.append(Offer(f"check/{who.id}/{name}", label, partial(named.check, scene, who, name)))
+        if scene.party.sheets:
+            offers.append(Offer("check", "Check by name", partial(named.check, scene)))
+        if len(scene.party.sheets) > 1:
+            offers.append(Offer("opposed", "Opposed test", partial(named.opposed_test, scene)))
+        return offers
 
-    def usual_action(self, notes: Notes) -> str:
-        return "quick"
+    def rank(self, scene: Table, person: Fighter) -> tuple[Any, ...]:
+        rolls = [face % 10 if scene.rulings.zero_is_best else face for face in scene.read(Standing, person).rolloff]
+        return -positioning.initiative(scene, person), -person.sheet.attribute("Edge"), rolls
 
-    def other_actions(self, notes: Notes) -> Sequence[Option]:
-        return ()
+    def settle_order(self, scene: Table) -> Asking[None]:
+        return roll_off(
+            scene, self.to_act(scene), lambda who: self.rank(scene, who)[:2], Pool(d10=1), "Lowest goes first"
+        )
 
-    def begin(self, action: str, notes: Notes) -> Asking[Outcome]:
-        return quick_check(self._players, self._rulings)
+    def turn(self, scene: Table, actor: Fighter) -> Asking[Outcome]:
+        return take_turn(scene, actor, self.others(scene, actor))
 
-    def group(self, dice: Sequence[Die]) -> tuple[str, ...]:
-        return tuple(map(str, sets_in(dice, self._rulings)))
+    def fallen(self, scene: Table, person: Fighter) -> str:
+        hurts = scene.read(Hurts, person)
+        return "dead" if hurts.killed or hurts.trauma >= fatal_trauma(person.sheet.attribute("Strength")) else ""
+
+    def on_new_round(self, scene: Table) -> None:
+        super().on_new_round(scene)
+        for fighter in scene.fighters:
+            scene.write(Stance, fighter, attacked=False, claimed="")
+
+    def on_leaving(self, scene: Table, person: Fighter, how: str) -> None:
+        super().on_leaving(scene, person, how)
+        (positioning.escape if how == "fled" else positioning.lose_all)(scene, person)
+
+    def _knock_down(self, scene: Table) -> Asking[Outcome]:
+        who = yield from scene.pick("who", "Knocked down: who?", self.in_play(scene))
+        positioning.lose_all(scene, who)
+        return announce("down", "Knocked down", who.short, f"{who.name} is down, and loses all Positioning", who=who.id)
+
+    def controls(self, scene: Table, person: Fighter) -> list[Control]:
+        hurt = partial(control, scene, person, Hurts)
+        last_wound = "".join(scene.read(Hurts, person).wounds[-1:]).casefold()
+        by_category = sorted(_INJURIES, key=lambda category: category not in last_wound)
+        fighters = scene.fighters
+        held = [
+            Control(
+                Gauge(f"positioning/{other.id}", f"Pos. on {other.short}", points, high=MOST_POSITIONING),
+                partial(positioning.set_points, scene, person, other),
+            )
+            for other in (fighters if person in fighters else ())
+            if (points := positioning.points(scene, person, other)) or other.id == scene.read(Standing, person).target
+        ]
+        return [
+            hurt("trauma", "Trauma"),
+            *held,
+            hurt("bleeding", "Bleeding"),
+            hurt("wounds", "Wounds"),
+            hurt("injuries", "Injuries", suggestions=tuple(each for name in by_category for each in _INJURIES[name])),
+            hurt("impairments", "Impairments", suggestions=_IMPAIRMENTS),
+            hurt("limbs_out", "Limbs out", suggestions=ARMS + LEGS),
+            hurt("killed", "Killed"),
+        ]
+
+    def group(self, dice: Sequence[Die]) -> tuple[Group, ...]:
+        return tuple(
+            Group(str(each), tuple(die for die in sorted(dice) if die.value == (each.value or 10)))
+            for each in sets_in(dice, self._rulings)
+        )
+
+    @classmethod
+    def luck(cls, fact: Mapping[str, Any]) -> tuple[float, bool] | None:
+        if "winner" not in fact:
+            return None
+        first, second = (
+            Pool.of(die["sides"] for die in pool["dice"])
+            for pool in fact["pools"]
+            if pool["key"] in ("first", "second")
+        )
+        chance = odds(first, second, zero_is_best=fact["rulings"]["d10_zero"] == "zero").win
+        return float(chance), fact["winner"] == "first"

@@ -1,12 +1,17 @@
-"""Checks and opposed tests: two pools, a kept set each, and a verdict."""
+"""Two pools, a kept set each, and a verdict: the parts of every check, and the quick check itself."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rules.asking import assume, assume_number
 from rules.dice import MOST_DICE, Die, Pool
+from rules.scene import names
 from rules.sets.contest import Hand, Set, compare, explain, sets_of
+from rules.sets.notes import Fighter, Table
 from rules.sets.rulings import Rulings
-from rules.steps import Asking, Choose, KeepSet, Option, Outcome, Roller, SetNumber, ThrowPool, kept_key
+from rules.steps import Asking, KeepSet, Option, Outcome, Roller, ThrowPool, kept_key
+
+_SEATS = {f"Player {seat}": f"Player {seat}" for seat in range(1, 7)}
 
 
 def sets_in(dice: Sequence[Die], rulings: Rulings) -> tuple[Set, ...]:
@@ -17,7 +22,7 @@ def keep(pool_key: str, who: str, sets: Sequence[Set], proposed: Set | None = No
     """The side keeps the proposed set, or else its best, unless it picks another."""
     options = tuple(Option(str(each), str(each)) for each in sets)
     kept: str = yield KeepSet(
-        key=kept_key(pool_key), title="Keep", who=who, options=options, assumed=str(proposed or sets[0])
+        key=kept_key(pool_key), title=f"{who}'s set", who=who, options=options, assumed=str(proposed or sets[0])
     )
     return Hand(next(each for each in sets if str(each) == kept), sum(each.size for each in sets))
 
@@ -43,48 +48,54 @@ def judge(kind: str, title: str, first: Roll, second: Roll, rulings: Rulings) ->
         summary=f"{result} ({first.who} {verdict.first}, {second.who} {verdict.second})",
         why=explain(verdict),
         record=verdict.as_record(),
+        success=verdict.winner == "first" if winner else None,
         reroll=winner is None,
         can_wait=True,
     )
 
 
-def quick_check(players: Sequence[Option], rulings: Rulings) -> Asking[Outcome]:
-    """Needs no set-up: the first throw is the player's, and the second says what kind of test it is."""
-    options = (Option("", "Player"), *players)
-    player: str = yield Choose(key="who", title="Whose roll", options=options, assumed="")
-    name = next(option.label for option in options if option.id == player)
-    difficulty: int = yield SetNumber(
-        key="difficulty",
-        title="Difficulty",
-        lines=("0 is as many d8s as the GM throws",),
-        low=0,
-        high=MOST_DICE,
-        assumed=0,
-    )
-    setting = f"Difficulty {difficulty or 'as thrown'}"
-    first: tuple[Die, ...] = yield ThrowPool(
-        key="first",
-        title="Quick check",
-        who=name,
-        prompt="Throw",
-        lines=(f"{name} first", setting),
-        dial="difficulty",
-        swappable=True,
-    )
-    second: tuple[Die, ...] = yield ThrowPool(
+def ask_difficulty(usual: int = 0) -> Asking[int]:
+    return assume_number("difficulty", "Difficulty", 0, MOST_DICE, usual, lines=("0 is as many d8s as the GM throws",))
+
+
+def difficulty_line(difficulty: int) -> str:
+    return f"Difficulty {difficulty or 'as thrown'}"
+
+
+def throw_difficulty(title: str, difficulty: int, *, swappable: bool = False) -> Asking[Roll]:
+    dice: tuple[Die, ...] = yield ThrowPool(
         key="second",
-        title="Quick check",
+        title=title,
         pool=Pool(d8=difficulty) if difficulty else None,
         prompt=f"GM: {difficulty}d8" if difficulty else "GM: throw",
-        lines=(setting,),
+        lines=(difficulty_line(difficulty),),
         usual=8,
         roller=Roller.EITHER if difficulty else Roller.HAND,
         dial="difficulty",
+        swappable=swappable,
+    )
+    return Roll("second", "GM", dice)
+
+
+def quick_check(table: Table) -> Asking[Outcome]:
+    """Needs no set-up: the first throw is the player's, and the second says what kind of test it is."""
+    people: list[Fighter] = table.present
+    player = yield from assume("who", "Whose roll", {"": "Player", **(names(people) or _SEATS)})
+    name = table.person(player).short if people and player else player or "Player"
+    difficulty = yield from ask_difficulty()
+    dice: tuple[Die, ...] = yield ThrowPool(
+        key="first",
+        title="Quick check",
+        who=name,
+        whose=player,
+        prompt="Throw",
+        lines=(f"{name} first", difficulty_line(difficulty)),
+        dial="difficulty",
         swappable=True,
     )
-    is_check = bool(difficulty) or all(die.sides == 8 for die in second)
+    second = yield from throw_difficulty("Quick check", difficulty, swappable=True)
+    is_check = bool(difficulty) or all(die.sides == 8 for die in second.dice)
     kind, title, rival = ("check", "Check", "GM") if is_check else ("opposed", "Opposed test", "Rival")
-    outcome = yield from judge(kind, title, Roll("first", name, first), Roll("second", rival, second), rulings)
-    return replace(
-        outcome, record={**outcome.record, "who": player or None, "difficulty": len(second) if is_check else None}
-    )
+    outcome = yield from judge(kind, title, Roll("first", name, dice), replace(second, who=rival), table.rulings)
+    details = {"who": player or None, "difficulty": len(second.dice) if is_check else None}
+    return replace(outcome, record={**outcome.record, **details})

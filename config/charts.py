@@ -1,0 +1,35 @@
+"""A game's chart, from a CSV file with the columns from, to and result."""
+
+from pathlib import Path
+
+from config.spreadsheet import read_rows
+from rules.charts import Chart, ChartKind, Row
+from rules.dice import RulesError
+from rules.party import MOST_LETTERS
+
+
+def load_chart(path: Path, kind: ChartKind) -> Chart:
+    rows: list[Row] = []
+    lines = sorted(read_rows(path, ("from", "to", "result"))[1], key=lambda line: line.number("from"))
+    for line in lines:
+        low, result = line.number("from"), " ".join(line.cells["result"].split())
+        high = line.number("to") if line.cells["to"] else low
+        if high < low:
+            raise line.error(f"from {low} to {high} runs backwards; swap them")
+        if rows and low != rows[-1].high + 1:
+            fault = "overlaps" if low <= rows[-1].high else "leaves a gap after"
+            raise line.error(
+                f"{low} {fault} the row that ends at {rows[-1].high}; start this one at {rows[-1].high + 1}"
+            )
+        if not 0 < len(result) <= MOST_LETTERS:
+            raise line.error(f"the result is empty or too long; write 1 to {MOST_LETTERS} letters")
+        try:
+            kind.check(result)
+        except RulesError as error:
+            raise line.error(str(error)) from None
+        rows.append(Row(low, high, result))
+    if kind.covers and not rows[0].low <= kind.covers[0] <= kind.covers[1] <= rows[-1].high:
+        raise lines[0 if rows[0].low > kind.covers[0] else -1].error(
+            f"the chart runs from {rows[0].low} to {rows[-1].high}; make it cover {kind.covers[0]} to {kind.covers[1]}"
+        )
+    return Chart(tuple(rows))

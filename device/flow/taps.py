@@ -1,0 +1,43 @@
+"""The page's way in: every choice that the buttons can reach, each as one tap."""
+
+from typing import Literal, NamedTuple
+
+from device.flow.action import pools_of
+from device.flow.events import Correction, RefusedError, StaleError, Tap
+from device.flow.menu import menu_choices
+from device.flow.pages import page_of
+from device.flow.state import State
+from device.flow.widgets import Choice
+
+
+class Tappable(NamedTuple):
+    place: Literal["ok", "choice", "back", "menu"]
+    key: Choice
+
+
+def taps_of(state: State) -> list[Tappable]:
+    page = page_of(state)
+    taps = [Tappable("ok", page.ok)] if page.ok and not page.view.choices and page.ok.label != "options" else []
+    taps += [Tappable("choice", key) for key in (page.taps() if page.taps else ())]
+    taps += [Tappable("back", page.back)] if page.back else []
+    return taps + [Tappable("menu", key) for key in menu_choices(state.at(state.position))]
+
+
+def _check(revision: int, state: State) -> State:
+    if revision != state.revision:
+        raise StaleError("the tray has moved on since that was shown; look again")
+    return state.bookkept(remark="")
+
+
+def tap(event: Tap, state: State) -> State:
+    taps = taps_of(_check(event.revision, state))
+    if not 0 <= event.index < len(taps):
+        raise RefusedError(f"there is no tap {event.index}; use 0 to {len(taps) - 1}")
+    return taps[event.index].key.press()
+
+
+def correct(event: Correction, state: State) -> State:
+    state, tally = _check(event.revision, state), state.action.tally(event.pool)
+    if event.pool not in [step.key for step in pools_of(state.outlook)] or not 0 <= event.index < len(tally.dice):
+        raise RefusedError(f"pool {event.pool!r} has no die {event.index}")
+    return state.with_tally(event.pool, tally.changing(event.index, event.face))

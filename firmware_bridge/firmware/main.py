@@ -1,0 +1,52 @@
+"""The Pico's pins and main loop. Ctrl-C stops it, which is how mpremote gets in for an update."""
+
+import os
+import select
+import sys
+from binascii import hexlify
+
+import machine
+import neopixel
+import utime
+
+from firmware_bridge.firmware.desk import Desk
+
+RING_PIN, BUZZER_PIN = 16, 15
+BUTTON_PINS = (10, 11, 12, 13)  # UP, DOWN, OK, BACK; each to ground
+_MOST_LEDS = 144
+
+
+def run() -> None:
+    buttons = [machine.Pin(number, machine.Pin.IN, machine.Pin.PULL_UP) for number in BUTTON_PINS]
+    ring, buzzer = neopixel.NeoPixel(machine.Pin(RING_PIN), _MOST_LEDS), machine.PWM(machine.Pin(BUZZER_PIN))
+    desk, incoming = Desk(hexlify(os.urandom(4)).decode()), select.poll()
+    incoming.register(sys.stdin, select.POLLIN)
+    now, ticks, shown, sounding = 0, utime.ticks_ms(), None, None
+    while True:
+        before, ticks = ticks, utime.ticks_ms()
+        now += utime.ticks_diff(ticks, before)  # the ticks wrap; this does not
+        reply = ""
+        for _ in range(256):
+            if not (incoming.poll(0) and (byte := sys.stdin.buffer.read(1))):
+                break
+            reply += desk.hear(byte[0], now)
+        if reply := reply + desk.poll([not button.value() for button in buttons], now):
+            sys.stdout.write(reply)
+        if shown != (desk.colour, desk.leds):
+            shown = desk.colour, desk.leds
+            for index in range(_MOST_LEDS):
+                ring[index] = desk.colour if index < desk.leds else (0, 0, 0)
+            ring.write()
+        if sounding != desk.pitch:
+            sounding = desk.pitch
+            buzzer.freq(sounding or 1000)
+            buzzer.duty_u16(32768 if sounding else 0)
+        utime.sleep_ms(2)
+
+
+if __name__ == "__main__":
+    try:
+        run()
+    except Exception:  # a fresh start beats a REPL that nobody is at
+        utime.sleep_ms(1000)
+        machine.reset()

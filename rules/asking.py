@@ -1,0 +1,48 @@
+"""Short ways for a game to ask its questions. Use each with `yield from`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from rules.steps import Asking, Choose, ChooseSeveral, Option, SetNumber
+
+Labels: TypeAlias = Mapping[str, str] | Iterable[str]  # by id, or each its own id
+
+
+def _options(labels: Labels) -> tuple[Option, ...]:
+    pairs = labels.items() if isinstance(labels, Mapping) else ((label, label) for label in labels)
+    return tuple(Option(*pair) for pair in pairs)
+
+
+def choose(key: str, title: str, labels: Labels, **how: Any) -> Asking[str]:
+    """The action stops for the answer, unless there is only one."""
+    options = _options(labels)
+    answer: str = (yield Choose(key=key, title=title, options=options, **how)) if options[1:] else options[0].id
+    return answer
+
+
+def assume(key: str, title: str, labels: Labels, usual: str = "", **how: Any) -> Asking[str]:
+    """The action goes on with the usual answer, or else the first, until someone changes it."""
+    ids = [option.id for option in _options(labels)]
+    return choose(key, title, labels, assumed=usual if usual in ids else ids[0], **how)
+
+
+def assume_whether(key: str, title: str, usual: bool = False) -> Asking[bool]:
+    return (yield from assume(key, title, ("No", "Yes"), "Yes" if usual else "No")) == "Yes"
+
+
+def choose_several(key: str, title: str, labels: Labels, ticked: Iterable[str] = (), **how: Any) -> Asking[list[str]]:
+    options, ticked = _options(labels), set(ticked)
+    start = tuple(option.id for option in options if option.id in ticked)
+    answer: tuple[str, ...] = (
+        (yield ChooseSeveral(key=key, title=title, options=options, start=start, **how)) if options else ()
+    )
+    return list(answer)
+
+
+def number(key: str, title: str, low: int, high: int, start: int = 0, **how: Any) -> Asking[int]:
+    answer: int = yield SetNumber(key=key, title=title, low=low, high=high, start=start, **how)
+    return answer
+
+
+def assume_number(key: str, title: str, low: int, high: int, usual: int = 0, **how: Any) -> Asking[int]:
+    return number(key, title, low, high, assumed=max(low, min(high, usual)), **how)

@@ -1,0 +1,66 @@
+"""Who declares next: the tiers, and the rules within them."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache
+
+from rules.declaration.sheets import Fighter, Footing, Hurts, Table, distance, weapon_of
+
+
+class Tier(IntEnum):
+    RESTRAINED = 1
+    ENGAGED = 2
+    FREE = 3
+
+
+def attackers(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> list[Fighter]:
+    return [other for other in everyone if who.id in table.read(Footing, other).targets]
+
+
+def tier(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> Tier:
+    footing = table.read(Footing, who)
+    if footing.restrained:
+        return Tier.RESTRAINED
+    engaged = any(other.id in footing.targets for other in everyone) or attackers(table, who, everyone)
+    return Tier.ENGAGED if engaged else Tier.FREE
+
+
+def next_to_declare(table: Table, waiting: Sequence[Fighter], everyone: Sequence[Fighter]) -> list[Fighter]:
+    """More than one only for a true tie, or a circle of rules: the GM settles those."""
+    tiers = {who: tier(table, who, everyone) for who in waiting}
+    lowest = min(tiers.values())
+    rivals, precedes = [who for who in waiting if tiers[who] is lowest], _precedence(table, lowest, everyone)
+    if first := [who for who in rivals if not any(precedes(other, who) for other in rivals)]:
+        return first
+    # Leave out those who only trail the circle.
+    while (circle := [who for who in rivals if any(precedes(who, other) for other in rivals)]) != rivals:
+        rivals = circle
+    return rivals
+
+
+def _precedence(table: Table, level: Tier, everyone: Sequence[Fighter]) -> Callable[[Fighter, Fighter], bool]:
+    @cache
+    def burden(who: Fighter) -> int:
+        return table.read(Hurts, who).injury + table.read(Hurts, who).stress
+
+    @cache
+    def gang(who: Fighter) -> list[Fighter]:
+        return attackers(table, who, everyone)
+
+    def outranged(a: Fighter, b: Fighter) -> bool:
+        ours, theirs = weapon_of(table, a), weapon_of(table, b)
+        return a.foe != b.foe and ours.preferred < theirs.preferred <= distance(table, a, b) <= theirs.range
+
+    rules: list[tuple[Tier, Callable[[Fighter, Fighter], bool]]] = [
+        (Tier.RESTRAINED, lambda a, b: burden(a) > burden(b)),
+        (Tier.RESTRAINED, lambda a, b: b.id in table.read(Footing, a).failed_against),
+        (Tier.ENGAGED, outranged),
+        (Tier.ENGAGED, lambda a, b: len(gang(a)) > 1 and b in gang(a)),
+        (Tier.FREE, lambda a, b: table.read(Footing, a).sight < table.read(Footing, b).sight),
+    ]
+
+    def precedes(a: Fighter, b: Fighter) -> bool:
+        """By the first rule that tells the two apart."""
+        return next((rule(a, b) for start, rule in rules if start <= level and rule(a, b) != rule(b, a)), False)
+
+    return precedes

@@ -1,0 +1,104 @@
+"""A declaration character, and what a round keeps track of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, TypeAlias
+
+from rules.dice import RulesError, parse_pool
+from rules.party import Between, Rank, Sheet, SheetError
+from rules.scene import Note, Person, Scene, Standing
+
+Reach = Annotated[int, Between(0, 9999)]
+
+
+@dataclass(frozen=True)
+class Rulings:
+    dice_per_extra_action: Annotated[int, Between(0, 10)] = 1
+
+
+@dataclass(frozen=True)
+class Weapon:
+    range: Reach = 1
+    preferred: Reach = 1
+    dr: Rank = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Sheet):
+    attack: str = "3d6"
+    defence: str = "3d6"
+    other: str = "3d6"
+    weapons: Mapping[str, Weapon] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in ("attack", "defence", "other"):
+            try:
+                parse_pool(getattr(self, key))
+            except RulesError as error:
+                raise SheetError(str(error), key) from None
+        for name, weapon in self.weapons.items():
+            if weapon.preferred > weapon.range:
+                raise SheetError(
+                    f"is beyond the weapon's range; use {weapon.range} or less", "weapons", name, "preferred"
+                )
+
+    @property
+    def arms(self) -> Mapping[str, Weapon]:
+        return self.weapons or {"Unarmed": Weapon()}
+
+
+@dataclass(frozen=True)
+class Hurts(Note):
+    KEY = "hurts"
+    injury: int = 0
+    stress: int = 0
+
+
+@dataclass(frozen=True)
+class Footing(Note):
+    """What the GM tells the tray of the map, and what lasts from one round to the next."""
+
+    KEY = "fight/footing"
+    restrained: bool = False
+    sight: int = 3  # of their enemies, from 0 for blind
+    distances: Mapping[str, int] = field(default_factory=dict)  # by the other's id; 1 if not given
+    targets: tuple[str, ...] = ()  # as last declared
+    failed_against: tuple[str, ...] = ()  # last round
+
+
+@dataclass(frozen=True)
+class Plan(Note):
+    """This round's declaration. An action is `attack/ID`, `defend` or `other`."""
+
+    KEY = "fight/plan"
+    place: int = 0  # in the order of declaring, from 1
+    actions: tuple[str, ...] = ()
+    results: tuple[bool, ...] = ()  # of those rolled so far
+    waiting: tuple[tuple[str, int, int], ...] = ()  # blows on them that wait for their defence: whose, Injury, Stress
+    failed_against: tuple[str, ...] = ()
+
+
+Table: TypeAlias = Scene[Character, Rulings]
+Fighter: TypeAlias = Person[Character]
+
+
+def weapon_of(table: Table, who: Fighter) -> Weapon:
+    return who.sheet.arms.get(table.read(Standing, who).weapon) or next(iter(who.sheet.arms.values()))
+
+
+def distance(table: Table, a: Fighter, b: Fighter) -> int:
+    return table.read(Footing, a).distances.get(b.id, 1)
+
+
+def set_distance(table: Table, a: Fighter, b: Fighter, apart: int) -> None:
+    for one, other in ((a, b), (b, a)):
+        table.write(Footing, one, distances={**table.read(Footing, one).distances, other.id: apart})
+
+
+def adjustment(table: Table, who: Fighter, enemy: Fighter) -> int:
+    """Inside either's preferred range, the gap between the weapons' DRs is for the shorter and against the longer."""
+    ours, theirs = weapon_of(table, who), weapon_of(table, enemy)
+    if distance(table, who, enemy) >= max(ours.preferred, theirs.preferred) or ours.preferred == theirs.preferred:
+        return 0
+    return abs(ours.dr - theirs.dr) * (1 if ours.preferred < theirs.preferred else -1)

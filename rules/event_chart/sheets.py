@@ -1,0 +1,110 @@
+"""An event-chart character, and the ratings that their sheet gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+from rules.charts import Chart
+from rules.expressions import must_be_dice
+from rules.party import Amount, Between, Rank, Sheet, SheetError, must_name, spelt_as
+from rules.scene import Note, Person, Scene
+
+ATTRIBUTES = ("Prowess", "Strength", "Physique", "Resilience", "Fortitude", "Agility", "Dexterity", "Intellect", "Insight", "Willpower")  # fmt: skip
+SAVES = {
+    "Resistance": ("Physique", "Resilience", "Insight", "Willpower", "Prowess"),
+    "Ingested poison": ("Physique", "Resilience", "Fortitude"),
+    "Neurotoxin": ("Strength", "Physique", "Resilience"),
+}
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """This game has no house rules: its charts are the group's own."""
+
+
+@dataclass(frozen=True)
+class Weapon:
+    attribute: str  # the one that the weapon names
+    chosen: tuple[str, ...] = ()  # the two that its wielder picked
+    technique: Rank = 0
+    group: Rank = 0
+    focus: Rank = 0
+    bonus: str = "0"
+    increment: Annotated[int, Between(1, 999)] = 20
+    increment_die: str = "1d6"
+    kind: Literal["melee", "thrown", "ranged"] = "melee"
+    type: str = "blunt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Sheet):
+    attributes: Mapping[str, Rank]
+    weapons: Mapping[str, Weapon] = field(default_factory=dict)
+    dodge: Rank = 0
+    initiative: Rank = 5  # seconds
+    walking: Rank = 10
+    damage_resistance: Amount = 0
+    injury_reduction: Annotated[int, Between(1, 9999)] = 20
+    spellpower: Amount = 0
+    reaction: Amount = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.attributes:
+            must_name(name, ATTRIBUTES, "attribute", "attributes", name)
+        if missing := [name for name in ATTRIBUTES if not spelt_as(name, self.attributes)]:
+            raise SheetError(f"has no {', '.join(missing)}; give all ten", "attributes")
+        for name, weapon in self.weapons.items():
+            if len(weapon.chosen) != 2:
+                raise SheetError(
+                    'name two attributes, as in chosen = ["Agility", "Insight"]', "weapons", name, "chosen"
+                )
+            for key, attribute in (("attribute", weapon.attribute), *(("chosen", each) for each in weapon.chosen)):
+                must_name(attribute or "?", ATTRIBUTES, "attribute", "weapons", name, key)
+            must_be_dice(weapon.bonus, "weapons", name, "bonus")
+            must_be_dice(weapon.increment_die, "weapons", name, "increment_die")
+
+    def sum_of(self, *names: str) -> int:
+        return sum(self.attributes[spelt_as(name, self.attributes) or name] for name in names)
+
+    @property
+    def arms(self) -> Mapping[str, Weapon]:
+        return self.weapons or {"Unarmed": Weapon("Strength", ("Agility", "Dexterity"))}
+
+    def attack(self, weapon: Weapon) -> int:
+        return self.sum_of(weapon.attribute, *weapon.chosen, "Prowess") + weapon.technique + weapon.group + weapon.focus
+
+    def defences(self, modifiers: Chart) -> dict[str, int]:
+        halves = [self.sum_of(name) // 2 for name in ("Agility", "Dexterity")]
+        ratings = {
+            "Dodge": self.sum_of("Agility", "Dexterity") + max(self.sum_of("Willpower"), self.sum_of("Insight")) // 2,
+            "Evade": self.sum_of("Agility", "Insight", "Intellect", "Dexterity"),
+            "Unaware": sum(half + int(modifiers[half]) for half in halves),
+        }
+        return {name: rating + self.dodge + self.sum_of("Prowess") for name, rating in ratings.items()}
+
+    def increment(self, weapon: Weapon) -> int:
+        shrink = 0 if weapon.kind == "ranged" else min(90, self.sum_of("Strength", "Agility"))
+        return max(1, weapon.increment * (100 - shrink) // 100)
+
+
+@dataclass(frozen=True)
+class Hurts(Note):
+    KEY = "hurts"
+    damage: int = 0
+    injuries: int = 0
+    log: tuple[str, ...] = ()
+    spell: int = 0  # the Spellpower that is still on them
+    poison: int = 0
+    saves: int = 0  # further saves that the poison grants
+    poison_save: str = "Ingested poison"
+
+
+@dataclass(frozen=True)
+class Delay(Note):
+    KEY = "fight/delay"
+    seconds: int = 0  # from evading, until their next turn
+
+
+Table: TypeAlias = Scene[Character, Rulings]
+Fighter: TypeAlias = Person[Character]

@@ -1,0 +1,52 @@
+"""Is a die fair? Pearson's chi-squared test, in plain words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+LEAST_PER_FACE = 5  # expected; below it the test's own odds are wrong
+
+
+@dataclass(frozen=True)
+class Fairness:
+    counts: tuple[int, ...]  # of each face, from 1 up
+
+    @property
+    def throws(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def lacking(self) -> int:
+        return max(0, LEAST_PER_FACE * len(self.counts) - self.throws)
+
+    @property
+    def chi_squared(self) -> float:
+        even = self.throws / len(self.counts)
+        return sum((count - even) ** 2 / even for count in self.counts) if even else 0.0
+
+    @property
+    def p(self) -> float:
+        """How often a fair die is at least this uneven. Every shape has odd degrees of freedom, so it is a closed form."""
+        x = self.chi_squared
+        total, term = math.erfc(math.sqrt(x / 2)), math.sqrt(2 * x / math.pi) * math.exp(-x / 2)
+        for odd in range(3, len(self.counts), 2):
+            total, term = total + term, term * x / odd
+        return min(1.0, total)
+
+    @property
+    def verdict(self) -> str:
+        if self.lacking:
+            return "too few throws to tell"
+        return "probably unfair" if self.p < 0.01 else "suspect" if self.p < 0.05 else "no sign of bias"
+
+    @property
+    def reason(self) -> str:
+        if self.lacking:
+            return f"throw at least {self.lacking} more"
+        if self.p >= 0.05:
+            return f"a fair die is as uneven {self.p:.0%} of the time"
+        return f"a fair die is as uneven {f'1 time in {round(1 / self.p)}' if self.p > 1e-4 else 'almost never'}"
+
+
+def fairness(sides: int, faces: Sequence[int]) -> Fairness:
+    return Fairness(tuple(faces.count(face) for face in range(1, sides + 1)))

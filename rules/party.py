@@ -1,0 +1,108 @@
+"""What every game's sheets have in common. A game's dataclasses are also the schema of its party file."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Generic, TypeVar
+
+from rules.charts import Chart
+from rules.dice import RulesError
+
+MOST_SHEETS = 200
+MOST_LETTERS = 64
+SHORT_LETTERS = 8  # what the OLED has room for beside a row of sets
+
+
+class SheetError(RulesError):
+    """`place` is the keys that lead from the sheet to the culprit."""
+
+    def __init__(self, message: str, *place: str) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+@dataclass(frozen=True)
+class Between:
+    low: int
+    high: int
+
+
+Rank = Annotated[int, Between(0, 100)]
+Amount = Annotated[int, Between(0, 9999)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    id: str  # the journal knows the character by this, so the name may change
+    name: str
+    short: str = ""
+    count: Annotated[int, Between(1, 50)] = 1  # of an NPC template: how many usually come
+    ally: bool = False  # an NPC on the party's side
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[^\s/#]+", self.id):
+            raise SheetError(f"{self.id!r} will not do; use one word without / or #, such as 'ada'", "id")
+        if not self.name:
+            raise SheetError("is empty; give a name", "name")
+
+    @property
+    def remark(self) -> str:
+        """What `dicetray check` works out from the sheet."""
+        return ""
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+@dataclass(frozen=True)
+class Party(Generic[S]):
+    characters: tuple[S, ...] = ()
+    npcs: tuple[S, ...] = ()
+    charts: Mapping[str, Chart] = field(default_factory=dict)
+
+    @cached_property
+    def sheets(self) -> dict[str, S]:
+        return {sheet.id: sheet for sheet in (*self.characters, *self.npcs)}
+
+    @cached_property
+    def templates(self) -> frozenset[str]:
+        return frozenset(sheet.id for sheet in self.npcs)
+
+    @cached_property
+    def shorts(self) -> dict[str, str]:
+        """By id: for each, the first of its short forms that nobody else has."""
+        forms = {sheet.id: _short_forms(sheet) for sheet in self.sheets.values()}
+        uses = Counter(form for each in forms.values() for form in set(each))
+        return {
+            key: self.sheets[key].short or next((form for form in each if uses[form] == 1), key)
+            for key, each in forms.items()
+        }
+
+
+def _short_forms(sheet: Sheet) -> list[str]:
+    words = sheet.name.split()
+    whole = [sheet.name, *(word for word in words if len(word) > 3 or word == words[0] != "The")]
+    cut = [words[0][:SHORT_LETTERS], f"{words[0][: SHORT_LETTERS - 2]} {words[-1][0]}"]
+    return [sheet.short] if sheet.short else [form for form in whole + cut if len(form) <= SHORT_LETTERS]
+
+
+def spelt_as(word: str, known: Iterable[str]) -> str | None:
+    """The known name that differs from `word` by letter case at most."""
+    return next((each for each in known if each.casefold() == word.casefold()), None)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The remedy for a word that is not one of those known."""
+    by_case = {each.casefold(): each for each in known}
+    if close := difflib.get_close_matches(word.casefold(), by_case, 1):
+        return f"did you mean {by_case[close[0]]!r}?"
+    return f"use one of: {', '.join(by_case.values())}" if by_case else "add it, or remove this"
+
+
+def must_name(word: str, known: Iterable[str], kind: str, *place: str) -> None:
+    """Refuse a reference to something that the sheet lacks. An empty one refers to nothing."""
+    if word and spelt_as(word, known) is None:
+        raise SheetError(f"there is no {kind} {word!r} on this sheet; {suggestion(word, known)}", *place)

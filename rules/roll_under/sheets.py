@@ -1,0 +1,145 @@
+"""A roll-under character, the house rules, and what play adds to a sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+from rules.party import Amount, Between, Rank, Sheet, SheetError, must_name, spelt_as
+from rules.roll_under.sums import AVERAGE, attribute_price, power_price
+from rules.scene import Note, Person, Scene
+
+ATTRIBUTES = ("Strength", "Agility", "Health", "Willpower", "Intelligence", "Perception", "Charisma", "Expression", "Appearance")  # fmt: skip
+UNARMED = "Unarmed"
+
+
+@dataclass(frozen=True)
+class Rulings:
+    tougher: bool = False
+    martial_arts: Literal["off", "add", "extreme"] = "off"
+    objects: bool = False
+    combined_roll: bool = False
+    awesome_strikes: bool = False
+
+
+@dataclass(frozen=True)
+class Skill:
+    level: Rank
+    attribute: str = ""
+    specialties: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Power:
+    level: Annotated[int, Between(1, 8)]
+    scope: Literal["specific", "flexible", "major", "all"] = "specific"
+
+
+@dataclass(frozen=True)
+class Weapon:
+    bonus: Annotated[int, Between(-20, 100)] = 0
+    skill: str = ""  # without one, the skill of the weapon's own name
+    armour: Amount = 0
+    hit_points: Amount = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Sheet):
+    attributes: Mapping[str, Annotated[int, Between(1, 50)]] = field(default_factory=dict)
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    powers: Mapping[str, Power] = field(default_factory=dict)
+    weapons: Mapping[str, Weapon] = field(default_factory=dict)
+    armour: Amount = 0
+    hit_points: Amount = 0  # makes the sheet a thing, such as a door: it neither acts nor defends
+    budget: Amount = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.attributes:
+            must_name(name, ATTRIBUTES, "attribute", "attributes", name)
+        for name, skill in self.skills.items():
+            must_name(skill.attribute, ATTRIBUTES, "attribute", "skills", name, "attribute")
+            if len(skill.specialties) > skill.level // 4:
+                raise SheetError(
+                    f"each specialty takes four levels; keep {skill.level // 4}", "skills", name, "specialties"
+                )
+        for name, weapon in self.weapons.items():
+            must_name(weapon.skill, self.skills, "skill", "weapons", name, "skill")
+        if 0 < self.budget < self.price:
+            raise SheetError(
+                f"the sheet costs {self.price} points; take off {self.price - self.budget}, or raise this", "budget"
+            )
+
+    @property
+    def price(self) -> int:
+        powers = sum(power_price(power.scope, power.level) for power in self.powers.values())
+        return (
+            sum(map(attribute_price, self.attributes.values())) + sum(s.level**2 for s in self.skills.values()) + powers
+        )
+
+    @property
+    def remark(self) -> str:
+        return f"costs {self.price} points" + f" of {self.budget}" * bool(self.budget)
+
+    @property
+    def arms(self) -> dict[str, Weapon]:
+        return {**self.weapons, **({} if spelt_as(UNARMED, self.weapons) else {UNARMED: Weapon()})}
+
+    def power(self, name: str) -> int:
+        """Levels in "all" add to those in one category."""
+        return sum(power.level for other, power in self.powers.items() if other == name or power.scope == "all")
+
+    def skill(self, name: str) -> Skill:
+        return self.skills.get(spelt_as(name, self.skills) or name, Skill(0))
+
+
+@dataclass(frozen=True)
+class Hurts(Note):
+    KEY = "hurts"
+    damage: int = 0
+    fainted: bool = False  # these two only with the Tougher option
+    dying: bool = False
+
+
+@dataclass(frozen=True)
+class Growth(Note):
+    KEY = "growth"
+    experience: int = 0
+    boons: int = 0
+    learnt: tuple[str, ...] = ()  # skills that the party file does not have
+    raised: Mapping[str, int] = field(default_factory=dict)  # the new rank, so a file brought up to date adds nothing
+    wear: Mapping[str, int] = field(default_factory=dict)  # damage to each weapon
+
+
+Table: TypeAlias = Scene[Character, Rulings]
+Hero: TypeAlias = Person[Character]
+
+
+def attribute(table: Table, who: Hero, name: str) -> int:
+    written = who.sheet.attributes.get(spelt_as(name, who.sheet.attributes) or name, AVERAGE)
+    return max(written, table.read(Growth, who).raised.get(f"attribute/{name.casefold()}", 0))
+
+
+def level(table: Table, who: Hero, skill: str) -> int:
+    return max(who.sheet.skill(skill).level, table.read(Growth, who).raised.get(f"skill/{skill.casefold()}", 0))
+
+
+def skills(table: Table, who: Hero) -> list[str]:
+    return [
+        *who.sheet.skills,
+        *(name for name in table.read(Growth, who).learnt if not spelt_as(name, who.sheet.skills)),
+    ]
+
+
+def endurance(table: Table, who: Hero) -> int:
+    """The damage that they are measured against."""
+    names = ("Strength", "Agility", "Health") if table.rulings.tougher else ("Health",)
+    return who.sheet.hit_points or sum(attribute(table, who, name) for name in names)
+
+
+def plight(table: Table, who: Hero) -> str:
+    hurts, most = table.read(Hurts, who), endurance(table, who)
+    if who.sheet.hit_points:
+        return "broken" if hurts.damage >= most else ""
+    if table.rulings.tougher:
+        return "dying" if hurts.dying else "knocked out" if hurts.fainted else ""
+    return "dead" if hurts.damage > 2 * most else "knocked out" if hurts.damage > most else ""

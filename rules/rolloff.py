@@ -1,0 +1,39 @@
+"""Breaks ties in the order of a fight. Each fighter's dice are kept, so a roll-off holds for the whole fight."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from rules.dice import Pool
+from rules.party import S
+from rules.scene import Person, Scene, Standing
+from rules.steps import Asking, Roller
+
+
+def roll_off(
+    scene: Scene[S, Any], people: Sequence[Person[S]], initiative: Callable[[Person[S]], Hashable], die: Pool, rule: str
+) -> Asking[None]:
+    """One more die each, until no two of one initiative are level."""
+    while level := _level(scene, people, initiative):
+        for person in level:
+            yield from roll_for_order(scene, person, die, "Roll-off", rule)
+
+
+def roll_for_order(scene: Scene[S, Any], person: Person[S], die: Pool, title: str, rule: str) -> Asking[None]:
+    rolls, roller = scene.read(Standing, person).rolloff, Roller.TRAY if person.npc else Roller.EITHER
+    dice = yield from scene.throw(
+        person, f"order/{person.id}/{len(rolls)}", die, title=title, lines=(rule,), roller=roller, aside=True
+    )
+    scene.write(Standing, person, rolloff=(*rolls, dice[0].value))
+
+
+def _level(
+    scene: Scene[S, Any], people: Sequence[Person[S]], initiative: Callable[[Person[S]], Hashable]
+) -> list[Person[S]]:
+    """Those whose dice so far are the beginning of a rival's."""
+    beginnings: defaultdict[Hashable, int] = defaultdict(int)
+    marks = [(initiative(person), scene.read(Standing, person).rolloff) for person in people]
+    for rank, rolls in marks:
+        for length in range(len(rolls) + 1):
+            beginnings[rank, rolls[:length]] += 1
+    return [person for person, mark in zip(people, marks, strict=True) if beginnings[mark] > 1]

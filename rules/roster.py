@@ -1,0 +1,68 @@
+"""Changing a sheet: the gauges that a game offers, set by buttons or from the page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rules.asking import choose, number
+from rules.dice import RulesError
+from rules.game import Gauge, Level
+from rules.party import MOST_LETTERS, S
+from rules.scene import Note, Person, Scene
+from rules.steps import Asking, Outcome
+
+_MOST_ENTRIES = 50
+
+
+class Control(NamedTuple):
+    gauge: Gauge
+    set: Callable[[Any], None]
+
+
+def control(scene: Scene[S, Any], person: Person[S], kind: type[Note], name: str, label: str, **how: Any) -> Control:
+    """For a field of a note."""
+    gauge = Gauge(name, label, getattr(scene.read(kind, person), name), **how)
+    return Control(gauge, lambda level: scene.write(kind, person, **{name: level}))
+
+
+def ask_level(gauge: Gauge) -> Asking[Level]:
+    key = f"level/{gauge.key}"
+    if isinstance(gauge.level, bool):
+        return not gauge.level
+    if isinstance(gauge.level, int):
+        return (yield from number(key, gauge.label, gauge.low, gauge.high, gauge.level))
+    entries = gauge.level
+    adding = {f"+{entry}": f"Add {entry}" for entry in gauge.suggestions if entry not in entries[-_MOST_ENTRIES:]}
+    healing = {f"-{index}": f"Remove {entry}" for index, entry in enumerate(entries)}
+    answer = yield from choose(key, gauge.label, healing | adding if len(entries) < _MOST_ENTRIES else healing)
+    if answer in adding:
+        return (*entries, answer[1:])
+    return tuple(entry for index, entry in enumerate(entries) if f"-{index}" != answer)
+
+
+def settable(controls: Sequence[Control]) -> dict[str, str]:
+    """As options: all but an empty list with nothing to suggest."""
+    return {gauge.key: str(gauge) for gauge, _ in controls if gauge.level != () or gauge.suggestions}
+
+
+def set_level(scene: Scene[S, Any], person: Person[S], controls: Sequence[Control], key: str, level: Level) -> Outcome:
+    found = next((each for each in controls if each.gauge.key == key), None)
+    if found is None:
+        raise RulesError(f"{person.name} has no {key!r}; use one of: {', '.join(gauge.key for gauge, _ in controls)}")
+    gauge = found.gauge
+    if type(level) is not type(gauge.level):
+        raise RulesError(f"{gauge.label} takes the kind of value that it has now, which is {gauge.level!r}")
+    if type(level) is int and not gauge.low <= level <= gauge.high:
+        raise RulesError(f"{gauge.label} {level} is impossible; use {gauge.low} to {gauge.high}")
+    if isinstance(level, tuple) and (len(level) > _MOST_ENTRIES or not all(0 < len(e) <= MOST_LETTERS for e in level)):
+        raise RulesError(f"{gauge.label} holds up to {_MOST_ENTRIES} entries of 1 to {MOST_LETTERS} letters")
+    found.set(level)
+    now = scene.figure(person, str(replace(gauge, level=level)), "changed in secret")
+    return Outcome(
+        kind="sheet",
+        title="Change a sheet",
+        headline=person.short,
+        lines=(now,),
+        summary=f"{person.name}: {now}",
+        record={"who": person.id, "gauge": key, "level": level, "was": gauge.level},
+    )

@@ -1,0 +1,70 @@
+"""One fighter's turn: an attack or a shot, a claim, another offensive action, or none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.asking import assume, choose
+from rules.base import announce
+from rules.scene import Standing, names
+from rules.sets import melee, named, positioning
+from rules.sets.notes import Fighter, Stance, Table
+from rules.sets.wounding import land_hit, miss, retold
+from rules.steps import Asking, Outcome
+
+
+def take_turn(table: Table, actor: Fighter, others: Sequence[Fighter]) -> Asking[Outcome]:
+    called_back, open_to_claims = table.read(Stance, actor).claimed, positioning.claimable(table, actor, others)
+    title = "Called back" if called_back else f"Round {table.round}"
+    claiming = {"claim": "Second point" if called_back else "Claim Positioning"} if open_to_claims else {}
+    deeds = {"attack": "Attack", **claiming, "pass": "Pass, or only move", "other": "Other offensive act"}
+    deed = yield from assume("deed", f"{actor.short}'s action", deeds, who=actor.short, inline=True)
+    if deed == "pass":
+        return announce("pass", title, "PASS", f"{actor.name} takes no offensive action")
+    if deed == "claim":
+        usual = table.read(Standing, actor).target
+        foes_first = sorted(open_to_claims, key=lambda other: other.foe == actor.foe)
+        return positioning.claim(
+            table, actor, (yield from table.pick("claimed", "Claim against", foes_first, start=usual))
+        )
+    if deed == "other":
+        return (yield from _other_action(table, title, actor, others))
+    target = yield from table.aim(actor, others)
+    weapon = yield from table.arm(actor, list(actor.sheet.arms))
+    positioning.act_offensively(table, actor, target)
+    return (
+        yield from (_shot if actor.sheet.arms[weapon].ranged else melee.attack)(table, title, actor, weapon, target)
+    )
+
+
+def _shot(table: Table, title: str, actor: Fighter, weapon: str, target: Fighter) -> Asking[Outcome]:
+    skill = melee.in_a_fight(table, actor.sheet.skill_with(weapon))
+    pool = yield from named.pool_for(table, "first", actor, skill, positioning.points(table, actor, target))
+    attempt, lines = named.Attempt(actor, weapon, skill, pool), (melee.versus(table, actor, "shoots", target), weapon)
+    usual = table.read(Stance, actor).difficulty
+    task = yield from named.against_difficulty(table, attempt, usual, title=title, lines=lines, dial="target")
+    if actor.npc:  # so that the tray can roll both sides next time
+        table.write(Stance, actor, difficulty=task.record["difficulty"])
+    if task.record["winner"] == "first" and task.record["margin"]:
+        outcome = yield from land_hit(table, actor, weapon, target, task.record["margin"])
+    else:
+        outcome = replace(miss(title, "MISS", "a miss"), reroll=task.reroll)
+    opening = f"{actor.name} shoots at {target.name}"
+    return replace(retold(outcome, opening, task.why, **task.record, target=target.id, weapon=weapon), kind="shot")
+
+
+def _other_action(table: Table, title: str, actor: Fighter, others: Sequence[Fighter]) -> Asking[Outcome]:
+    usual = table.read(Standing, actor).target
+    key = yield from choose("against", "Against whom?", {"": "Nobody", **names(others)}, start=usual)
+    target = table.person(key) if key else None
+    positioning.act_offensively(table, actor, target)
+    opening = f"{actor.name} acts" + (f" against {target.name}" if target else "")
+    name = yield from choose(
+        "skill", f"{actor.short} uses", {"": "No roll", **{n: n for n in named.talents(table, actor)}}
+    )
+    if not name:
+        return announce("action", title, "ACTS", opening, target=key or None)
+    held = positioning.points(table, actor, target) if target else 0
+    attempt = yield from named.prepare(
+        table, "first", actor, name, held, pursuits_count=table.rulings.pursuits_in_fights
+    )
+    return retold((yield from named.against_difficulty(table, attempt)), opening, (), target=key or None)

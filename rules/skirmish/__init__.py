@@ -1,0 +1,1 @@
+"""Skirmish: attack sum less defence sum is the HP lost."""

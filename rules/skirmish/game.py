@@ -1,0 +1,82 @@
+"""Skirmish as the tray plays it."""
+
+from functools import partial
+from typing import Any
+
+from rules.asking import choose
+from rules.base import BaseGame, Offer, announce, plain_roll
+from rules.dice import Pool
+from rules.game import Gauge
+from rules.rolloff import roll_for_order, roll_off
+from rules.roster import Control, control
+from rules.scene import Standing
+from rules.skirmish import sheets
+from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, Rulings, Soldier, Table
+from rules.skirmish.turn import take_turn
+from rules.steps import Asking, Outcome
+
+_D6 = Pool(d6=1)
+
+
+class Skirmish(BaseGame[Character, Rulings]):
+    name = "skirmish"
+    about = "Attack sum less defence sum is the HP lost"
+    sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
+
+    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+        return plain_roll()
+
+    def offers(self, scene: Table) -> list[Offer]:
+        able = [who for who in scene.characters if sheets.points_to_spend(scene, who) > 0]
+        return [Offer("train", "Spend a skill point", partial(_train, scene, able))] if able else []
+
+    def rank(self, scene: Table, person: Soldier) -> tuple[Any, ...]:
+        first, *again = scene.read(Standing, person).rolloff or (0,)
+        return -first - person.sheet.speed, -person.sheet.speed, [-face for face in again]
+
+    def settle_order(self, scene: Table) -> Asking[None]:
+        for who in self.in_play(scene):
+            if not scene.read(Standing, who).rolloff:
+                yield from roll_for_order(scene, who, _D6, "Order", "Plus Speed; highest first")
+        yield from roll_off(
+            scene, self.in_play(scene), lambda who: self.rank(scene, who)[:2], _D6, "Highest goes first"
+        )
+
+    def turn(self, scene: Table, actor: Soldier) -> Asking[Outcome]:
+        return take_turn(scene, actor, self.others(scene, actor))
+
+    def fallen(self, scene: Table, person: Soldier) -> str:
+        return "dead" if scene.read(Hurts, person).dead else ""
+
+    def on_end(self, scene: Table) -> str:
+        dead = [who for who in scene.fighters if who.foe and self.fallen(scene, who)]
+        conscious = [who for who in self.in_play(scene) if not who.npc and sheets.hp(scene, who)]
+        if not (dead and conscious):
+            return ""
+        share, news = sum(sheets.full_hp(scene, who) for who in dead) // len(conscious), []
+        for who in conscious:
+            before = sheets.level_of(scene, who)
+            scene.write(Career, who, earned=scene.read(Career, who).earned + share)
+            if (level := sheets.level_of(scene, who)) > before:
+                news.append(f"{who.short} is level {level}")
+        return ", ".join([f"{share} experience each", *news])
+
+    def controls(self, scene: Table, person: Soldier) -> list[Control]:
+        full = sheets.full_hp(scene, person)
+        health = Gauge("hp", "HP", sheets.hp(scene, person), high=full)
+        return [
+            Control(health, lambda hp: scene.write(Hurts, person, lost=full - hp)),
+            control(scene, person, Career, "earned", "Experience earned", high=10**9),
+            control(scene, person, Hurts, "dead", "Dead"),
+        ]
+
+
+def _train(table: Table, able: list[Soldier]) -> Asking[Outcome]:
+    who = yield from table.pick("who", "Who trains?", able)
+    name = yield from choose(
+        "skill", "Skill", {name: f"{name} {sheets.skill(table, who, name) + 1}" for name in SKILLS}
+    )
+    table.write(Career, who, trained=(*table.read(Career, who).trained, name))
+    return announce(
+        "growth", who.short, name.upper(), f"{who.name} has {name} {sheets.skill(table, who, name)}", who=who.id
+    )

@@ -1,0 +1,138 @@
+"""A skirmish character, and the sums that their sheet gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+from rules.expressions import Expression, must_be_dice, parse_expression
+from rules.party import Amount, Between, Rank, Sheet, SheetError, must_name, spelt_as
+from rules.scene import Note, Person, Scene
+
+SKILLS = ("hand", "blade", "blunt", "gun")
+HAND = "Hand"
+_ATTACK = {
+    "hand": ("speed", "strength", "clarity"),
+    "blade": ("speed", "strength", "clarity"),
+    "blunt": ("speed", "agility", "strength"),
+    "gun": ("sight", "clarity", "aim"),
+}
+_DEFENCE = {
+    "hand": ("speed", "agility", "sight"),
+    "blade": ("speed", "agility", "strength"),
+    "blunt": ("speed", "agility", "strength"),
+}
+
+
+@dataclass(frozen=True)
+class Rulings:
+    blade_attack_skill: Literal["blade", "hand"] = "blade"
+
+
+@dataclass(frozen=True)
+class Weapon:
+    kind: Literal["hand", "blade", "blunt", "gun"]
+    dice: str = "1d6"
+    range: Annotated[int, Between(1, 999)] = 1
+    ammunition: Amount = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Sheet):
+    hp: Annotated[int, Between(1, 999)]  # at level 1
+    speed: Rank = 0
+    strength: Rank = 0
+    agility: Rank = 0
+    clarity: Rank = 0
+    sight: Rank = 0
+    aim: Rank = 0
+    experience: Annotated[int, Between(0, 10**9)] = 0  # before the campaign began
+    skills: Mapping[str, Rank] = field(default_factory=dict)
+    weapons: Mapping[str, Weapon] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.skills:
+            must_name(name, SKILLS, "skill", "skills", name)
+        for name, weapon in self.weapons.items():
+            must_be_dice(weapon.dice, "weapons", name, "dice")
+            if weapon.kind == "gun" and not weapon.ammunition:
+                raise SheetError("a gun needs shots; add ammunition = 6, or another number", "weapons", name)
+
+    @property
+    def arms(self) -> dict[str, Weapon]:
+        return {**self.weapons, HAND: Weapon("hand")}
+
+
+@dataclass(frozen=True)
+class Hurts(Note):
+    KEY = "hurts"
+    lost: int = 0
+    dead: bool = False
+
+
+@dataclass(frozen=True)
+class Career(Note):
+    KEY = "career"
+    earned: int = 0
+    trained: tuple[str, ...] = ()  # a skill for each point spent
+
+
+@dataclass(frozen=True)
+class Kit(Note):
+    KEY = "fight/kit"
+    fired: Mapping[str, int] = field(default_factory=dict)  # by gun, since it was loaded
+
+
+Table: TypeAlias = Scene[Character, Rulings]
+Soldier: TypeAlias = Person[Character]
+
+
+def level_at(experience: int) -> int:
+    """Level 2 comes at 50, and each level needs twice the last."""
+    return 1 + (experience // 50).bit_length()
+
+
+def skill_points(level: int) -> int:
+    """Level 2 and each odd level after it give one."""
+    return (level + 1) // 2 if level > 1 else 0
+
+
+def level_of(table: Table, who: Soldier) -> int:
+    return level_at(who.sheet.experience + table.read(Career, who).earned)
+
+
+def points_to_spend(table: Table, who: Soldier) -> int:
+    gained = skill_points(level_of(table, who)) - skill_points(level_at(who.sheet.experience))
+    return gained - len(table.read(Career, who).trained)
+
+
+def full_hp(table: Table, who: Soldier) -> int:
+    return who.sheet.hp + level_of(table, who) - 1
+
+
+def hp(table: Table, who: Soldier) -> int:
+    return max(0, full_hp(table, who) - table.read(Hurts, who).lost)
+
+
+def skill(table: Table, who: Soldier, name: str) -> int:
+    return who.sheet.skills.get(spelt_as(name, who.sheet.skills) or name, 0) + table.read(Career, who).trained.count(
+        name
+    )
+
+
+def attack_sum(table: Table, who: Soldier, weapon: Weapon) -> Expression:
+    name = table.rulings.blade_attack_skill if weapon.kind == "blade" else weapon.kind
+    return _sum(table, who, _ATTACK[weapon.kind], name, weapon)
+
+
+def defence_sum(table: Table, who: Soldier, weapon: Weapon, against: Weapon) -> Expression:
+    """The defender's own weapon picks the row. A gun on either side leaves only the hand's."""
+    weapon = Weapon("hand") if "gun" in (weapon.kind, against.kind) else weapon
+    return _sum(table, who, _DEFENCE[weapon.kind], weapon.kind, weapon)
+
+
+def _sum(table: Table, who: Soldier, attributes: tuple[str, ...], skill_name: str, weapon: Weapon) -> Expression:
+    level, dice = level_of(table, who), parse_expression(weapon.dice)
+    least = 20 if level >= 20 else 10 if level >= 10 else 0
+    plus = sum(getattr(who.sheet, name) for name in attributes) + skill(table, who, skill_name)
+    return Expression(tuple(max(sides, least) for sides in dice.dice), dice.plus + plus)
