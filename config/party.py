@@ -37,7 +37,7 @@ def is_party(document: Document) -> bool:
 
 @cache
 def _schema(game: str) -> Any:
-    sheets = (list.__class_getitem__(schema_of(game_named(game).sheet_kind)), [])
+    sheets: Any = (list.__class_getitem__(schema_of(game_named(game).sheet_kind)), [])
     keys: dict[str, Any] = {"version": (Literal[1], 1), "game": (str, game), "charts": (dict[str, str], {})}
     return create_model("PartyFile", __base__=Section, character=sheets, npc=sheets, **keys)
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, fields, is_dataclass
-from functools import cache, partial
+from dataclasses import MISSING, Field as Key, fields, is_dataclass
+from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import AfterValidator, BeforeValidator, Field, create_model
@@ -45,10 +45,15 @@ def _build(kind: Callable[..., object], section: Section) -> object:
         raise wrong(str(error), *error.place) from None
 
 
+def _default(key: Key[Any]) -> object:
+    if key.default_factory is not MISSING:
+        return key.default_factory()
+    return ... if key.default is MISSING else key.default
+
+
 Text = Annotated[str, BeforeValidator(_text)]
 
 
-@cache
 def schema_of(hint: Any) -> Any:
     """A type that pydantic checks, and that gives a `hint`."""
     origin, parts = get_origin(hint), get_args(hint)
@@ -62,15 +67,7 @@ def schema_of(hint: Any) -> Any:
         return Annotated[dict.__class_getitem__((Text, schema_of(parts[1]))), BeforeValidator(_named_once)]
     if isinstance(hint, type) and is_dataclass(hint):
         hints, keys = get_type_hints(hint, include_extras=True), fields(hint)
-        usual = {
-            key.name: ...
-            if key.default is key.default_factory is MISSING
-            else {}
-            if key.default is MISSING
-            else key.default
-            for key in keys
-        }
-        definitions: dict[str, Any] = {name: (schema_of(hints[name]), default) for name, default in usual.items()}
+        definitions: dict[str, Any] = {key.name: (schema_of(hints[key.name]), _default(key)) for key in keys}
         section = create_model(hint.__name__, __base__=Section, **definitions)
         short = [BeforeValidator(partial(_in_short, keys[0].name))] if keys and not keys[0].kw_only else []
         return Annotated[section, AfterValidator(partial(_build, hint)), *short]

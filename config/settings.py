@@ -141,6 +141,14 @@ class Settings(Section):
                 raise wrong(f"pin {pin} is the OLED's; move the button to another", "buttons", name)
         return self
 
+    def serving_on(self, port: int) -> Self:
+        listen = "local" if self.page.listen == "off" else self.page.listen
+        return self.model_copy(update={"page": self.page.model_copy(update={"port": port, "listen": listen})})
+
+    def as_understood(self) -> dict[str, Any]:
+        rules = {game: vars(self.rulings(game)) for game in GAMES if vars(self.rulings(game))}
+        return self.model_copy(update={"rules": rules}).model_dump(mode="json")
+
     def rulings(self, game: str) -> Any:
         return self.rules.get(game) or game_named(game).rulings_kind()
 

@@ -1,5 +1,6 @@
 """Puts a tray together from its parts, whatever its hardware, and runs the errands that its pages send."""
 
+import secrets
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -55,7 +56,9 @@ class Appliance:
             journal = Journal(setup.data, self.campaign)
             parts.callback(journal.close)
             calibration = Calibration.load(setup.data)
-            state = replace(self._resume(journal), fittings=Fittings(camera=True, power=real))
+            # No revision of an earlier run is met again, so a tap from before a restart is stale.
+            fittings, revision = Fittings(camera=True, power=real), secrets.randbits(48)
+            state = replace(self._resume(journal), fittings=fittings, revision=revision)
             if real and calibration is None and not state.facts:
                 state = state.opening(aim_page)
             self.sight = Sight(reader, calibration or Calibration(), settings.camera.die_px)
@@ -95,12 +98,10 @@ class Appliance:
             match effect:
                 case Announce(fact):
                     self._on_fact(fact)
-                    if camera.learn_from_corrections:
-                        self.tray.aside(
-                            partial(self.school.heed, fact, self.campaign, camera.dice_set, self.sight.crops)
-                        )
+                    crops = self.sight.crops if camera.learn_from_corrections else {}
+                    self.tray.aside(partial(self.school.heed, fact, self.campaign, camera.dice_set, crops))
                 case Teach(face):
-                    self.tray.aside(partial(self._teach, face))
+                    self.tray.aside(partial(self.teach, face))
                 case Measure(keep=True):
                     self.tray.aside(self._keep_measure)
                 case Measure() if not self._measuring:  # a Pi may take longer than a tick
@@ -109,7 +110,8 @@ class Appliance:
                 case ShutDown():
                     self.shutting_down.set()
 
-    def _teach(self, face: Die) -> Event:
+    def teach(self, face: Die) -> Remark:
+        """Every die on the floor shows this face."""
         if self.sight.latest is None:
             return Remark("No camera")
         picture, dice = self.sight.survey()

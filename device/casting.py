@@ -1,6 +1,7 @@
 """Makes the game from the settings and the party file, and makes it again when that file changes."""
 
 import logging
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,8 +9,8 @@ from config.document import Document
 from config.errors import ConfigError
 from config.party import PartyFile, read_party
 from config.settings import Settings
-from config.text import write_atomically
-from device.flow.events import Event, Recast, Remark
+from config.text import read_text, write_atomically
+from device.flow.events import Event, Recast, Remark, StaleError
 from rules.game import Game
 from rules.party import Party
 from rules.registry import USUAL_GAME, game_named
@@ -32,6 +33,7 @@ class Casting:
     def __init__(self, settings: Settings, path: Path, game: str | None, why: str, *, needed: bool) -> None:
         """`game` is the one that must be played, if any, and `why` says who wants that."""
         self._settings, self.path, self.trouble = settings, path, ""
+        self._turn = threading.Lock()
         there = needed or path.exists()
         self._file = read_party(Document(path), game, why) if there else PartyFile(game or USUAL_GAME, Party(), (path,))
         self._loaded = self._seen = _stamps(self._file.files)
@@ -45,6 +47,10 @@ class Casting:
 
     def look(self) -> Event | None:
         """Once a second. A file is read only once it has stopped changing, and a broken one changes nothing."""
+        with self._turn:
+            return self._look()
+
+    def _look(self) -> Event | None:
         before, self._seen = self._seen, _stamps(self._file.files)
         if self._seen != before or self._seen == self._loaded:
             return None
@@ -58,10 +64,16 @@ class Casting:
         same, self._file = file == self._file, file
         return None if same else Recast(self.game)
 
-    def save(self, text: str) -> Event:
-        """Raises ConfigError, with the file untouched, if the text is not a good party."""
-        file = self._read(text)
-        write_atomically(self.path, text.encode())
-        self._file, self.trouble = file, ""
-        self._loaded = self._seen = _stamps(file.files)
-        return Recast(self.game)
+    def text(self) -> str:
+        return read_text(self.path) if self.path.exists() else ""
+
+    def save(self, text: str, was: str) -> Event:
+        """The file is untouched if the text is not a good party, or if it is no longer as it `was`."""
+        with self._turn:
+            if self.text() != was:
+                raise StaleError("the party file has changed since it was shown; copy your changes, and load it again")
+            file = self._read(text)
+            write_atomically(self.path, text.encode())
+            self._file, self.trouble = file, ""
+            self._loaded = self._seen = _stamps(file.files)
+            return Recast(self.game)

@@ -4,6 +4,7 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from device.calibration import Calibration
 from device.errors import TrayError
@@ -17,13 +18,21 @@ from vision.watcher import Frame, Watcher
 _MOST_CROPS = 300
 
 
+class Snapshot(NamedTuple):
+    """The frame in which a throw was read."""
+
+    name: str
+    picture: Picture
+    dice: list[SeenDie]  # all of them, new or not
+
+
 class Sight:
     """One thread calls `see`. The others only read attributes, or replace them whole."""
 
     def __init__(self, reader: Reader, calibration: Calibration, die_px: int) -> None:
-        self.reader, self.calibration, self._die_px = reader, calibration, die_px
+        self.reader, self.calibration, self.die_px = reader, calibration, die_px
         self.latest: Picture | None = None
-        self.thrown: Picture | None = None  # the frame in which the last throw was read
+        self.thrown: Snapshot | None = None
         self.crops: OrderedDict[str, Picture] = OrderedDict()
         self.blind_until = 0.0  # while the ring shows a verdict, the dice are the wrong colour
         self.unsettled = False  # the camera should find its focus and exposure afresh
@@ -38,7 +47,7 @@ class Sight:
             return None
         self.latest = picture = frame.picture
         calibration = Calibration() if frame.cleared else self.calibration
-        die_px = self._die_px or calibration.die_width * picture.shape[1]
+        die_px = self.die_px or calibration.die_width * picture.shape[1]
         if (watching := self._watching) is None or watching[0] is not calibration:
             self._watching = watching = calibration, Watcher(self.reader, die_px or None)
         rows, columns = aiming.floor_box(calibration.floor, picture, die_px or picture.shape[1] / 20)
@@ -52,7 +61,7 @@ class Sight:
 
         if not (dice := tuple(self._cropped(picture, die) for die in on_floor(throw.dice))):
             return None
-        self.thrown = picture
+        self.thrown = Snapshot(dice[0].crop, picture, on_floor(watching[1].in_view))
         return Throw(dice, picture.shape[1], picture.shape[0], tuple(on_floor(throw.knocked)))
 
     def _cropped(self, picture: Picture, die: SeenDie) -> SeenDie:

@@ -134,6 +134,9 @@ class Tray:
                 self._handle(item.event)
             except RefusedError as refusal:
                 item.answer.set_exception(refusal)
+            except Exception as error:
+                item.answer.set_exception(error)
+                raise
             else:
                 item.answer.set_result(self.state)
         elif self.asleep and isinstance(item, Edge | Press):  # it wakes the panel, and does nothing else

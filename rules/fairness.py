@@ -26,7 +26,7 @@ class Fairness:
 
     @property
     def p(self) -> float:
-        """How often a fair die is at least this uneven. Every shape has odd degrees of freedom, so it is a closed form."""
+        """How often a fair die is at least this uneven. Odd degrees of freedom, as here, have a closed form."""
         x = self.chi_squared
         total, term = math.erfc(math.sqrt(x / 2)), math.sqrt(2 * x / math.pi) * math.exp(-x / 2)
         for odd in range(3, len(self.counts), 2):

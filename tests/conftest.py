@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -14,8 +15,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _a_home_of_its_own(tmp_path, monkeypatch):
     """No test may read the settings of whoever runs it, or write to their journal."""
-    monkeypatch.setattr("platformdirs.user_config_path", lambda *a, **k: tmp_path / "home" / "config")
-    monkeypatch.setattr("platformdirs.user_data_path", lambda *a, **k: tmp_path / "home" / "data")
+    monkeypatch.setenv("DICETRAY_CONFIG", str(tmp_path / "home" / "settings.toml"))
+    monkeypatch.setenv("DICETRAY_DATA", str(tmp_path / "home" / "data"))
 
 
 @pytest.fixture(scope="session")
@@ -35,9 +36,10 @@ def reader():
 @pytest.fixture
 def rig(tmp_path):
     """A whole mock tray. `rig.facts` are those it has announced."""
+    from device.setup import Setup
+
     from config.settings import Settings
     from device.mock.rig import Rig
-    from device.setup import Setup
 
     facts = []
     with closing(Rig(Setup(Settings(), tmp_path / "data"), 1, facts.append)) as rig:
@@ -67,5 +69,28 @@ def refused(dicetray):
         result = dicetray(*arguments)
         assert (result.status, len(result.err.splitlines())) == (2, 1), result
         return result.err
+
+    return run
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a script, and gives the arguments that play it."""
+
+    def write(text, encoding="utf-8"):
+        (path := tmp_path / "a scene.txt").write_text(text, encoding)
+        return "run", "--mock", "--script", path
+
+    return write
+
+
+@pytest.fixture
+def play(dicetray, script):
+    """Plays a script that must pass, and gives its facts."""
+
+    def run(text, *options):
+        result = dicetray(*script(text), "--json", *options)
+        assert result.status == 0, result.err
+        return result.records
 
     return run

@@ -2,18 +2,35 @@
 
 import random
 import re
+from functools import cache
 
+from config.document import Document
+from config.party import read_party
+from config.places import example_party
 from device import resume
-from device.facts import fold
-from device.flow.events import Announce, Button, NotSaved, Press, Roll, Rolled, Save, Saved
+from device.facts import SECRET, fold
+from device.flow.effects import Announce, Roll, Save
+from device.flow.events import Amendment, Button, NotSaved, Press, Reckoned, Rolled, Saved
 from device.flow.machine import advance
 from device.flow.pages import page_of
 from device.journal.reading import Stored
 from device.oled.drawing import draw
 from rules.dice import Die
-from rules.sets.game import SetsGame
-from rules.sets.rulings import Rulings
+from rules.party import Party
+from rules.registry import game_named
+from rules.steps import Reckoning
 from vision.sighting import SeenDie, Throw
+
+
+@cache
+def _party(name, text):
+    return read_party(Document(example_party(name), text), name).party
+
+
+def game(name="sets", party=None, **rulings):
+    """With its example party, or with the one in the text `party`."""
+    kind = game_named(name)
+    return kind(_party(name, party), kind.rulings_kind(**rulings))
 
 
 def seen(words):
@@ -28,7 +45,7 @@ def seen(words):
 
 class Table:
     def __init__(self, game=None):
-        self.game = game or SetsGame(Rulings(), ["Ada", "Brom"])
+        self.game = game or game_named("sets")(Party(), game_named("sets").rulings_kind())
         self.facts, self.presses, self.disk_works = [], 0, True
         self.loaded_dice = []  # what the tray will roll next
         self._chance, self._journal, self._bookmark = random.Random(0), [], None
@@ -38,7 +55,7 @@ class Table:
         notes, standing = {}, []
         for fact in self._journal:
             notes = fold(notes, fact)
-            standing = standing[:-1] if fact.undoes else [*standing, fact]
+            standing = standing[:-1] if fact.undoes else [*standing, *[fact] * (fact.kind != SECRET)]
         self.state = resume.resume(self.game, Stored(notes, len(self._journal), tuple(standing), self._bookmark))
         return self
 
@@ -48,6 +65,8 @@ class Table:
             match effect:
                 case Announce(fact):
                     self.facts.append(fact)
+                case Reckoning(function, arguments):
+                    self.send(Reckoned(effect, function(*arguments)))
                 case Roll(pool):
                     faces = (
                         self.loaded_dice.pop(0) if self.loaded_dice else self._chance.randint(1, n) for n in pool.shapes
@@ -63,6 +82,13 @@ class Table:
 
     def throw(self, dice, knocked=""):
         return self.send(Throw(seen(dice), 960, 540, seen(knocked)))
+
+    def roll(self, *throws):
+        """Each is the faces of the very dice that the tray asks for, the smaller shapes first."""
+        for faces in throws:
+            shapes = self.state.progress.next.pool.shapes
+            self.throw(" ".join(f"d{sides}={face}" for sides, face in zip(shapes, faces.split(), strict=True)))
+        return self
 
     def press(self, buttons, held=False):
         for button in buttons.split():
@@ -96,6 +122,35 @@ class Table:
             self.turn_to(text).press("ok")
         return self
 
+    def menu(self, *texts):
+        return self.hold("ok").pick(*texts)
+
+    def option(self, *texts):
+        """From a screen that waits for dice."""
+        return (self.press("ok") if self.view.ok == "options" else self.menu("Options")).pick(*texts)
+
+    def fight(self, npc, count=1, *, without=(), roller="The GM"):
+        """Up to the point where the order is rolled for, or is to be confirmed."""
+        self.menu("Start a fight", *(f"[x] {name}" for name in without), "Done", npc)
+        return self.pick(str(count), "No more", roller)
+
+    def level(self, person, gauge):
+        [card] = [card for card in self.game.roster(self.state.notes) if card.id == person]
+        return next((each.level for each in card.gauges if each.key == gauge), 0)
+
+    def set(self, person, **levels):
+        for gauge, level in levels.items():
+            self.send(Amendment(person, gauge, level, self.level(person, gauge)))
+        return self
+
+    @property
+    def order(self):
+        return [card.id for card in self.game.roster(self.state.notes) if not card.state]
+
+    @property
+    def acting(self):
+        return next((card.id for card in self.game.roster(self.state.notes) if card.acting), None)
+
     @property
     def view(self):
         return page_of(self.state).view
@@ -108,6 +163,12 @@ class Table:
     @property
     def last(self):
         return self.facts[-1].as_json()
+
+    def confirm(self, *keys):
+        """Presses OK, and gives those keys of the fact."""
+        before = len(self.facts)
+        assert len(self.press("ok").facts) == before + 1, self.view
+        return tuple(self.last[key] for key in keys)
 
     def recorded(self, pool):
         """The dice of one pool of the last fact, as `3 camera`."""

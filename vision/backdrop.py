@@ -64,7 +64,7 @@ def _differs(new: Picture, old: Picture) -> Array:
     """Another colour or pattern, beyond what a lamp or a shadow can do."""
     now, before, add = new + np.float32(8), _relit(old, new) + 8, np.ones((1, 3), np.float32)
     shade = cv2.transform(now * before, add) / cv2.transform(before * before, add)
-    off_colour = cv2.transform(np.abs(now - cv2.merge([shade] * 3) * before), add) > 14 + 0.06 * cv2.transform(now, add)
+    off_colour = cv2.transform(np.abs(now - shade[:, :, None] * before), add) > 14 + 0.06 * cv2.transform(now, add)
     return np.asarray(off_colour | (shade < 0.4) | (shade > 1.4) | (changed_detail(detail(new), detail(old)) > 0))
 
 

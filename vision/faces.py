@@ -11,19 +11,22 @@ from itertools import cycle
 from statistics import fmean
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.classes import CROP_PX, CROP_SPAN, FACES, NOT_A_DIE, PLACE_GAIN
+from vision.crops import cut_out
 from vision.finder import Spot
+from vision.lessons import UNREADABLE, Lessons
 from vision.runtime import Network
 
 _SETTLED = 0.97
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _MORE_LOOKS = ((-8, 0.94), (8, 1.06), (180, 1.0))  # degrees from upright, and zoom
 _NO_NUMERAL = np.array([face.pips or face.sides in (0, None) for face in FACES])
+_NOT_A_DIE = FACES.index(NOT_A_DIE)
 _HOPELESS = 0.8
+_A_RIDDLE = 0.3  # more looks would tell less than the lessons do
 
 
 class Look(NamedTuple):
@@ -33,33 +36,38 @@ class Look(NamedTuple):
     upright: float  # the turn, in degrees, that stands the numeral up
 
 
-def look_at(network: Network, frames: Sequence[Picture], spots: Sequence[Spot]) -> list[Look]:
+def look_at(network: Network, frames: Sequence[Picture], spot: Spot, lessons: Lessons | None = None) -> Look:
     """`frames` show the same resting dice. The looks are shared among them, to average out noise."""
-    return [_study(network, frames, spot) for spot in spots]
 
+    def taught(look: Look) -> Look:
+        chances = (
+            lessons.weigh(frames[0], look.spot, look.chances) if lessons and look.chances[_NOT_A_DIE] < 0.5 else None
+        )
+        return look if chances is None else look._replace(chances=chances)
 
-def _study(network: Network, frames: Sequence[Picture], spot: Spot) -> Look:
     first = _look(network, frames[0], spot)
-    if first.chances[FACES.index(NOT_A_DIE)] > _HOPELESS:
+    if first.chances[_NOT_A_DIE] > _HOPELESS:
         return first
     if max(abs(now - before) for now, before in zip(first.spot, spot, strict=True)) > _MISPLACED * spot.size:
         first = _look(network, frames[0], first.spot)
     if first.chances[_NO_NUMERAL].max() > _SETTLED:
-        return first
+        return taught(first)
     second = _look(network, frames[-1], first.spot, first.upright)
     if second.chances.max() > _SETTLED and second.chances.argmax() == first.chances.argmax():
-        return second
+        return taught(second)
+    if lessons and second.chances[UNREADABLE].sum() > _A_RIDDLE:
+        return taught(second)
     views = zip(cycle(frames), _MORE_LOOKS)
     looks = [
         second,
         *(_look(network, frame, second.spot, second.upright + turn, zoom) for frame, (turn, zoom) in views),
     ]
     chances, cocked = np.mean([look.chances for look in looks], axis=0), fmean(look.cocked for look in looks)
-    return second._replace(chances=chances, cocked=cocked)
+    return taught(second._replace(chances=chances, cocked=cocked))
 
 
 def _look(network: Network, picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Look:
-    answer = network(_crop(picture, spot, turn, zoom)[None])[0]
+    answer = network(cut_out(picture, spot.x, spot.y, spot.size * CROP_SPAN / zoom, CROP_PX, turn)[None])[0]
     logits, (lean, dx, dy, growth, up_x, up_y) = answer[: len(FACES)], answer[len(FACES) :].tolist()
     chances, size = np.exp(logits - logits.max()), spot.size / zoom
     shift = complex(dx, dy) / PLACE_GAIN * size * cmath.rect(1, math.radians(turn))
@@ -67,13 +75,3 @@ def _look(network: Network, picture: Picture, spot: Spot, turn: float = 0, zoom:
     return Look(
         placed, chances / chances.sum(), 0.5 + math.tanh(lean / 2) / 2, turn + math.degrees(math.atan2(up_x, -up_y))
     )
-
-
-def _crop(picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Picture:
-    """Cut at a multiple of the size wanted and then averaged down, since warping alone would alias."""
-    span = spot.size * CROP_SPAN / zoom
-    px = CROP_PX * min(8, max(1, round(span / CROP_PX + 0.2)))
-    move = cv2.getRotationMatrix2D((spot.x, spot.y), turn, px / span)
-    move[:, 2] += (px - 1) / 2 - np.array([spot.x, spot.y])
-    large = cv2.warpAffine(picture, move, (px, px), borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(large, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)

@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Picture
-from vision.classes import FACES, NOT_A_DIE, OTHER_DIE, SHAPES
+from vision.classes import FACES, NOT_A_DIE, OTHER_DIE, SHAPES, Face
+from vision.crops import KEEPSAKE_DIE_PX, KEEPSAKE_PX
 from vision.faces import Look, look_at
-from vision.finder import find_spots
+from vision.finder import Spot, find_spots
+from vision.lessons import Lesson, Lessons
+from vision.likeness import imprint
 from vision.runtime import MODELS, Network
 from vision.sighting import Guess, SeenDie
 
@@ -29,11 +32,19 @@ class Reader:
     def __init__(self, models: Path = MODELS, threads: int = 1) -> None:
         self._finder = Network(models / "finder.onnx", threads)
         self._faces = Network(models / "reader.onnx", threads)
+        self.lessons: Lessons | None = None
 
     def read(self, picture: Picture, die_px: float | None = None, earlier: Sequence[Picture] = ()) -> list[SeenDie]:
         """The dice from left to right. `earlier` frames of the same resting dice help with the doubtful ones."""
-        looks = look_at(self._faces, [picture, *earlier], find_spots(self._finder, picture, die_px))
+        spots = find_spots(self._finder, picture, die_px)
+        looks = [look_at(self._faces, [picture, *earlier], spot, self.lessons) for spot in spots]
         return sorted((_seen(look, picture) for look in _real_dice(looks)), key=lambda die: die.x)
+
+    def study(self, keepsake: Picture, sides: int, value: int) -> Lesson:
+        """The face reader places the die, as it will those that are compared with it."""
+        middle = (KEEPSAKE_PX - 1) / 2
+        look = look_at(self._faces, [keepsake], Spot(middle, middle, KEEPSAKE_DIE_PX, 1))
+        return Lesson(Face(sides, value), keepsake, look.spot, imprint(keepsake, look.spot), look.chances)
 
 
 def _credit(look: Look) -> float:

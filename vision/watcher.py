@@ -27,6 +27,13 @@ class Watcher:
     def __init__(self, reader: Reader, die_px: float | None = None) -> None:
         self._reader, self._set_die_px = reader, die_px
         self._shape: tuple[int, ...] = ()
+        self._seen: list[SeenDie] | None = None
+        self._settled_at: float | None = None
+
+    @property
+    def in_view(self) -> list[SeenDie]:
+        """Every die at rest, new or not."""
+        return self._seen or []
 
     def see(self, frame: Frame) -> Throw | None:
         picture = frame.picture
@@ -61,6 +68,5 @@ class Watcher:
         self._rest, self._lying = RestDetector(), LyingDice(small, self._scale, dice)
         self._rest.still_for(small, frame.time)
         self._earlier: deque[Picture] = deque(maxlen=3)
-        self._seen: list[SeenDie] | None = dice
-        self._settled_at: float | None = frame.time
+        self._seen, self._settled_at = dice, frame.time
         return Throw(tuple(dice), width, height) if frame.cleared and dice else None

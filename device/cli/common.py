@@ -8,13 +8,25 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
+from config.places import usual_data
 from device.errors import TrayError
+from rules.registry import GAMES
 
 BAD_INPUT = 2
+
+
+def name(text: str) -> str:
+    if not 1 <= len(text.strip()) <= 64 or not text.isprintable():
+        raise argparse.ArgumentTypeError("a name has 1 to 64 letters")
+    return text.strip()
+
+
 _SHARED: dict[str, dict[str, Any]] = {
     "--json": {"action": "store_true", "dest": "as_json", "help": "print one JSON object a line"},
     "--config": {"type": Path, "metavar": "FILE", "help": "the settings file"},
-    "--data": {"type": Path, "metavar": "DIR", "help": "the folder that holds the journal"},
+    "--data": {"type": Path, "metavar": "DIR", "help": "the folder that holds the journal and the lessons"},
+    "--campaign": {"type": name, "metavar": "NAME", "help": "in place of the one in the settings"},
+    "--system": {"choices": list(GAMES), "metavar": "GAME", "help": "see `dicetray systems`"},
     "--screens": {"type": Path, "metavar": "DIR", "help": "save each screen here as a PNG"},
 }
 
@@ -32,9 +44,8 @@ class Commands:
 
     def add(self, function: Callable[..., int | None], *shared: str) -> Callable[..., object]:
         """Offer a function as a command, with some of the shared options. Returns a way to add its own."""
-        name = function.__name__.rstrip("_")
         parser = self._commands.add_parser(
-            name, help=function.__doc__, description=function.__doc__, allow_abbrev=False
+            function.__name__.rstrip("_"), help=function.__doc__, description=function.__doc__, allow_abbrev=False
         )
         parser.set_defaults(command=function)
         for option in shared:
@@ -52,6 +63,13 @@ def number(low: int, high: int, kind: Callable[[str], float] = int) -> Callable[
         raise argparse.ArgumentTypeError(f"{text!r} is impossible; use a number from {low} to {high}")
 
     return parse
+
+
+def data_folder(named: Path | None) -> Path:
+    """For commands that only look: one that is named must be there."""
+    if named and not named.is_dir():
+        raise TrayError(f"{named}: no such folder; give the --data that the tray ran with")
+    return named or usual_data()
 
 
 def printable(text: str) -> str:

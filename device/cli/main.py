@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from config.errors import ConfigError
-from device.cli import files, playing, reading, reckoning, records
+from device.cli import appliance, files, playing, reading, reckoning, records, teaching
 from device.cli.common import BAD_INPUT, Commands, Parser, complain
 from device.errors import TrayError
 from rules.dice import RulesError
@@ -22,7 +22,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = Commands(parser)
-    for module in (playing, reading, reckoning, records, files):
+    for module in (playing, reading, reckoning, records, files, teaching, appliance):
         module.add_to(commands)
     options = vars(parser.parse_args(arguments))
     if options.pop("version"):

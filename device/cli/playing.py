@@ -7,11 +7,13 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from config.places import settings_file, usual_data
+from config.places import example_party, settings_file, usual_data
 from device.cli.common import Commands, complain, emit, number
 from device.errors import TrayError
-from device.facts import Fact
+from device.facts import SECRET, Fact
+from rules.registry import GAMES, USUAL_GAME
 
+SCENES = Path(__file__).parents[1] / "mock" / "scenes"
 _DEMO_PAUSE_SECONDS = 2.5
 
 
@@ -21,71 +23,87 @@ def run(
     camera: str | None,
     screens: Path | None,
     seed: int | None,
+    port: int | None,
     config: Path | None,
+    party: Path | None,
+    system: str | None,
+    campaign: str | None,
     data: Path | None,
     as_json: bool,
 ) -> int:
     """Run the tray. Each fact is printed once it is saved."""
-    from config.settings import load_settings
-    from device.setup import Setup
-
-    def announce(fact: Fact) -> None:
-        emit(as_json, fact.as_json(), f"{fact.number}. {fact.summary}")
-
-    settings = load_settings(settings_file(config))
-    if not mock:
-        if script or camera or screens or seed is not None:
-            raise TrayError("--script, --camera, --screens and --seed are for the mock tray; add --mock")
-        from device import pi
-
-        pi.run(Setup(settings, (data or usual_data()).resolve()), announce)
-        return 0
+    if not mock and (script or camera or screens or seed is not None):
+        raise TrayError("--script, --camera, --screens and --seed are for the mock tray; add --mock")
     if script and camera:
         raise TrayError("a script brings its own pictures; leave out --camera, and write 'throw VIDEO' in it")
+    if script and port is not None:
+        raise TrayError("a script ends at once, and serves no page; leave out --port or --script")
+    from config.settings import load_settings
+    from device.appliance import Setup
+
+    def announce(fact: Fact) -> None:
+        if fact.kind != SECRET:
+            emit(as_json, fact.as_json(), f"{fact.number}. {fact.summary}")
+
+    settings = load_settings(settings_file(config))
+    settings = settings if port is None else settings.serving_on(port)
+    if not mock:
+        from device.hardware import pi
+
+        return pi.run(Setup(settings, (data or usual_data()).resolve(), party, campaign, system), announce, complain)
     from device.mock.sittings import by_hand, from_script
 
     with ExitStack() as stack:
-        setup = Setup(settings, data or Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        setup = Setup(
+            settings, data or Path(stack.enter_context(tempfile.TemporaryDirectory())), party, campaign, system
+        )
+        if not (script or data or party or settings.table.party):  # a newcomer has somebody to play
+            shutil.copytree(example_party(system or USUAL_GAME).parent, setup.data, dirs_exist_ok=True)
         if not script:
-            by_hand(setup, camera, seed, screens, announce)
+            by_hand(setup, camera, seed, screens, announce, complain)
         elif unmet := from_script(setup, script, seed or 0, screens, announce):
             complain(unmet)
             return 1
     return 0
 
 
-def demo(screens: Path | None, fast: bool) -> int:
+def demo(game: str | None, system: str | None, screens: Path | None, fast: bool) -> int:
     """Play a short scene: rendered dice go through the real reader, rules, buttons and screen."""
     from config.settings import Settings
+    from device.appliance import Setup
     from device.mock.pixels import as_text
-    from device.mock.script import DEMO, UnmetError, load_script
-    from device.mock.sittings import mock_tray
-    from device.setup import Setup
+    from device.mock.rig import Rig
+    from device.mock.script import UnmetError, load_script
+    from device.mock.sittings import saving_screens
 
-    with tempfile.TemporaryDirectory() as data, closing(mock_tray(Setup(Settings(), Path(data)), 0, screens)) as rig:
-        for line in load_script(DEMO):
+    game = game or system
+    with ExitStack() as stack:
+        data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        setup = Setup(Settings(), data, example_party(game) if game else None)
+        rig = stack.enter_context(closing(Rig(setup, 0, on_screen=saving_screens(screens))))
+        for line in load_script(SCENES / f"{game or 'checks'}.txt"):
             try:
                 line.play(rig)
             except UnmetError as unmet:
                 complain(unmet)
                 return 1
             if line.comment:
-                print(
-                    f"\n{line.comment}\n> {line.text}",
-                    *as_text(rig.screen, *shutil.get_terminal_size()),
-                    sep="\n",
-                    flush=True,
-                )
+                screen = as_text(rig.glass.pixels, *shutil.get_terminal_size())
+                print(f"\n{line.comment}\n> {line.text}", *screen, sep="\n", flush=True)
                 time.sleep(0 if fast or not sys.stdout.isatty() else _DEMO_PAUSE_SECONDS)
-    print("\nPlay it yourself with: dicetray run --mock")
+    print("\nPlay it yourself with: dicetray run --mock" + f" --system {game}" * bool(game))
     return 0
 
 
 def add_to(commands: Commands) -> None:
-    commands.add(demo, "--screens")("--fast", action="store_true", help="do not pause between screens")
+    option = commands.add(demo, "--system", "--screens")
+    option("game", nargs="?", choices=list(GAMES), metavar="GAME", help="a fight in this game, in place of two checks")
+    option("--fast", action="store_true", help="do not pause between screens")
 
-    option = commands.add(run, "--config", "--data", "--screens", "--json")
-    option("--mock", action="store_true", help="no hardware: play in this terminal, or from a script")
+    option = commands.add(run, "--config", "--data", "--campaign", "--system", "--screens", "--json")
+    option("--party", type=Path, metavar="FILE", help="the party file")
+    option("--port", type=number(0, 65535), metavar="N", help="serve the page on this port; 0 takes any that is free")
+    option("--mock", action="store_true", help="no hardware: play in this terminal and a browser, or from a script")
     option("--script", type=Path, metavar="FILE", help="with --mock: play these steps")
     option("--camera", metavar="N|VIDEO", help="with --mock: a webcam's number, or a video")
     option("--seed", type=number(0, 2**63), metavar="N", help="with --mock: the same dice every time")

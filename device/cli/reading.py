@@ -4,12 +4,15 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from device.cli.common import BAD_INPUT, Commands, complain, emit, number
+from device.cli.common import BAD_INPUT, Commands, complain, data_folder, emit, number
 from rules.dice import Pool, describe, parse_pool
 from vision.errors import VisionError
 from vision.sighting import SeenDie, as_expected
+
+if TYPE_CHECKING:
+    from vision.reader import Reader
 
 
 def _as_json(die: SeenDie) -> dict[str, Any]:
@@ -34,14 +37,27 @@ def _mismatch(dice: Sequence[SeenDie], expected: Pool) -> str | None:
     return None if Counter(shapes) == Counter(expected.shapes) else f"needs {expected}, sees {describe(shapes)}"
 
 
-def read(images: list[str], die_px: float | None, expect: str | None, annotate: Path | None, as_json: bool) -> int:
+def taught_reader(data: Path | None) -> "Reader":
+    """With the lessons in that folder, if one is named."""
+    from vision.reader import Reader
+
+    reader = Reader()
+    if data:
+        from device.lessons.school import School
+
+        School(data_folder(data), reader).load()
+    return reader
+
+
+def read(
+    images: list[str], die_px: float | None, expect: str | None, annotate: Path | None, data: Path | None, as_json: bool
+) -> int:
     """Read the dice in photos. A ? marks one that the tray would ask about."""
     expected = parse_pool(expect) if expect is not None else None
     from vision.annotate import Album
     from vision.pictures import load_picture
-    from vision.reader import Reader
 
-    reader, album, failed = Reader(), Album(annotate) if annotate else None, False
+    reader, album, failed = taught_reader(data), Album(annotate) if annotate else None, False
     for image in images:
         try:
             picture = load_picture(Path(image))
@@ -68,13 +84,12 @@ def read(images: list[str], die_px: float | None, expect: str | None, annotate: 
     return BAD_INPUT if failed else 0
 
 
-def watch(video: Path, die_px: float | None, as_json: bool) -> None:
+def watch(video: Path, die_px: float | None, data: Path | None, as_json: bool) -> None:
     """Run the tray's throw detection over a video."""
-    from vision.reader import Reader
     from vision.video import video_frames
     from vision.watcher import Watcher
 
-    watcher = Watcher(Reader(), die_px)
+    watcher = Watcher(taught_reader(data), die_px)
     for index, frame in enumerate(video_frames(video)):
         if throw := watcher.see(frame):
             record = {"frame": index, "dice": list(map(_as_json, throw.dice)), "knocked": len(throw.knocked)}
@@ -82,7 +97,7 @@ def watch(video: Path, die_px: float | None, as_json: bool) -> None:
 
 
 def add_to(commands: Commands) -> None:
-    read_option, watch_option = commands.add(read, "--json"), commands.add(watch, "--json")
+    read_option, watch_option = commands.add(read, "--data", "--json"), commands.add(watch, "--data", "--json")
     read_option("images", nargs="+", metavar="IMAGE")
     read_option("--expect", metavar="POOL", help="the pool thrown, to settle doubtful shapes")
     read_option("--annotate", type=Path, metavar="DIR", help="save each picture here with its dice marked")

@@ -33,6 +33,15 @@ class Press:
 
 
 @dataclass(frozen=True)
+class FarPress:
+    """From the page, which knows revisions and not screens."""
+
+    revision: int
+    button: Button
+    held: bool = False
+
+
+@dataclass(frozen=True)
 class Tap:
     revision: int
     index: int  # among `taps.taps_of` that revision
@@ -110,6 +119,6 @@ class Tick:
     """A second has passed."""
 
 
-Deed: TypeAlias = Press | Throw | Tap | Correction | Amendment | SecretRoll  # something that a person did
+Deed: TypeAlias = Press | FarPress | Throw | Tap | Correction | Amendment | SecretRoll  # what a person did
 News: TypeAlias = Rolled | Reckoned | Recast | Remark | Invitation | Meter | Saved | NotSaved | Fault | Tick
 Event: TypeAlias = Deed | News

@@ -46,6 +46,8 @@ def _react(state: State, event: Event) -> State:
     match event:
         case Press():
             return _press(event, state)
+        case events.FarPress(revision, button, held):
+            return _press(Press(button, state.screen, held), taps.unless_stale(revision, state))
         case Throw():
             return _throw(event, state)
         case events.Tap():

@@ -6,12 +6,12 @@ from functools import partial
 
 from device.facts import UNDO
 from device.flow.action import Action
+from device.flow.appliance import appliance_page
 from device.flow.fixes import fixes, fixes_page
 from device.flow.record import offered, undo
 from device.flow.state import Position, State
 from device.flow.view import Key, Page, View
 from device.flow.widgets import Choice, Screen, listing, opens, reading
-from device.flow.appliance import appliance_page
 from rules.game import Card
 from rules.steps import Outcome
 

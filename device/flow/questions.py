@@ -56,9 +56,9 @@ def _several_page(step: ChooseSeveral, ticked: tuple[str, ...], state: State) ->
 
 def dial_for(key: str, state: State) -> Dial[State] | None:
     """UP and DOWN for an assumed answer, while the tray waits for dice."""
-    step, present = next(((step, answer) for step, answer in state.progress.answered if step.key == key), (None, None))
+    step, present = next((pair for pair in state.progress.answered if pair[0].key == key), (None, ""))
     if isinstance(step, SetNumber):
-        return Dial("set", lambda way: state.dialling(key, max(step.low, min(step.high, present + way))))
+        return Dial("set", lambda way: state.dialling(key, max(step.low, min(step.high, int(present) + way))))
     if not isinstance(step, Choose):
         return None
 

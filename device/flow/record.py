@@ -1,5 +1,6 @@
 """The only moves that change the record, and what becomes of the actions in progress when it changes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from device.facts import SECRET, Fact, fold
@@ -17,6 +18,7 @@ def confirm(outcome: Outcome, state: State) -> State:
             "key": step.key,
             "who": step.who,
             "id": step.whose or None,
+            **({"aside": True} if step.aside else {}),
             "dice": [die.as_json() for die in state.action.tally(step.key).dice],
         }
         for step in pools_of(state.progress)
@@ -78,14 +80,14 @@ def offered(state: State) -> set[str]:
     return {state.game.usual_action(state.notes), *(option.id for option in state.game.other_actions(state.notes))}
 
 
-def entering(outcome: Outcome, state: State, pools: list[dict[str, object]] | None = None) -> State:
+def entering(outcome: Outcome, state: State, pools: Sequence[Mapping[str, object]] = ()) -> State:
     before = {key: state.notes.get(key) for key in outcome.changes}
     fact = Fact(
         state.facts + 1,
         outcome.kind,
         outcome.summary,
         outcome.record,
-        pools or [],
+        list(pools),
         state.game.house_rules,
         outcome.changes,
         before,

@@ -22,6 +22,7 @@ class TrayDie:
     query: Query | None = None
     read_as: Die | None = None  # by the camera, before the GM corrected it
     crop: str = ""
+    vouched: bool = False  # the GM has said what it shows, so its picture can teach
 
     @property
     def sides(self) -> int | None:
@@ -34,14 +35,15 @@ class TrayDie:
 
     def told(self, face: Die) -> "TrayDie":
         """As the GM says it is."""
+        told = replace(self, face=face, query=None, crop="" if self.unsettled else self.crop, vouched=True)
         if face == self.face or self.source == "entered":
-            return replace(self, face=face, query=None)
-        return replace(self, face=face, query=None, source="corrected", read_as=self.read_as or self.face)
+            return told
+        return replace(told, source="corrected", read_as=self.read_as or self.face)
 
     def as_json(self) -> dict[str, Any]:
         assert self.face is not None
         misread = {"read_as": self.read_as._asdict()} if self.read_as else {}
-        lesson = {"crop": self.crop} if self.crop and self.source == "corrected" else {}
+        lesson = {"crop": self.crop} if self.crop and self.vouched else {}
         return {**self.face._asdict(), "source": self.source, **misread, **lesson}
 
 
@@ -131,8 +133,12 @@ def _face(die: SeenDie) -> Die | None:
     return Die(die.sides, die.value) if die.sides and die.value else None
 
 
+def place_of(die: SeenDie, width: int, height: int) -> tuple[float, float]:
+    long = max(width, height)
+    return round(0.5 + (die.x - width / 2) / long, 3), round(0.5 + (die.y - height / 2) / long, 3)
+
+
 def _from_camera(die: SeenDie, throw: Throw, handful: int) -> TrayDie:
-    long = max(throw.width, throw.height)
-    place = (round(0.5 + (die.x - throw.width / 2) / long, 3), round(0.5 + (die.y - throw.height / 2) / long, 3))
+    place = place_of(die, throw.width, throw.height)
     query: Query | None = "cocked" if die.cocked else "cut" if die.cut else None if die.sure else "doubt"
     return TrayDie(_face(die), "camera", handful, place, query, crop=die.crop)

@@ -23,21 +23,21 @@ def taps_of(state: State) -> list[Tappable]:
     return taps + [Tappable("menu", key) for key in menu_choices(state.at(state.position))]
 
 
-def _check(revision: int, state: State) -> State:
+def unless_stale(revision: int, state: State) -> State:
     if revision != state.revision:
         raise StaleError("the tray has moved on since that was shown; look again")
     return state.bookkept(remark="")
 
 
 def tap(event: Tap, state: State) -> State:
-    taps = taps_of(_check(event.revision, state))
+    taps = taps_of(unless_stale(event.revision, state))
     if not 0 <= event.index < len(taps):
         raise RefusedError(f"there is no tap {event.index}; use 0 to {len(taps) - 1}")
     return taps[event.index].key.press()
 
 
 def correct(event: Correction, state: State) -> State:
-    state, tally = _check(event.revision, state), state.action.tally(event.pool)
+    state, tally = unless_stale(event.revision, state), state.action.tally(event.pool)
     if event.pool not in [step.key for step in pools_of(state.outlook)] or not 0 <= event.index < len(tally.dice):
         raise RefusedError(f"pool {event.pool!r} has no die {event.index}")
     return state.with_tally(event.pool, tally.changing(event.index, event.face))

@@ -95,7 +95,7 @@ def _oled(settings: Settings, factory: Callable[[], Any]) -> str:
     panel.display(pattern)
     time.sleep(PATTERN_SECONDS)
     other = "sh1106" if oled.driver == "ssd1306" else "ssd1306"
-    return f'it should have shown a thin border all round; for noise or a missing edge, set driver = "{other}" under [oled]'
+    return f'it should show a thin border all round; for noise or a missing edge, set driver = "{other}" under [oled]'
 
 
 def _buttons(settings: Settings, factory: Any) -> str:

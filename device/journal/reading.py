@@ -108,5 +108,14 @@ def history(database: sqlite3.Connection, campaign: str) -> Iterator[Entry]:
 
 
 def campaigns(database: sqlite3.Connection) -> list[Campaign]:
-    query = "SELECT name, game, (SELECT max(number) FROM facts WHERE campaign = name) AS n FROM campaigns WHERE n ORDER BY name"
+    last = "(SELECT max(number) FROM facts WHERE campaign = name)"
+    query = f"SELECT name, game, {last} AS last FROM campaigns WHERE last ORDER BY name"
     return [Campaign(*row) for row in database.execute(query)]
+
+
+@contextmanager
+def campaign_in(folder: Path, name: str) -> Iterator[tuple[Iterator[Entry], str | None]]:
+    """Its history, and its game if it has begun."""
+    with browsing(folder) as database:
+        games = {each.name: each.game for each in campaigns(database)} if database else {}
+        yield history(database, name) if database else iter(()), games.get(name)

@@ -1,45 +1,31 @@
 """A whole tray on mock hardware, with a clock that moves only when told to."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gpiozero.pins.mock import MockFactory
-from luma.core.device import dummy
 from PIL import Image
 
+from device.appliance import Appliance, Setup
 from device.facts import Fact
 from device.flow.events import Button, Fault
 from device.mock.dice import MockDie
 from device.mock.felt import DIE_PX, FPS, Felt
-from device.oled.drawing import HEIGHT, WIDTH
-from device.setup import Setup
-from device.tray import Hardware
+from device.mock.glass import Glass
+from device.mock.pico import Pico
+from device.tray import Hardware, Tray
 from vision.arrays import Picture
 from vision.pictures import load_picture
 from vision.reader import Reader
 from vision.video import video_frames
-from vision.watcher import Frame, Watcher
+from vision.watcher import Frame
 
 PARTS = ("camera", "oled", "bridge")
 _TAP_SECONDS = 0.05
-
-
-class _Glass(dummy):  # type: ignore[misc]
-    """luma's dummy panel, with a cable that can be pulled."""
-
-    def __init__(self, on_screen: Callable[[Image.Image], None]) -> None:
-        super().__init__(width=WIDTH, height=HEIGHT, mode="1")
-        self.on_screen, self.plugged = on_screen, True
-
-    def display(self, image: Image.Image) -> None:
-        if not self.plugged:
-            raise OSError(121, "Remote I/O error")
-        super().display(image)
-        self.on_screen(self.image)
-
-    def cleanup(self) -> None:
-        """luma would blank the panel at exit, and that is no screen of ours."""
+_STRIDE_SECONDS, _STRIDES_WATCHED = 0.5, 20  # of a long wait only the last few are worth the tray's attention
 
 
 class Rig:
@@ -50,46 +36,60 @@ class Rig:
         on_fact: Callable[[Fact], None] = lambda fact: None,
         on_screen: Callable[[Image.Image], None] = lambda image: None,
     ) -> None:
-        self.setup, self._on_fact, self._now = setup, on_fact, 0.0
-        self.reader, self.felt = Reader(), Felt(seed)
-        self._glass, self._camera_plugged = _Glass(on_screen), True
-        self._hardware = Hardware(MockFactory(), lambda: self._glass, lambda: self._now, random.Random(seed))
-        self._watcher: Watcher | None = None  # of the felt, for as long as the camera is on it
-        self.tray = setup.start(self._hardware, on_fact)
-        self.tray.settle()
+        self.setup, self._on_fact, self._skipped = setup, on_fact, 0.0
+        self.reader, self.felt, self.glass, self.pico = Reader(), Felt(seed), Glass(on_screen), Pico(self.now)
+        self._hardware = Hardware(MockFactory(), self.glass.connect, self.pico.connect, self.now, random.Random(seed))
+        self._camera_plugged, self._on_felt = True, False
+        self.appliance = Appliance(setup, self._hardware, self.reader, on_fact)
+        self._pass(0)
+
+    def now(self) -> float:
+        return self._skipped
 
     @property
-    def screen(self) -> Image.Image:
-        """The panel's own pixels."""
-        image: Image.Image = self._glass.image
-        return image
+    def tray(self) -> Tray:
+        return self.appliance.tray
 
     @property
     def words(self) -> str:
         """All the text on the panel."""
         drawn = self.tray.panel.drawn
-        return " ".join(" ".join(drawn.words).split()) if drawn and self._glass.plugged else ""
+        return " ".join(" ".join(drawn.words).split()) if drawn and self.glass.plugged and self.glass.lit else ""
 
-    def wait(self, seconds: float) -> None:
-        self._now += seconds
+    def _settle(self) -> None:
         self.tray.settle()
 
-    def press(self, button: Button, *, hold: bool = False) -> None:
+    def _pass(self, seconds: float, *, watched: bool = True) -> None:
+        self._skipped += seconds
+        for _ in ("there", "and back"):
+            self.appliance.link.step(self.now)
+        if watched:
+            self._settle()
+
+    def wait(self, seconds: float) -> None:
+        strides = max(1, math.ceil(seconds / _STRIDE_SECONDS))
+        for left in reversed(range(strides)):
+            self._pass(seconds / strides, watched=left < _STRIDES_WATCHED)
+
+    def press(self, button: Button, *, hold: bool = False, remote: bool = False) -> None:
+        """`remote` is on the GM's buttons, which the Pico carries."""
         buttons = self.setup.settings.buttons
         pin = self._hardware.pin_factory.pin(buttons.pins[button.value])
-        pin.drive_low()
-        self.wait(buttons.hold_seconds + _TAP_SECONDS if hold else _TAP_SECONDS)
-        pin.drive_high()
-        self.wait(_TAP_SECONDS)
+        for down in (True, False):
+            if remote:
+                self.pico.held[button.value] = down
+                self._pass(0)
+            else:
+                (pin.drive_low if down else pin.drive_high)()
+            self.wait(_TAP_SECONDS)
+            if hold and down:
+                self.wait(buttons.hold_seconds)
 
     def film(self, pictures: Iterable[Picture]) -> None:
         """Show the camera something that happens on the felt."""
-        if self._watcher is None:
-            self._watcher = Watcher(self.reader, DIE_PX)
-            self._see(self._watcher, Frame(self.felt.picture(), self._now))
+        self._point_camera(at_felt=True)
         for picture in pictures:
-            self._now += 1 / FPS
-            self._see(self._watcher, Frame(picture, self._now))
+            self._see(Frame(picture, self.now()), 1 / FPS)
 
     def throw(self, dice: Sequence[MockDie], knock: int = 0) -> None:
         self.film(self.felt.throw(dice, knock))
@@ -98,36 +98,49 @@ class Rig:
         self.film(self.felt.clear())
 
     def throw_photo(self, path: Path) -> None:
-        self._cut_to([Frame(load_picture(path), 0, cleared=True)])
+        self.throw_picture(load_picture(path))
+
+    def throw_picture(self, picture: Picture) -> None:
+        self._point_camera(at_felt=False)
+        self._see(Frame(picture, self.now(), cleared=True), 0)
 
     def throw_video(self, path: Path) -> None:
-        self._cut_to(video_frames(path))
+        self._point_camera(at_felt=False)
+        before = 0.0
+        for frame in video_frames(path):
+            self._see(frame, frame.time - before)
+            before = frame.time
 
-    def _cut_to(self, frames: Iterable[Frame]) -> None:
-        self.felt.empty()
-        self._watcher, watcher, began = None, Watcher(self.reader, self.setup.settings.camera.die_px or None), self._now
-        for frame in frames:
-            self._now = began + frame.time
-            self._see(watcher, frame)
+    def _point_camera(self, *, at_felt: bool) -> None:
+        sight = self.appliance.sight
+        self.wait(max(0.0, sight.blind_until - self.now() + 0.01))  # people look at a verdict before they throw again
+        was_on_felt, self._on_felt = self._on_felt, at_felt
+        if not (at_felt and was_on_felt):
+            sight.die_px = DIE_PX if at_felt else self.setup.settings.camera.die_px
+            sight.start_afresh()
+            self._see(Frame(self.felt.picture(), 0), 0) if at_felt else self.felt.empty()
 
-    def _see(self, watcher: Watcher, frame: Frame) -> None:
-        if self._camera_plugged and (throw := watcher.see(frame)):
+    def _see(self, frame: Frame, after: float) -> None:
+        self._pass(after, watched=False)
+        if self._camera_plugged and (throw := self.appliance.sight.see(replace(frame, time=self.now()))):
             self.tray.post(throw)
-            self.tray.settle()
+            self._pass(0)
 
     def plug(self, part: str, *, plugged: bool) -> None:
         if part == "camera":
-            self._camera_plugged, self._watcher = plugged, None
+            self._camera_plugged, self._on_felt, self.appliance.sight.latest = plugged, False, None
             self.tray.post(Fault(part, plugged))
         elif part == "oled":
-            self._glass.plugged = plugged
-        self.wait(1)
+            self.glass.plugged = plugged
+        else:
+            self.pico.plug(plugged=plugged)
+        self.wait(2)
 
     def restart(self) -> None:
-        """Nothing is carried over but the journal, and the dice on the felt."""
-        self.tray.close()
-        self._watcher, self.tray = None, self.setup.start(self._hardware, self._on_fact)
+        """Nothing is carried over but the data folder, and the dice on the felt."""
+        self.appliance.close()
+        self.appliance = Appliance(self.setup, self._hardware, self.reader, self._on_fact)
         self.plug("camera", plugged=self._camera_plugged)
 
     def close(self) -> None:
-        self.tray.close()
+        self.appliance.close()

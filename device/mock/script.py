@@ -9,6 +9,7 @@ from typing import TypeAlias, TypeVar
 from config.text import read_text
 from device.errors import TrayError
 from device.flow.events import Button
+from device.flow.pages import page_of
 from device.mock.dice import MockDie, parse_die
 from device.mock.rig import PARTS, Rig
 from rules.dice import MOST_DICE
@@ -16,7 +17,7 @@ from rules.party import suggestion
 from vision.errors import VisionError
 from vision.pictures import check_file
 
-DEMO = Path(__file__).parent / "demo.txt"
+_LONGEST_LIST = 300
 _VIDEOS = {".avi", ".m4v", ".mjpeg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv"}
 _COMMENT = re.compile(r"""("[^"]*"|'[^']*'(?!\w))|(?:^|\s)#(.*)""")
 
@@ -72,6 +73,8 @@ def _deed(verb: str, rest: str, folder: Path) -> Deed:
         "knock": lambda: _bound(lambda rig, dice: rig.throw(dice, knock=1), _dice(rest)),
         "press": lambda: _bound(Rig.press, _button(rest)),
         "hold": lambda: _bound(lambda rig, button: rig.press(button, hold=True), _button(rest)),
+        "remote": lambda: _remote(rest),
+        "choose": lambda: _bound(_choose, rest),
         "wait": lambda: _bound(Rig.wait, _number(rest, "seconds", 86_400)),
         "hover": lambda: _bound(lambda rig, seconds: rig.film(rig.felt.hover(seconds)), _number(rest, "seconds", 60)),
         "light": lambda: _bound(
@@ -126,6 +129,22 @@ def _throw(what: str, folder: Path) -> Deed:
     path = folder / what.replace("\\", "/")
     check_file(path)
     return _bound(Rig.throw_video if path.suffix.lower() in _VIDEOS else Rig.throw_photo, path)
+
+
+def _remote(words: str) -> Deed:
+    *how, name = words.lower().split()
+    hold, button = bool(how) and _one_of(" ".join(how), "way to press", ("press", "hold")) == "hold", _button(name)
+    return lambda rig: rig.press(button, hold=hold, remote=True)
+
+
+def _choose(rig: Rig, words: str) -> None:
+    """DOWN until the line under the cursor, or else the headline, starts with these words; then OK."""
+    for _ in range(_LONGEST_LIST):
+        view = page_of(rig.tray.state).view
+        if (view.choices[view.cursor] if view.choices else view.headline).casefold().startswith(words.casefold()):
+            return rig.press(Button.OK)
+        rig.press(Button.DOWN)
+    raise UnmetError(f"there is no {words!r} to choose; the screen says {rig.words!r}")
 
 
 def _expect(rig: Rig, words: str) -> None:

@@ -9,7 +9,18 @@ from rules.expressions import must_be_dice
 from rules.party import Amount, Between, Rank, Sheet, SheetError, must_name, spelt_as
 from rules.scene import Note, Person, Scene
 
-ATTRIBUTES = ("Prowess", "Strength", "Physique", "Resilience", "Fortitude", "Agility", "Dexterity", "Intellect", "Insight", "Willpower")  # fmt: skip
+ATTRIBUTES = (
+    "Prowess",
+    "Strength",
+    "Physique",
+    "Resilience",
+    "Fortitude",
+    "Agility",
+    "Dexterity",
+    "Intellect",
+    "Insight",
+    "Willpower",
+)
 SAVES = {
     "Resistance": ("Physique", "Resilience", "Insight", "Willpower", "Prowess"),
     "Ingested poison": ("Physique", "Resilience", "Fortitude"),

@@ -8,7 +8,17 @@ from rules.party import Amount, Between, Rank, Sheet, SheetError, must_name, spe
 from rules.roll_under.sums import AVERAGE, attribute_price, power_price
 from rules.scene import Note, Person, Scene
 
-ATTRIBUTES = ("Strength", "Agility", "Health", "Willpower", "Intelligence", "Perception", "Charisma", "Expression", "Appearance")  # fmt: skip
+ATTRIBUTES = (
+    "Strength",
+    "Agility",
+    "Health",
+    "Willpower",
+    "Intelligence",
+    "Perception",
+    "Charisma",
+    "Expression",
+    "Appearance",
+)
 UNARMED = "Unarmed"
 
 

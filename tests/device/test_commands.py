@@ -12,7 +12,7 @@ def test_resolve(dicetray):
 
 
 def test_resolve_follows_the_house_rules(dicetray, tmp_path):
-    (config := tmp_path / "house.toml").write_text('[rules]\nd10_zero = "zero"')
+    (config := tmp_path / "house.toml").write_text('[rules.sets]\nd10_zero = "zero"')
     assert dicetray("resolve", "0", "1", "--json").records[0]["winner"] == "second"
     assert dicetray("resolve", "0", "1", "--config", config, "--json").records[0]["winner"] == "first"
 
@@ -23,6 +23,33 @@ def test_pool(dicetray):
     ]
 
 
+def test_attack(dicetray):
+    command = "attack 2,2,2,9 --defence dodge --against 4,4,6 --rating 3 --strength 4 --trauma 6 --json"
+    assert dicetray(*command.split()).records == [
+        {
+            "attack": {"size": 3, "value": 2},
+            "defence": {"size": 2, "value": 4},
+            "hit": 6,
+            "clean": True,
+            "counter": 0,
+            "damage": 18,
+            "wound": "maiming",
+            "trauma": 14,
+            "dead": False,
+        }
+    ]
+
+
+def test_a_roll_under_test(dicetray):
+    [record] = dicetray("resolve", "--system", "roll-under", "--target", 13, "4,4,4", "--json").records
+    assert record == {"success": True, "by": 1, "critical": False, "fumble": False}
+
+
+def test_systems(dicetray):
+    names = [record["name"] for record in dicetray("systems", "--json").records]
+    assert names == ["sets", "roll-under", "skirmish", "event-chart", "declaration"]
+
+
 def test_odds(dicetray):
     assert dicetray("odds", "1d6", "1d8", "--json").records == [{"win": 27 / 48, "tie": 6 / 48, "lose": 15 / 48}]
 
@@ -31,7 +58,7 @@ def test_odds(dicetray):
     ("command", "complaint"),
     [
         ("resolve 3,11 2", "'11' in '3,11' is not a face"),
-        ("resolve 3", "required: second"),
+        ("resolve 3", "takes two throws"),
         ("odds 2d7 1d8", "d6, d8 and d10"),
         ("odds 101d6 1d8", "1 to 100"),
         ("pool --attribute 0", "1 or more"),
@@ -42,7 +69,14 @@ def test_odds(dicetray):
         ("read a.jpg --die-px nan", "--die-px"),
         ("watch nowhere.mp4", "no such file"),
         ("run --script a.txt", "add --mock"),
-        ("run --mock", "needs a terminal"),
+        ("resolve --system roll-under 4,4,4", "--target"),
+        ("resolve --system roll-under --target 9 4,8", "d6s"),
+        ("resolve --system chess 1 2", "roll-under"),
+        ("attack 2,2 --defence dodge --rating 1 --strength 1", "add --against"),
+        ("attack 2,2 --against 1 --rating 1 --strength 1", "leave out --against"),
+        ("attack 2,2 --rating -1 --strength 1", "--rating"),
+        ("history --campaign nobodys", "no campaign"),
+        ("flash", "no Pico"),
         ("run --mock --camera nowhere.mp4", "no such file"),
         ("history --data nowhere", "no such folder"),
         ("reslove", "resolve"),
@@ -55,7 +89,8 @@ def test_bad_input_gets_one_line(refused, command, complaint):
 def test_commands_that_need_no_camera_do_not_load_one():
     code = (
         "import sys; from device.cli.main import main\n"
-        "for command in ('resolve 1 2', 'odds 2d6 2d8', 'pool --attribute 2', 'check', 'history'): main(command.split())\n"
+        "for command in 'resolve 1 2,odds 2d6 2d8,pool --attribute 2,check,history,stats,systems'.split(','):\n"
+        "    main(command.split())\n"
         "sys.exit(any(heavy in sys.modules for heavy in ('cv2', 'numpy', 'onnxruntime')))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode == 0

@@ -18,8 +18,8 @@ pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 def test_a_check_is_played_by_hand(tmp_path):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    command = [sys.executable, "-m", "device", "run", "--mock", "--seed", "1", "--data", tmp_path]
-    environment = {**os.environ, "TERM": "xterm", "XDG_CONFIG_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "device", "run", "--mock", "--seed", "1", "--port", "0", "--data", tmp_path]
+    environment = {**os.environ, "TERM": "xterm"}
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as tray:
 
         def wait_for(words):

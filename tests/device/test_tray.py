@@ -6,35 +6,17 @@ import pytest
 from PIL import Image
 
 from device.buttons import Edge, Presses
+from device.calibration import Calibration
 from device.eye import Eye
 from device.flow.events import Button, Fault, Press
 from device.mock.dice import parse_die
 from device.mock.felt import DIE_PX, FPS, Felt
+from device.sight import Sight
+from rules.registry import GAMES
 from vision.errors import VisionError
 from vision.watcher import Frame
 
 CHECK = "throw d6=3 d6=3 d10=3 d10=5\nthrow d8=2 d8=2 d8=7 d8=8\n"
-
-
-@pytest.fixture
-def script(tmp_path):
-    def write(text, encoding="utf-8"):
-        (path := tmp_path / "a scene.txt").write_text(text, encoding)
-        return "run", "--mock", "--script", path
-
-    return write
-
-
-@pytest.fixture
-def play(dicetray, script):
-    """Plays a script that must pass, and gives its facts."""
-
-    def run(text, *options):
-        result = dicetray(*script(text), "--json", *options)
-        assert result.status == 0, result.err
-        return result.records
-
-    return run
 
 
 def test_a_check_is_confirmed_saved_and_printed(play, dicetray, tmp_path):
@@ -126,8 +108,9 @@ def test_a_bad_step_is_refused_before_any_is_played(refused, script, tmp_path, l
     assert not (tmp_path / "data").exists()
 
 
-def test_the_demo_plays_through(dicetray):
-    result = dicetray("demo")
+@pytest.mark.parametrize("game", [None, *GAMES])
+def test_the_demo_plays_through(dicetray, game):
+    result = dicetray("demo", *filter(None, [game]))
     assert (result.status, result.err) == (0, "")
     assert result.out.count("\u256d") > 5
 
@@ -162,7 +145,11 @@ def test_a_live_camera_that_drops_out_is_reported_and_taken_up_again(reader):
         done.set()
 
     connections = [first, second]
-    eye = Eye(lambda: connections.pop(0)(), reader, DIE_PX, events.append)
+
+    def connect():
+        return connections.pop(0)()
+
+    eye = Eye(connect, Sight(reader, Calibration(), DIE_PX), events.append)
     assert done.wait(60)
     eye.close()
     assert events[:2] == [Fault("camera", working=False), Fault("camera", working=True)]

@@ -58,7 +58,7 @@ def blank_tile() -> Array:
 
 def on_tile(points: Array) -> Array:
     """Face coordinates as tile pixels, in the sixteenths that OpenCV draws with at `shift=4`."""
-    return np.rint((np.asarray(points) * (1, -1) * PX_PER_RADIUS + TILE / 2) * 16).astype(np.int32)
+    return np.asarray(np.rint((np.asarray(points) * (1, -1) * PX_PER_RADIUS + TILE / 2) * 16), np.int32)
 
 
 def glyph(font: ImageFont.FreeTypeFont | ImageFont.ImageFont, text: str) -> Array:

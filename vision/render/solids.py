@@ -57,13 +57,14 @@ def _platonic(sides: int) -> Array:
         return np.array(points)
 
     cube = np.array(list(product((1.0, -1.0), repeat=3)))
-    return {
+    corners: dict[int, Array] = {
         4: cube[cube.prod(axis=1) > 0],
         6: cube,
         8: np.vstack([np.eye(3), -np.eye(3)]),
         12: np.vstack([cube, rings(1 / GOLDEN, GOLDEN)]),
         20: rings(1, GOLDEN),
-    }[sides]
+    }
+    return corners[sides]
 
 
 def _trapezohedron(pole: float) -> Array:

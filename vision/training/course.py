@@ -49,7 +49,8 @@ class Pupil:
         torch.manual_seed(seed)
         self.course, self.seed, self.step = course, seed, 0
         self.network = course.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
+        smoothing = get_ema_multi_avg_fn(0.99)  # type: ignore[no-untyped-call]
+        self.average = AveragedModel(self.network, multi_avg_fn=smoothing, use_buffers=True)
         weights = list(self.network.parameters())
         inner = [weight for weight in weights[1:-2] if weight.ndim == 4]
         self.muon = Muon(inner)

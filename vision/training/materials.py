@@ -68,6 +68,6 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
         elif kind == "speckle":
             for grain, (fleck, rarity) in zip(grains, flecks, strict=True):
                 result += (fleck[:, None] - result) * np.clip((grain(points) - rarity) * 3, 0, 0.9)
-        return np.clip(result, 0.01, 1).astype(np.float32)
+        return np.asarray(np.clip(result, 0.01, 1), np.float32)
 
     return at

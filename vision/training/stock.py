@@ -38,14 +38,10 @@ class Stock:
 
 def random_shadows(rng: Rng, die_px: float) -> list[Shadow]:
     """A shadow for each lamp, and the faint one that every die has round its foot."""
-    cast = [
-        Shadow(
-            *rng.normal(0, die_px * pick(rng, [0.07, 0.15, 0.3]), 2),
-            die_px * scaled(rng, 0.02, 0.2),
-            between(rng, 0.1, 0.75),
-        )
-        for _ in range(pick(rng, [0, 1, 1, 1, 2]))
-    ]
+    cast = []
+    for _ in range(pick(rng, [0, 1, 1, 1, 2])):
+        across, down = rng.normal(0, die_px * pick(rng, [0.07, 0.15, 0.3]), 2)
+        cast.append(Shadow(across, down, die_px * scaled(rng, 0.02, 0.2), between(rng, 0.1, 0.75)))
     return [*cast, Shadow(0, 0, die_px * 0.1, between(rng, 0, 0.6))] if rng.random() < 0.6 else cast
 
 

@@ -87,7 +87,7 @@ def _photographed(rng: Rng, stock: Stock) -> tuple[Picture, list[Place]]:
         zoom = scaled(rng, 17, 60) / die.size
         centre = np.array([die.x, die.y]) + rng.normal(0, 30 / zoom, 2) if rng.random() < 0.7 else centre
     move = cv2.getRotationMatrix2D(tuple(centre), between(rng, 0, 360), zoom)
-    move[:, 2] += PATCH_PX / 2 - centre
+    move[:, 2] = move[:, 2] + PATCH_PX / 2 - centre
     smooth = cv2.GaussianBlur(photo.picture, (0, 0), 0.35 / zoom)
     picture = cv2.warpAffine(smooth, move, (PATCH_PX, PATCH_PX), borderValue=cv2.mean(smooth))
     places = [(move @ (die.x, die.y, 1), die.size * zoom) for die in photo.dice]

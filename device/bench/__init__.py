@@ -1,0 +1,1 @@
+"""What `dicetray bench` measures."""

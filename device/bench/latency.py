@@ -1,0 +1,134 @@
+"""How soon the whole tray answers, and how much memory it holds. It runs on mock hardware, with data of its own."""
+
+import re
+import socket
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from queue import SimpleQueue
+from urllib.parse import urlsplit
+
+from config.places import example_party
+from config.settings import Settings
+from device.appliance import Setup
+from device.bench.figures import Figure, milliseconds, nearly_worst
+from device.facts import Fact
+from device.flow.events import Button, Press
+from device.flow.machine import advance
+from device.flow.pages import page_of
+from device.flow.state import MOST_UNDOS
+from device.journal.writing import Journal
+from device.mock.felt import DIE_PX
+from device.mock.hands import Hands
+from device.mock.live import LiveRig
+from device.mock.rig import Rig
+from device.web.server import serving
+from rules.dice import Pool
+from rules.sets.odds import odds
+
+_PRESSES, _PAGES, _FACTS = 60, 20, 100_000
+
+
+def _setup(folder: Path) -> Setup:
+    return Setup(Settings().serving_on(0), folder, example_party("sets"))
+
+
+def _megabytes() -> float:
+    found = re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(found[1]) / 1000 if found else 0
+
+
+def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Figure]:
+    def keep_one(fact: Fact) -> None:
+        facts[:] = [fact]
+
+    with closing(Rig(_setup(folder), 0, keep_one)) as rig, serving(rig.appliance, lambda address: None):
+        hands, sizes = Hands(rig, 0), []
+        for count in range(throws):
+            hands.throw(Pool(d8=4) if count % 2 else Pool(d6=2, d10=3))
+            if count % 2:
+                rig.press(Button.OK)
+            with suppress(OSError):  # only Linux says
+                sizes.append(_megabytes())
+    if sizes:
+        yield Figure("memory", f"Memory with the page served, at most, over {throws} throws", max(sizes), "MB", 250)
+        yield Figure("memory_growth", "Its growth over the second half", sizes[-1] - sizes[throws // 2], "MB")
+
+
+def _presses(folder: Path) -> Iterator[Figure]:
+    shown, addresses, stop = SimpleQueue[None](), list[str](), threading.Event()
+    with ExitStack() as parts:
+        rig = parts.enter_context(closing(LiveRig(_setup(folder), 0, on_screen=lambda screen: shown.put(None))))
+        parts.enter_context(rig.running())
+        parts.enter_context(serving(rig.appliance, addresses.append))
+        Hands(rig, 0).throw(Pool(d6=5, d10=5))
+        picture, buttons = rig.felt.picture(), cycle((Button.UP, Button.DOWN))
+
+        def press(listeners: list[socket.socket]) -> float:
+            time.sleep(0.03)
+            while not shown.empty():
+                shown.get()
+            began = time.perf_counter()
+            with rig.hands:
+                rig.press(next(buttons))
+            shown.get(timeout=5)
+            for listener in listeners:
+                listener.recv(1_000_000)
+            return (time.perf_counter() - began) * 1000
+
+        def keep_reading() -> None:
+            while not stop.is_set():
+                rig.reader.read(picture, DIE_PX)
+
+        (reading := threading.Thread(target=keep_reading)).start()
+        try:
+            busy = nearly_worst(press([]) for _ in range(_PRESSES))
+        finally:
+            stop.set()
+            reading.join()
+        yield Figure(
+            "press_to_display", "A press to the display driver while dice are read, 95th in 100", busy, most=30
+        )
+
+        pages = [parts.enter_context(_page(urlsplit(addresses[0].split()[-1]).port or 0)) for _ in range(_PAGES + 1)]
+        pages.pop().setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)  # this one never reads again
+        spread = nearly_worst(press(pages) for _ in range(_PRESSES))
+        yield Figure(
+            "press_to_pages", f"A press to {_PAGES} pages, beside one that is stalled, 95th in 100", spread, most=100
+        )
+        state = rig.tray.state
+        deciding = nearly_worst(
+            milliseconds(lambda: page_of(advance(state, Press(Button.UP, state.screen))[0])) for _ in range(_PRESSES)
+        )
+        yield Figure("press", "Deciding a press, before its commit, 95th in 100", deciding, most=10)
+
+
+def _page(port: int) -> socket.socket:
+    page = socket.create_connection(("127.0.0.1", port), timeout=5)
+    page.sendall(b"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    while b"data:" not in page.recv(1_000_000):
+        pass
+    return page
+
+
+def _journal(folder: Path, fact: Fact) -> Figure:
+    with closing(Journal(folder)) as journal:
+        journal.commit("sets", [replace(fact, number=number + 1) for number in range(_FACTS)], "")
+    with closing(Journal(folder)) as journal:
+        opening = milliseconds(lambda: journal.load(MOST_UNDOS))
+    return Figure("journal", f"Opening a journal of {_FACTS:,} facts", opening, most=1000)
+
+
+def measure(throws: int) -> Iterator[Figure]:
+    facts: list[Fact] = []
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _memory(Path(folder, "memory"), throws, facts)
+        yield from _presses(Path(folder, "presses"))
+        yield _journal(Path(folder, "journal"), facts[0])
+    reckoning = milliseconds(lambda: odds(Pool(7, 7, 6), Pool(6, 7, 7), zero_is_best=False))
+    yield Figure("odds", "Exact odds for 20 mixed dice a side", reckoning, most=200)

@@ -1,0 +1,65 @@
+"""Commands on the dice that a group has taught."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from config.places import settings_file, usual_data
+from device.cli.common import Commands, complain, data_folder, emit, name, number
+
+if TYPE_CHECKING:
+    from device.lessons.school import School
+
+
+def _school(data: Path) -> "School":
+    from device.lessons.school import School
+    from vision.reader import Reader
+
+    return School(data, Reader())
+
+
+def _point_out(school: "School") -> None:
+    for each in school.contradictions():
+        complain(f"{each.text}; if one is wrong, run: dicetray lessons --drop NUMBER")
+
+
+def teach(labels: Path, dice_set: str | None, data: Path | None, config: Path | None, as_json: bool) -> None:
+    """Learn your own dice from labelled photos."""
+    from config.settings import load_settings
+
+    school, dice_set = _school(data or usual_data()), dice_set or load_settings(settings_file(config)).camera.dice_set
+    shown = school.teach(labels, dice_set)
+    kept = next(each for each in school.store.sets() if each.name.casefold() == dice_set.casefold())
+    record = {"set": kept.name, "dice": shown, "lessons": kept.lessons, "contradictions": len(school.contradictions())}
+    switched = "" if kept.in_use else ", and is switched off"
+    emit(as_json, record, f"Learnt from {shown} dice. The set {kept.name!r} has {kept.lessons} lessons{switched}.")
+    _point_out(school)
+
+
+def lessons(
+    on: str | None, off: str | None, forget: str | None, drop: int | None, data: Path | None, as_json: bool
+) -> None:
+    """List the sets of taught dice and any lessons that contradict each other; switch a set off, or forget it."""
+    school = _school(data_folder(data))
+    for dice_set, wanted in ((on, True), (off, False)):
+        if dice_set:
+            school.store.switch(dice_set, on=wanted)
+    if forget:
+        school.store.forget(forget)
+    if drop:
+        school.store.forget_lesson(drop)
+    for each in school.store.sets():
+        emit(as_json, each._asdict(), f"{each.name}: {each.lessons} lessons{'' if each.in_use else ', switched off'}")
+    school.load()
+    _point_out(school)
+
+
+def add_to(commands: Commands) -> None:
+    option = commands.add(teach, "--data", "--config", "--json")
+    option("labels", type=Path, metavar="LABELS", help="a line of JSON for each photo")
+    option("--set", dest="dice_set", type=name, metavar="NAME", help="the set of dice that they belong to")
+
+    option = commands.add(lessons, "--data", "--json")
+    option("--on", metavar="SET", help="use this set again")
+    option("--off", metavar="SET", help="keep this set, but do not use it")
+    option("--forget", metavar="SET", help="delete this set")
+    option("--drop", type=number(1, 2**62), metavar="NUMBER", help="delete one lesson")

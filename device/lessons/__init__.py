@@ -1,0 +1,1 @@
+"""The dice that a group has taught its tray."""

@@ -1,0 +1,116 @@
+"""Lessons on disk. Each is a picture of one die and its face, so it outlives any model."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from device.errors import TrayError
+from rules.party import spelt_as, suggestion
+
+FILE_NAME = "lessons.sqlite"
+VERSION = 1
+MOST_OF_A_FACE, MOST_LESSONS = 12, 480  # in one set, and in all; a crop takes about 25 kB
+
+_TABLES = f"""
+BEGIN;
+CREATE TABLE IF NOT EXISTS sets (name TEXT PRIMARY KEY COLLATE NOCASE, in_use INTEGER NOT NULL DEFAULT 1);
+CREATE TABLE IF NOT EXISTS lessons (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, dice_set TEXT NOT NULL COLLATE NOCASE, sides INTEGER NOT NULL,
+    value INTEGER NOT NULL, origin TEXT NOT NULL, needed INTEGER NOT NULL, png BLOB NOT NULL
+);
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class Card(NamedTuple):
+    sides: int
+    value: int
+    origin: str  # a photo's name, or the fact that confirmed it
+    needed: bool  # the reader did not know it; those that it did are the first to make room
+    png: bytes
+
+
+class DiceSet(NamedTuple):
+    name: str
+    in_use: bool
+    lessons: int
+
+
+class Store:
+    """Opened for each change, so that the command line can make one while a tray is running."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+
+    @contextmanager
+    def _opened(self, *, making: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        if making:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with closing(sqlite3.connect(self.path if making or self.path.exists() else ":memory:")) as database:
+                if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                    raise TrayError(f"{self.path}: format {version} is newer than this dicetray; upgrade it")
+                if not version:
+                    database.executescript(_TABLES)
+                with database:
+                    yield database
+        except sqlite3.OperationalError as error:
+            raise TrayError(f"{self.path}: {error}; check the disk and the permissions") from None
+        except sqlite3.DatabaseError as error:
+            raise TrayError(f"{self.path}: damaged ({error}); move it away, and teach the dice again") from None
+
+    def in_use(self) -> dict[int, Card]:
+        query = "SELECT id, sides, value, origin, needed, png FROM lessons JOIN sets ON name = dice_set WHERE in_use"
+        with self._opened() as database:
+            return {key: Card(*card) for key, *card in database.execute(f"{query} ORDER BY id")}
+
+    def sets(self) -> list[DiceSet]:
+        query = "SELECT name, in_use, count(id) FROM sets LEFT JOIN lessons ON dice_set = name GROUP BY name"
+        with self._opened() as database:
+            return [DiceSet(name, bool(in_use), count) for name, in_use, count in database.execute(query)]
+
+    def add(self, dice_set: str, cards: Sequence[Card]) -> None:
+        """All or none. A picture that was taught before takes its new face."""
+        with self._opened(making=True) as database:
+            database.execute("INSERT OR IGNORE INTO sets (name) VALUES (?)", (dice_set,))
+            for card in cards:
+                database.execute("DELETE FROM lessons WHERE dice_set = ? AND png = ?", (dice_set, card.png))
+                database.execute("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?)", (dice_set, *card))
+                database.execute(
+                    "DELETE FROM lessons WHERE id IN (SELECT id FROM lessons WHERE dice_set = ? AND sides = ?"
+                    " AND value = ? ORDER BY needed DESC, id DESC LIMIT -1 OFFSET ?)",
+                    (dice_set, card.sides, card.value, MOST_OF_A_FACE),
+                )
+            if database.execute("SELECT count(*) FROM lessons").fetchone()[0] > MOST_LESSONS:
+                raise TrayError(f"{self.path}: no room for more than {MOST_LESSONS} lessons; forget a set of dice")
+
+    def take_back(self, origin: str) -> None:
+        with self._opened() as database:
+            database.execute("DELETE FROM lessons WHERE origin = ?", (origin,))
+
+    def forget_lesson(self, number: int) -> None:
+        with self._opened() as database:
+            if not database.execute("DELETE FROM lessons WHERE id = ?", (number,)).rowcount:
+                raise TrayError(f"{self.path}: there is no lesson {number}; `dicetray lessons` lists the doubtful ones")
+
+    def switch(self, dice_set: str, *, on: bool) -> None:
+        name = self._known(dice_set)
+        with self._opened() as database:
+            database.execute("UPDATE sets SET in_use = ? WHERE name = ?", (on, name))
+
+    def forget(self, dice_set: str) -> None:
+        name = self._known(dice_set)
+        with self._opened() as database:
+            database.execute("DELETE FROM lessons WHERE dice_set = ?", (name,))
+            database.execute("DELETE FROM sets WHERE name = ?", (name,))
+
+    def _known(self, dice_set: str) -> str:
+        names = [each.name for each in self.sets()]
+        if (name := spelt_as(dice_set, names)) is None:
+            remedy = suggestion(dice_set, names) if names else "teach one first"
+            raise TrayError(f"{self.path}: there is no set of dice {dice_set!r}; {remedy}")
+        return name

@@ -1,0 +1,67 @@
+"""The mock tray in real time, for people: the tray runs on its own thread, as it does on a Pi."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from device.eye import Eye
+from device.mock.rig import Rig
+from vision.cameras.finding import camera_frames
+from vision.video import video_frames
+from vision.watcher import Frame
+
+
+def _in_real_time(path: Path, clock: Callable[[], float]) -> Iterator[Frame]:
+    began = time.monotonic()
+    for frame in video_frames(path):
+        time.sleep(max(0, began + frame.time - time.monotonic()))
+        yield Frame(frame.picture, clock())
+
+
+class LiveRig(Rig):
+    """Its clock runs by itself, and skips over the time that a throw or a hold would take."""
+
+    _running = False
+    camera: str | None = None
+    hands = threading.Lock()  # whoever throws or presses holds it
+
+    def now(self) -> float:
+        return time.monotonic() + self._skipped
+
+    def _settle(self) -> None:
+        if not self._running:
+            self.tray.settle()
+
+    @contextmanager
+    def running(self, camera: str | None = None) -> Iterator[None]:
+        """`camera` is a webcam's number or device, or a video file. Without one, the camera is on the felt."""
+        stop, self.camera = threading.Event(), camera
+
+        def keep_up_the_bridge() -> None:
+            while not stop.wait(0.1):
+                with self.hands:
+                    self.wait(0)
+
+        with ExitStack() as parts:
+            if camera:
+                parts.enter_context(closing(Eye(partial(self._frames, camera), self.appliance.sight, self.tray.post)))
+            else:
+                self.film([])
+            self._running = True
+            for job in (partial(self.tray.run, stop.is_set), keep_up_the_bridge):
+                (thread := threading.Thread(target=job, daemon=True)).start()
+                parts.callback(thread.join)
+            parts.callback(stop.set)
+            yield
+        self._running = False
+        self.tray.settle()
+
+    def _frames(self, camera: str) -> Iterator[Frame]:
+        if Path(camera).is_file():
+            return _in_real_time(Path(camera), self.now)
+        settings = self.setup.settings.camera
+        frames = camera_frames(camera, settings.width, settings.height, settings.lock)
+        return (Frame(frame.picture, frame.time + self._skipped) for frame in frames)

@@ -1,0 +1,58 @@
+"""Server-sent events. Each client is sent the newest view when it is ready for one, so none waits for another."""
+
+import asyncio
+import json
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from starlette.exceptions import HTTPException
+
+from device.flow.state import State
+from device.sight import Sight
+from device.web.views import gm_view, table_view
+
+MOST_CLIENTS = {False: 64, True: 16}  # the table's, and the GM's: onlookers cannot crowd the GM out
+_HEARTBEAT_SECONDS = 5
+
+
+class Broadcast:
+    """Used on the server's own thread."""
+
+    def __init__(self, state: State, sight: Sight) -> None:
+        self._state, self._sight, self._changed = state, sight, asyncio.Event()
+        self._texts: dict[bool, str] = {}
+        self._clients = Counter[bool]()
+        self._closed = False
+
+    def publish(self, state: State) -> None:
+        self._state, self._texts = state, {}
+        changed, self._changed = self._changed, asyncio.Event()
+        changed.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self._changed.set()
+
+    def text(self, *, gm: bool) -> str:
+        if gm not in self._texts:
+            self._texts[gm] = json.dumps(gm_view(self._state, self._sight) if gm else table_view(self._state))
+        return self._texts[gm]
+
+    def admit(self, *, gm: bool) -> None:
+        if self._clients[gm] >= MOST_CLIENTS[gm]:
+            raise HTTPException(503, "too many pages are open; close one", {"Retry-After": "5"})
+
+    async def follow(self, welcome: Callable[[], bool], *, gm: bool) -> AsyncIterator[str]:
+        self._clients[gm] += 1
+        try:
+            sent, heard = "", True
+            while welcome() and not self._closed:
+                changed, text = self._changed, self.text(gm=gm)
+                if text != sent or not heard:
+                    yield f"data: {text}\n\n" if text != sent else ": still here\n\n"
+                sent, heard = text, False
+                with suppress(TimeoutError):
+                    heard = await asyncio.wait_for(changed.wait(), _HEARTBEAT_SECONDS)
+        finally:
+            self._clients[gm] -= 1
