@@ -1,6 +1,7 @@
 """The party file: characters, NPC templates, and the charts that their game needs."""
 
 from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from pydantic import create_model
 from config.charts import load_chart
 from config.document import Document, Section, plain
 from config.schema import schema_of
+from config.settings import Settings
 from rules.charts import Chart
 from rules.party import MOST_SHEETS, Party, suggestion
 from rules.registry import GAMES, USUAL_GAME, game_named
@@ -32,7 +34,9 @@ class PartyFile:
 
 
 def is_party(document: Document) -> bool:
-    return any(suggestion(plain(key), _OWN_KEYS).startswith("did") for key in document.data if plain(key) != "camera")
+    """As against a settings file, even with its keys misspelt."""
+    known = (*_OWN_KEYS, *Settings.model_fields)
+    return any(near in _OWN_KEYS for key in document.data for near in get_close_matches(plain(key), known, 1))
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, Field as Key, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import Field as Key
 from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 

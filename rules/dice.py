@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 SHAPES = (6, 8, 10)
 MOST_DICE = 100
@@ -81,3 +81,9 @@ def parse_faces(text: str) -> tuple[int, ...]:
         if not re.fullmatch(r"[0-9]|10", word):
             raise RulesError(f"{word!r} in {text!r} is not a face; use 1 to 10, or 0 for a d10's ten")
     return tuple(int(word) or 10 for word in words)
+
+
+def percent(chance: SupportsFloat) -> str:
+    """Only what is certain is 0% or 100%."""
+    share = float(chance)
+    return f"{min(0.99, max(0.01, share)) if 0 < share < 1 else share:.0%}"

@@ -36,9 +36,8 @@ def reader():
 @pytest.fixture
 def rig(tmp_path):
     """A whole mock tray. `rig.facts` are those it has announced."""
-    from device.setup import Setup
-
     from config.settings import Settings
+    from device.appliance import Setup
     from device.mock.rig import Rig
 
     facts = []

@@ -60,25 +60,30 @@ class Table:
         return self
 
     def send(self, event):
-        self.state, effects = advance(self.state, event)
-        for effect in effects:
-            match effect:
-                case Announce(fact):
-                    self.facts.append(fact)
-                case Reckoning(function, arguments):
-                    self.send(Reckoned(effect, function(*arguments)))
-                case Roll(pool):
-                    faces = (
-                        self.loaded_dice.pop(0) if self.loaded_dice else self._chance.randint(1, n) for n in pool.shapes
-                    )
-                    self.send(Rolled(tuple(map(Die, pool.shapes, faces))))
-                case Save(facts, bookmark) if self.disk_works:
-                    self._journal += [fact for fact in facts if fact.number > len(self._journal)]
-                    self._bookmark = resume.as_text(bookmark)
-                    self.send(Saved(facts[-1].number if facts else 0))
-                case Save():
-                    self.send(NotSaved("the disk is full"))
+        queue = [event]
+        while queue:
+            self.state, effects = advance(self.state, queue.pop(0))
+            queue += filter(None, map(self._carry_out, effects))
         return self
+
+    def _carry_out(self, effect):
+        match effect:
+            case Announce(fact):
+                self.facts.append(fact)
+            case Reckoning(function, arguments):
+                return Reckoned(effect, function(*arguments))
+            case Roll(pool):
+                loaded = self.loaded_dice
+                return Rolled(
+                    tuple(Die(n, loaded.pop(0) if loaded else self._chance.randint(1, n)) for n in pool.shapes)
+                )
+            case Save(facts, bookmark) if self.disk_works:
+                self._journal += [fact for fact in facts if fact.number > len(self._journal)]
+                self._bookmark = resume.as_text(bookmark)
+                return Saved(facts[-1].number if facts else 0)
+            case Save():
+                return NotSaved("the disk is full")
+        return None
 
     def throw(self, dice, knocked=""):
         return self.send(Throw(seen(dice), 960, 540, seen(knocked)))

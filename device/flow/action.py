@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from device.flow.tally import Need, Tally
+from rules.dice import MOST_DICE, Pool
 from rules.game import Game
 from rules.steps import Notes, Progress, Step, ThrowPool, kept_key, play
 
@@ -43,6 +44,8 @@ class Action:
             if not isinstance(step, ThrowPool):
                 return self.answers.get(step.key)
             tally = self.tally(step.key)
+            if step.exact and Pool.of(face.sides for face in tally.faces[:MOST_DICE]) != step.pool:
+                return None
             if on_guesses:
                 return None if tally.shortfall(step.pool) is Need.MORE else tally.faces
             return None if tally.need(step.pool) else tally.faces

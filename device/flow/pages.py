@@ -19,7 +19,7 @@ def page_of(state: State) -> Screen:
     counts = [len(state.action.tally(step.key).dice) for step in pools_of(state.outlook) if not step.aside][-2:]
     view = replace(
         page.view,
-        counts=tuple([*counts, 0][:2]) if counts else (),
+        counts=tuple([*counts, 0][:2]) if any(counts) or (counts and not state.detours) else (),
         notice=_notice(state),
         turn=page.dial.label if page.dial else "",
         ok=page.ok.label if page.ok else "",

@@ -82,8 +82,8 @@ def serving(
     if page.listen == "off":
         yield
         return
-    with _listen(page) as listener, asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        token, loop, port = Token(appliance.setup.data), runner.get_loop(), listener.getsockname()[1]
+    with _listen(page) as listener:
+        token, loop, port = Token(appliance.setup.data), asyncio.new_event_loop(), listener.getsockname()[1]
         broadcast = Broadcast(tray.state, appliance.sight)
 
         def address(path: str) -> str:
@@ -98,7 +98,12 @@ def serving(
                 loop.call_soon_threadsafe(broadcast.publish, state)
 
         server = _server(_app(Api(appliance, token), broadcast, mock))
-        thread = threading.Thread(target=lambda: loop.run_until_complete(server.serve([listener])), daemon=True)
+
+        def serve() -> None:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(server.serve([listener]))
+
+        thread = threading.Thread(target=serve, name="page", daemon=True)
         thread.start()
         tray.listeners.append(attend)
         tray.post(Invitation(address("/gm")))
@@ -108,7 +113,8 @@ def serving(
             yield
         finally:
             tray.listeners.remove(attend)
-            loop.call_soon_threadsafe(broadcast.close)
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(broadcast.close)
             server.should_exit = True
             thread.join()
 

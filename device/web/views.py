@@ -37,7 +37,9 @@ def table_view(state: State) -> dict[str, Any]:
         "game": state.game.name,
         **{key: getattr(view, key) for key in words},
         "sides": [_side(side) for side in view.sides],
-        "throw": {"who": step.who, "pool": missing and asdict(missing)} if isinstance(step, ThrowPool) else None,
+        "throw": {"who": step.who, "pool": asdict(missing) if missing else None}
+        if isinstance(step, ThrowPool)
+        else None,
         "verdict": {"summary": step.summary, "success": step.success, "why": step.why}
         if isinstance(step, Outcome) and not state.cursor
         else None,

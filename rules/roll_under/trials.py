@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.asking import assume, assume_number, assume_whether, choose
 from rules.base import announce
-from rules.dice import Die, Pool
+from rules.dice import Die, Pool, percent
 from rules.party import spelt_as
 from rules.roll_under.sheets import ATTRIBUTES, Growth, Hero, Table, attribute, level, skills
 from rules.roll_under.sums import AVERAGE, USUAL_DICE, Result, chance, judge
@@ -87,7 +87,7 @@ def attempt(
         table.write(Growth, who, boons=boons - 1)
         dice -= 1
     target, dice = attribute(table, who, base) + rank, max(1, dice)
-    lines = (line, table.figure(who, f"{target} or under: {float(chance(target, dice)):.0%}"))
+    lines = (line, table.figure(who, f"{target} or under: {percent(chance(target, dice))}"))
     thrown = yield from table.throw(who, key, Pool(d6=dice), title=title, lines=lines, dial=dial or f"{key}.dice")
     return Trial(target, (yield from _on_top(key, who.short, who.id, thrown)))
 

@@ -22,6 +22,7 @@ from rules.sets.wounds import fatal_trauma
 from rules.steps import Asking, Outcome
 
 _RECENT_IN_MENU = 2
+_A_CROWD = 10  # in a larger fight, a sheet lists Positioning only where it is in play
 _INJURIES = {
     "bludgeoning": ("Bruising", "Broken bone", "Concussion"),
     "slicing": ("Gash", "Cut tendon", "Lost finger"),
@@ -92,16 +93,18 @@ class SetsGame(BaseGame[Character, Rulings]):
                 partial(positioning.set_points, scene, person, other),
             )
             for other in (fighters if person in fighters else ())
-            if (points := positioning.points(scene, person, other)) or other.id == scene.read(Standing, person).target
+            if (points := positioning.points(scene, person, other))
+            or other.id == scene.read(Standing, person).target
+            or (other is not person and len(fighters) <= _A_CROWD)
         ]
         return [
             hurt("trauma", "Trauma"),
-            *held,
             hurt("bleeding", "Bleeding"),
             hurt("wounds", "Wounds"),
             hurt("injuries", "Injuries", suggestions=tuple(each for name in by_category for each in _INJURIES[name])),
             hurt("impairments", "Impairments", suggestions=_IMPAIRMENTS),
             hurt("limbs_out", "Limbs out", suggestions=ARMS + LEGS),
+            *held,
             hurt("killed", "Killed"),
         ]
 

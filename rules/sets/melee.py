@@ -110,8 +110,8 @@ def _choose_defence(table: Table, strike: Strike) -> Asking[Defence]:
         Defence.SACRIFICE: f"Take {margin} on a limb",
         Defence.NONE: f"Take {margin}",
     }
-    lines = (f"{who.short}: take {margin}, or risk {whole}",)
-    title, labels = f"{strike.striker.short} counters", {defence.value: stakes[defence] for defence in able}
+    lines = (f"take {margin}, or risk {whole}",)
+    title, labels = f"{who.short} countered", {defence.value: stakes[defence] for defence in able}
     return Defence(
         (yield from choose(f"{strike.key}.how", title, labels, who=who.short, lines=lines, start=str(usual)))
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules.asking import assume, assume_number, choose
-from rules.dice import MOST_DICE, Pool
+from rules.dice import MOST_DICE, Pool, percent
 from rules.party import spelt_as
 from rules.sets.notes import Fighter, Habits, Hurts, Recent, Table
 from rules.sets.odds import odds
@@ -64,9 +64,8 @@ def prepare(
 
 
 def odds_line(first: Pool, second: Pool, zero_is_best: bool, who: str) -> str:
-    return f"{who} wins {float(odds(first, second, zero_is_best=zero_is_best).win):.0%}".strip() + f" v {second}" * (
-        not who
-    )
+    chance = percent(odds(first, second, zero_is_best=zero_is_best).win)
+    return f"{who} wins {chance}" if who else f"wins {chance} v {second}"
 
 
 def against_difficulty(table: Table, attempt: Attempt, usual: int = 0, **how: Any) -> Asking[Outcome]:

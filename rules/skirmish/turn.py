@@ -57,7 +57,7 @@ def _attack(table: Table, title: str, actor: Soldier, others: Sequence[Soldier])
     if weapon.kind == "gun":
         fired = table.read(Kit, actor).fired
         table.write(Kit, actor, fired={**fired, name: fired.get(name, 0) + 1})
-        reach += table.figure(actor, f", {weapon.ammunition - fired.get(name, 0)} shots")
+        line += table.figure(actor, f" ({weapon.ammunition - fired.get(name, 0)} shots)")
     attack = yield from roll(
         table, actor, "attack", attack_sum(table, actor, weapon), title, (line, reach), dial="target"
     )

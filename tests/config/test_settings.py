@@ -1,3 +1,6 @@
+import re
+import tomllib
+
 import pytest
 
 from config.places import COMMENTED_SETTINGS, usual_settings
@@ -5,16 +8,15 @@ from config.settings import Settings, load_settings
 
 
 def test_the_commented_file_shows_every_default():
-    import tomllib
-
-    assert tomllib.loads(COMMENTED_SETTINGS.read_text()) == Settings().model_dump()
+    uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", COMMENTED_SETTINGS.read_text())
+    assert tomllib.loads(uncommented) == Settings().as_understood()
 
 
 def test_what_check_prints_is_itself_a_settings_file(dicetray, tmp_path):
     (path := tmp_path / "a.toml").write_text("[camera]\nsource = 2")
     understood = load_settings(path)
     path.write_text(dicetray("check", path).out)
-    assert load_settings(path) == understood
+    assert load_settings(path).as_understood() == understood.as_understood()
     assert understood.camera.source == "2"
 
 
@@ -27,9 +29,9 @@ def test_the_usual_file_is_used_when_none_is_named(dicetray):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_settings_as_people_save_them(tmp_path, encoding):
     (path := tmp_path / "réglages.toml").write_bytes(
-        '# é\r\n [ Rules ] \r\nD10-Zero\u00a0= " ZERO"\r\n'.encode(encoding)
+        '# é\r\n [ Rules.Sets ] \r\nD10-Zero\u00a0= " ZERO"\r\n'.encode(encoding)
     )
-    assert load_settings(path).rules.d10_zero == "zero"
+    assert load_settings(path).rulings("sets").d10_zero == "zero"
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,9 @@ def test_settings_as_people_save_them(tmp_path, encoding):
         ("[camera]\ndie_px = true", "not true or false"),
         ("[rules]\nd10_zero = ten", "line 2: cannot read 'd10_zero = ten'"),
         ("[rules]\nd10_zero = \u201cten\u201d", "straight quotes"),
-        ("[rules]\nd10_zero = 'nil'", "'ten' or 'zero'"),
+        ("[rules.sets]\nd10_zero = 'nil'", "'ten' or 'zero'"),
+        ("[rules]\nd10_zero = 'zero'", "put it under [rules.sets]"),
+        ("board = 'waveshare'\n[buttons]\nok = 25", "pin 25 is the OLED's"),
         ("[buttons]\nok = 17", "line 2: buttons.ok: up and ok are both on pin 17"),
         ("[oled]\naddress = 0x78", "0x3C or 0x3D"),
         ("camera = 1", "[heading]"),

@@ -1,7 +1,11 @@
 """One way to reach each screen."""
 
+from dataclasses import replace
+
 from device.flow.events import Fault
-from tests.table import Table
+from device.flow.state import Fittings
+from tests.table import Table, game
+from vision.sighting import Meter
 
 PLAYER, GM = "d6=3 d6=3 d10=3 d10=5 d10=8", "d8=2 d8=2 d8=7 d8=8"
 
@@ -18,6 +22,29 @@ def not_saved():
     table = verdict()
     table.disk_works = False
     return table.press("ok")
+
+
+def duel():
+    return Table(game()).fight("Thug", without=("Brom", "Cyra")).press("ok")
+
+
+def tray(*choices):
+    table, fittings = Table(), Fittings(camera=True, power=True, address="http://192.168.100.200:8610/gm#" + "aB3_" * 5)
+    table.state = replace(table.state, fittings=fittings)
+    return table.menu("The tray", *choices)
+
+
+def die_test(faces):
+    table = tray("Test a die", "A d6")
+    for face in faces:
+        table.throw(f"d6={face}")
+    return table
+
+
+def skirmish():
+    table = Table(game("skirmish"))
+    table.loaded_dice = [1]
+    return table.fight("Ghoul").roll("6", "6").press("ok")
 
 
 SCREENS = {
@@ -58,4 +85,38 @@ SCREENS = {
     "undo": lambda: verdict().press("ok").hold("back"),
     "undone": lambda: verdict().press("ok").hold("back").press("ok"),
     "nothing-to-undo": lambda: Table().hold("back"),
+    "party-menu": lambda: Table(game()).hold("ok"),
+    "named-check": lambda: Table(game()).menu("Check by name", "Ada", "Sword"),
+    "who-fights": lambda: Table(game()).menu("Start a fight"),
+    "how-many": lambda: Table(game()).menu("Start a fight", "Done", "Thug"),
+    "order": lambda: Table(game()).fight("Thug", 4),
+    "attack": duel,
+    "attack-options": lambda: duel().press("ok"),
+    "claim": lambda: duel().option("Claim"),
+    "defence": lambda: duel().roll("2 2 2 5 7"),
+    "wound": lambda: duel().roll("2 2 2 5 7", "4 4 6"),
+    "parried": lambda: duel().roll("1 1 2 5 7", "6 6 6").pick("Dodge").roll("1 1 1 1 1"),
+    "counter": lambda: duel().roll("4 4 1 5 7", "5 5 5"),
+    "which-limb": lambda: duel().roll("1 1 1 1 1").option("Sacrifice"),
+    "killing-wound": lambda: duel().set("thug#1", trauma=26).roll("1 1 1 1 1", "2 3 4"),
+    "dice-wait": lambda: duel().roll("2 2 2 5 7", "4 4 6").throw("d6=1"),
+    "roster": lambda: duel().menu("Roster"),
+    "sheet": lambda: duel().set("ada", trauma=6).menu("Change a sheet", "Ada"),
+    "end-of-fight": lambda: duel().menu("Fled", "Thug").press("ok"),
+    "tray-menu": tray,
+    "aim": lambda: tray("Set up").send(Meter(38, 60, 3, 52, ("Blurred: focus the lens",))),
+    "measure": lambda: tray("Set up").send(Meter(71, 60, 3, 52, ())).press("ok"),
+    "teach": lambda: tray("Teach", "d6s"),
+    "gm-page": lambda: tray("GM's page"),
+    "renew-code": lambda: tray("GM's page").press("ok"),
+    "shut-down": lambda: tray("Shut down"),
+    "die-test-begun": lambda: die_test("123"),
+    "die-test": lambda: die_test("123456" * 3 + "6" * 20),
+    "roll-under-test": lambda: Table(game("roll-under")).menu("Test by name", "Ada", "Sword"),
+    "roll-under-result": lambda: Table(game("roll-under")).throw("d6=1 d6=1 d6=1"),
+    "skirmish-shot": skirmish,
+    "skirmish-hit": lambda: skirmish().roll("2", "6"),
+    "made-die": lambda: skirmish().option("Second move").press("ok"),
+    "event-chart-attack": lambda: Table(game("event-chart")).fight("Boar").press("ok"),
+    "declare": lambda: Table(game("declaration")).fight("Raider").press("ok ok"),
 }

@@ -61,10 +61,8 @@ def test_whoever_failed_against_an_enemy_goes_before_them():
 
 def test_the_outranged_go_first_and_cannot_attack():
     table = melee().menu("Set a distance", "Ada", "Raider", "2").press("ok")
-    table = judge(declare(declare(declare(table, "Attack Raider", who="Ada")), who="Brom"), "Success")
-    table.set("raider#1", injury=0)
-    assert (tied(table), table.view.title) == ((), "Raider declares")
-    assert "[ ] Attack Ada" not in table.view.choices
+    assert tied(table) == ("Brom", "Raider")
+    assert table.pick("Raider").view.choices == ("Done", "[ ] Defend", "[ ] Attack Brom", "[ ] Something else")
 
 
 def test_a_circle_of_rules_is_the_gms_to_settle():

@@ -36,7 +36,7 @@ def test_ratings():
 
 def test_attack_98_and_defence_54_is_event_44_and_112_damage_to_the_elbow_leaves_78():
     table = duel(with_chart({17: "1d6+50", 44: "1d8+100", 52: "1d6+97"}, damage_resistance=34))
-    table.roll("1", "4", "2 2 1 1 6", "1 7")
+    table.roll("1", "4", "2 2 2 6", "1 7")
     assert table.confirm("attack", "defence", "event", "damage") == (98, 54, 44, 112)
     assert (table.last["place"], table.last["taken"], table.last["injuries"]) == ("right elbow", 78, 7)
     assert table.level("boar#1", "log") == ("78 piercing, right elbow",)

@@ -21,7 +21,9 @@ def passing(table, turns=1):
 
 
 def claim(table):
-    return table.option("Claim").press("ok")
+    """Against the first who is offered."""
+    table.option("Claim")
+    return table.press("ok ok" if table.view.choices else "ok")
 
 
 def test_order_goes_by_initiative_then_a_roll_off_that_holds():
@@ -52,7 +54,7 @@ def test_the_tray_says_why():
 
 def test_a_chain_of_counters():
     table = duel().roll("4 4 1 5 7", "5 5 5")
-    assert table.view.lines == ("Ada: take 1, or risk 3",)
+    assert (table.view.title, *table.view.lines) == ("Ada countered", "take 1, or risk 3")
     table.pick("Parry").roll("2 2 2 2 8").pick("Take 4 on a limb", "left arm")
     assert [link["who"] for link in table.confirm("chain")[0]] == ["thug#1", "ada", "thug#1"]
     assert table.last["summary"].startswith("Ada Quill attacks Thug, 2 counters")
@@ -82,7 +84,7 @@ def test_on_a_killing_wound_each_choice_shows_where_it_ends():
 
 
 def test_one_undo_takes_back_wound_positioning_and_turn():
-    table = claim(brawl()).press("ok")
+    table = claim(brawl())
     before = table.state.notes
     table.roll("1 1 1 1", "2 3 4").press("ok")
     assert table.state.notes != before
@@ -90,25 +92,25 @@ def test_one_undo_takes_back_wound_positioning_and_turn():
 
 
 def test_a_claimer_is_called_back_at_half_initiative_with_a_die_more():
-    table = claim(brawl()).press("ok")
+    table = claim(brawl())
     assert table.order == ["cyra", "brom", "thug#1", "ada"]
     assert (passing(table, 3).view.title, table.view.headline) == ("Called back", "Ada: 2d6+4d8")
 
 
 def test_a_second_point_is_instead_of_acting_and_only_while_the_target_has_not():
-    table = passing(claim(duel()).press("ok")).option("Second point").press("ok")
+    table = passing(claim(duel())).option("Second point").press("ok")
     assert (table.level("ada", "positioning/thug#1"), table.view.title) == (2, "Round 2")
-    claim(table).press("ok").roll("1 2 3", "1 2 3 4 5 6 7 8").press("ok")
+    claim(table).roll("1 2 3", "1 2 3 4 5 6 7 8").press("ok")
     assert "Second point" not in table.press("ok").view.choices
 
 
 def test_positioning_helps_the_defence_too():
-    assert claim(duel()).press("ok").roll("1 2 3").view.headline == "Ada: 2d6+4d8"
+    assert claim(duel()).roll("1 2 3").view.headline == "Ada: 2d6+4d8"
 
 
 def test_a_claim_beyond_three_strips_one_of_the_targets():
     table = duel().set("ada", **{"positioning/thug#1": 3}).set("thug#1", **{"positioning/ada": 2})
-    claim(table).press("ok")
+    claim(table)
     assert (table.level("ada", "positioning/thug#1"), table.level("thug#1", "positioning/ada")) == (3, 1)
 
 
@@ -166,5 +168,6 @@ def test_secret_npc_figures_stay_off_the_screen_and_out_of_the_summary():
     table = duel().menu("Hide NPC figures").press("ok").set("thug#1", trauma=17)
     assert "17" not in table.last["summary"]
     told = table.roll("2 2 2 5 7", "4 4 6").screen + " ".join(table.state.progress.next.why)
-    assert not any(figure in told + table.confirm("summary")[0] for figure in ("Trauma", "17", "25"))
+    told += table.confirm("summary")[0]
+    assert not any(figure in told for figure in ("Trauma", "17", "25"))
     assert table.level("thug#1", "trauma") == 25

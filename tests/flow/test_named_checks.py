@@ -42,10 +42,8 @@ def test_impairments_and_the_gm_take_dice_but_never_the_last():
 def test_a_renamed_character_keeps_her_wounds_and_a_removed_one_gets_them_back():
     text = example_party("sets").read_text()
     table = Table(game()).set("ada", trauma=6).send(Recast(game(party=text.replace("Ada Quill", "Adelheid"))))
-    assert [(card.name, card.gauges[0].level) for card in table.state.game.roster(table.state.notes)][0] == (
-        "Adelheid",
-        6,
-    )
+    ada, *_ = table.state.game.roster(table.state.notes)
+    assert (ada.name, ada.gauges[0].level) == ("Adelheid", 6)
     table.send(Recast(game(party=text.replace('"ada"', '"ann"')))).send(Recast(game()))
     assert table.level("ada", "trauma") == 6
 

@@ -76,8 +76,8 @@ def test_one_side_is_retaken_and_the_other_kept(verdict):
 
 
 def test_the_gm_says_whose_roll_it_was(verdict):
-    assert "BROM WINS" in verdict.pick("Whose roll", "Brom").screen
-    assert verdict.press("ok").last["who"] == "Brom"
+    assert verdict.pick("Whose roll", "Player 2").view.headline == "PLAYER 2 WINS"
+    assert verdict.press("ok").last["who"] == "Player 2"
 
 
 def test_the_tray_says_why(verdict):

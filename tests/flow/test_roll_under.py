@@ -73,7 +73,7 @@ def test_six_on_three_dice_and_seven_on_two_more_just_makes_13():
 
 def test_the_sample_contest():
     party = sheet("attributes = { Strength = 13 }\n") + '[[npc]]\nid = "b"\nname = "B"\nattributes = { Strength = 14 }'
-    table = Table(game(NAME, party)).menu("Contest", "A", "Strength", "B", "Strength")
+    table = Table(game(NAME, party)).menu("Contest", "A", "Strength", "Strength")
     dice = {"A": [2, 4, 1, 3, 1], "B": [5, 1, 2, 2, 5]}
     while table.view.ok != "confirm":
         table.roll(str(dice[table.state.progress.next.who].pop(0)))
@@ -105,9 +105,13 @@ def test_damage_and_its_options(options, damage):
     assert duel(**options).roll("4 4 4", "6 6 6", "3").confirm("damage") == (damage,)
 
 
-@pytest.mark.parametrize(("before", "headline"), [(2, "6 DAMAGE"), (3, "KNOCKED OUT"), (11, "DEAD")])
+@pytest.mark.parametrize(("before", "headline"), [(2, "6 DAMAGE"), (3, "KNOCKED OUT")])
 def test_damage_adds_up(before, headline):
     assert duel().set("bandit#1", damage=before).roll("4 4 4", "6 6 6", "3").view.headline == headline
+
+
+def test_damage_above_twice_health_kills():
+    assert duel().set("bandit#1", damage=8).roll("4 4 4", "6 6 6", "6").view.headline == "DEAD"
 
 
 def test_a_combined_roll_has_no_defence():

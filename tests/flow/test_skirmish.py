@@ -41,7 +41,7 @@ def test_an_empty_gun_starts_the_turn_with_a_reload(face, headline):
     for _ in range(2):
         table.roll("1", "6").press("ok").option("Second move").press("ok")
     assert table.roll(face).view.headline == headline
-    assert table.press("ok").option("Second move").press("ok").view.lines[1].endswith("2 shots")
+    assert table.press("ok").option("Second move").press("ok").view.lines[0].endswith("(2 shots)")
 
 
 def test_a_target_beyond_move_and_range_cannot_be_attacked():

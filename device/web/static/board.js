@@ -31,7 +31,7 @@ export function board({ withChoices }) {
     view.sides.length > 0 && h("div.sides", {}, view.sides.map(side)),
     view.choices.length > 0 &&
       h("ul.choices", {}, view.choices.map((choice, index) => h("li", { "aria-current": index === view.cursor && "true" }, choice))),
-    view.why.length > 0 && h("p.why", {}, view.why.join(" ")),
+    view.why.length > 0 && h("p.why", {}, view.why.map((reason) => h("span", {}, `${reason} `))),
   ]);
   const node = h("section.board", { "aria-label": "The tray" }, words, dice);
   node.show = ({ title, notice, headline, lines, sides, choices, cursor, verdict, throw: wanted }) => {

@@ -12,7 +12,7 @@ export function lessons() {
     load();
   };
   const set = ({ name, in_use, lessons }) =>
-    h("li", {}, h("span.plate", {}, h("b", {}, name), h("small", {}, `${lessons} lessons`), !in_use && h("span.tag", {}, "off")),
+    h("li", {}, h("span.plate", {}, h("b", {}, name), h("small", {}, `${lessons} ${lessons === 1 ? "lesson" : "lessons"}`), !in_use && h("span.tag", {}, "off")),
       h("div.taps", {},
         button(in_use ? "Switch off" : "Switch on", () => change("/lessons/set", { name, action: in_use ? "off" : "on" })),
         button("Forget", () => confirm(`Forget ${name} for good?`) && change("/lessons/set", { name, action: "forget" }))));

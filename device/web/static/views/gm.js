@@ -37,6 +37,7 @@ export default function (main) {
     const at = (place) => all.filter((tap) => tap.place === place);
     stage.show(view);
     choices.show(at("choice"));
+    choices.classList.toggle("later", Boolean(view.verdict)); // on a verdict, the dice matter more than the fixes
     menu.show(at("menu"));
     bar.show([...at("menu").filter((tap) => tap.label === "Undo" && view.ok !== "undo"), ...at("back"), ...at("ok")]);
     dice.show(view);

@@ -1,0 +1,64 @@
+import shutil
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+
+from config.places import example_party
+from config.settings import Settings
+from device.appliance import Setup
+from device.mock.dice import parse_die
+from device.mock.hands import Hands
+from device.mock.live import LiveRig
+from device.web.server import serving
+
+
+class Site:
+    """A mock tray that serves its page on a port of its own, with the example party."""
+
+    def __init__(self, data):
+        shutil.copytree(example_party("sets").parent, data)
+        self.data, self.port, self.facts = data, 0, []
+        self.start()
+
+    def start(self):
+        self._parts, said = ExitStack(), []
+        self.rig = LiveRig(Setup(Settings().serving_on(self.port), self.data), 1, self.facts.append)
+        self._parts.enter_context(closing(self.rig))
+        self._parts.enter_context(self.rig.running())
+        self._parts.enter_context(serving(self.rig.appliance, said.append, (self.rig, Hands(self.rig, 1))))
+        address = httpx.URL(said[0].split()[-1])
+        self.port, self.token, self.url = address.port, address.fragment, f"http://127.0.0.1:{address.port}"
+        self.anyone, self.gm = (
+            self._parts.enter_context(
+                httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, trust_env=False, timeout=30)
+            )
+            for headers in ({}, {"Authorization": f"Bearer {self.token}"})
+        )
+
+    def close(self):
+        self._parts.close()
+
+    def throw(self, *throws, clear=True):
+        for dice in throws:
+            with self.rig.hands:
+                if clear:
+                    self.rig.clear()
+                self.rig.throw([parse_die(word) for word in dice.split()])
+        self.gm.post("/press", json={"revision": -1, "button": "up"})  # refused, but only once the throws are in
+
+    @property
+    def view(self):
+        return self.gm.get("/gm/view").json()
+
+    def tap(self, *labels):
+        for label in labels:
+            view = self.view
+            index = next(index for index, tap in enumerate(view["taps"]) if tap["label"].startswith(label))
+            self.gm.post("/tap", json={"revision": view["revision"], "index": index}).raise_for_status()
+
+
+@pytest.fixture
+def site(tmp_path):
+    with closing(Site(tmp_path / "data")) as site:
+        yield site
