@@ -23,7 +23,11 @@ def import_party(path: Path) -> tuple[str, list[str]]:
     """The party file's text, and the headings of any columns that were left out."""
     headings, rows = read_rows(path, ("name",))
     others = [key for key in headings if key not in _COLUMNS and not key.startswith("pursuit")]
-    attributes = {key: headings[key] for key in others if any(whole_number(row.cells[key]) is not None for row in rows)}
+    attributes = {
+        key: _as_a_name(headings[key])
+        for key in others
+        if any(whole_number(row.cells[key]) is not None for row in rows)
+    }
     for key in others:
         if key not in attributes and (remedy := suggestion(key, _COLUMNS)).startswith("did") and key != "notes":
             raise rows[0].error(f"the column {headings[key]!r} above this row is unknown; {remedy}")
@@ -48,6 +52,10 @@ def import_party(path: Path) -> tuple[str, list[str]]:
     return tomlkit.dumps(document), [headings[key] for key in others if key not in attributes]
 
 
+def _as_a_name(heading: str) -> str:
+    return heading.title() if heading.islower() or (heading.isupper() and len(heading) > 3) else heading
+
+
 def _kind(row: Row) -> str:
     if (word := row.cells.get("npc", "").casefold()) not in _YES + _NO:
         raise row.error(f"npc: {word!r} will not do; write yes, or leave it empty")
@@ -58,6 +66,8 @@ def _sheet(row: Row, attributes: dict[str, str]) -> dict[str, Any]:
     name = " ".join(row.cells["name"].split())
     if not name:
         raise row.error("the name is empty; give one, or remove the row")
+    if name.casefold().rstrip(":") in ("total", "totals", "sum", "average") and not row.cells.get("id"):
+        raise row.error(f"{name!r} looks like a sum of the rows above; remove the row, or give the character an id")
     ranks = {heading: row.number(key) for key, heading in attributes.items() if row.cells[key]}
     pursuits = [part for key, cell in row.cells.items() if key.startswith("pursuit") for part in _parts(cell)]
     skills, weapons = {}, {}
@@ -102,11 +112,8 @@ def _table(sheet: dict[str, Any]) -> tomlkit.items.Table:
 
     table = tomlkit.table()
     for key, value in sheet.items():
-        table[key] = (
-            inline(value)
-            if key == "attributes"
-            else {name: inline(each) for name, each in value.items()}
-            if isinstance(value, dict)
-            else value
-        )
+        if key == "attributes":
+            table[key] = inline(value)
+        else:
+            table[key] = {name: inline(each) for name, each in value.items()} if isinstance(value, dict) else value
     return table

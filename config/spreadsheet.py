@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,9 +28,11 @@ class Row:
 
 
 def whole_number(cell: str) -> int | None:
-    """Also as a spreadsheet may have formatted it: `4.0`, `4,00`."""
-    match = re.fullmatch(r"([+-]?[0-9]{1,9})(?:[.,]00?)?", cell.replace("\u2212", "-"))
-    return int(match[1]) if match else None
+    """Also as a spreadsheet may have formatted it: `4.0`, `4,00`, `4.00E+00`."""
+    written = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace(",", ".")
+    if not re.fullmatch(r"[+-]?[0-9]{1,9}(\.00?|(\.[0-9]+)?[eE]\+?0?[0-8])?", written):
+        return None
+    return int(number) if (number := float(written)).is_integer() else None
 
 
 def read_rows(path: Path, needed: tuple[str, ...]) -> tuple[dict[str, str], list[Row]]:

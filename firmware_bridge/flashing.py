@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 FIRMWARE = Path(__file__).parent / "firmware"
+_STEPS = "fs cp -r firmware_bridge : + fs cp main.py :main.py + reset"
 
 
 def lay_out(folder: Path) -> None:
@@ -22,22 +23,7 @@ def flash(port: str) -> str | None:
     """Returns mpremote's complaint, if it fails."""
     with tempfile.TemporaryDirectory() as folder:
         lay_out(Path(folder))
-        steps = [
-            "connect",
-            port,
-            "fs",
-            "cp",
-            "-r",
-            "firmware_bridge",
-            ":",
-            "+",
-            "fs",
-            "cp",
-            "main.py",
-            ":main.py",
-            "+",
-            "reset",
-        ]
+        steps = ["connect", port, *_STEPS.split()]
         try:
             done = subprocess.run(
                 [sys.executable, "-m", "mpremote", *steps],

@@ -1,7 +1,7 @@
 """Reads the face at each spot.
 
-The first look places the die and finds which way its numeral points. The second reads the numeral upright, where
-the network has had most practice. A die still in doubt gets a few more.
+The first look places the die and finds which way its numeral points. Unless that leaves no doubt, the second reads
+the numeral upright, where the network has had most practice. A die still in doubt gets a few more.
 """
 
 import cmath
@@ -24,6 +24,8 @@ _SETTLED = 0.97
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _MORE_LOOKS = ((-8, 0.94), (8, 1.06), (180, 1.0))  # degrees from upright, and zoom
 _NO_NUMERAL = np.array([face.pips or face.sides in (0, None) for face in FACES])
+_BEYOND_DOUBT = 0.985
+_ANY_WAY_UP = np.array([face.value not in (6, 9) for face in FACES])
 _NOT_A_DIE = FACES.index(NOT_A_DIE)
 _HOPELESS = 0.8
 _A_RIDDLE = 0.3  # more looks would tell less than the lessons do
@@ -50,7 +52,7 @@ def look_at(network: Network, frames: Sequence[Picture], spot: Spot, lessons: Le
         return first
     if max(abs(now - before) for now, before in zip(first.spot, spot, strict=True)) > _MISPLACED * spot.size:
         first = _look(network, frames[0], first.spot)
-    if first.chances[_NO_NUMERAL].max() > _SETTLED:
+    if first.chances[_NO_NUMERAL].max() > _SETTLED or first.chances[_ANY_WAY_UP].max() > _BEYOND_DOUBT:
         return taught(first)
     second = _look(network, frames[-1], first.spot, first.upright)
     if second.chances.max() > _SETTLED and second.chances.argmax() == first.chances.argmax():

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Picture
+from vision.arrays import Array, Picture
 from vision.classes import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE
 from vision.runtime import Network
 
 _FAINTEST = 0.2
 _MOST_SPOTS = 400
+_SAME_SIZE = 0.43  # as a log ratio
+_KNOWN_DIE_PX = 23  # low in the finder's range, since its time goes by the area
 _FIRST_LOOK_PX = 800  # the long side at the finest scale: it finds dice down to a fiftieth of the picture
 
 
@@ -33,19 +35,18 @@ def shrink(picture: Picture, scale: float) -> Picture:
 
 def find_spots(network: Network, picture: Picture, die_px: float | None) -> list[Spot]:
     """The likeliest first. Spots of very different sizes may overlap: the face reader settles which is a die."""
-    spots = [spot for level in _levels(picture, die_px) for spot in _spots(network, level, picture)]
-    kept: list[Spot] = []
-    for spot in sorted(spots, key=lambda spot: -spot.heat):
-        if not any(_same_die(spot, other) for other in kept):
-            kept.append(spot)
-        if len(kept) == _MOST_SPOTS:
-            break
+    spots = np.concatenate([_spots(network, level, picture) for level in _levels(picture, die_px)])
+    spots, kept = spots[np.argsort(-spots[:, 3])], list[Spot]()
+    while len(spots) and len(kept) < _MOST_SPOTS:
+        kept.append(best := Spot(*spots[0].tolist()))
+        near = np.abs(spots[:, :2] - spots[0, :2]).max(axis=1) < 0.45 * np.minimum(spots[:, 2], best.size)
+        spots = spots[~(near & (np.abs(np.log(spots[:, 2] / best.size)) < _SAME_SIZE))]
     return kept
 
 
 def _levels(picture: Picture, die_px: float | None) -> Iterator[Picture]:
     if die_px:
-        yield shrink(picture, FINDER_DIE_PX / die_px)
+        yield shrink(picture, _KNOWN_DIE_PX / die_px)
         return
     level = shrink(picture, min(1, _FIRST_LOOK_PX / max(picture.shape[:2])))
     while True:
@@ -55,19 +56,11 @@ def _levels(picture: Picture, die_px: float | None) -> Iterator[Picture]:
         level = shrink(level, 0.5)
 
 
-def _spots(network: Network, level: Picture, picture: Picture) -> Iterator[Spot]:
-    logit, dx, dy, growth = network(level[None])[0]
-    heat = 1 / (1 + np.exp(-logit.clip(-20, 20)))
+def _spots(network: Network, level: Picture, picture: Picture) -> Array:
+    """A row for each cell that may hold a die's centre, with the fields of a Spot."""
+    answer = network(level[None])[0]
+    rows, columns = np.nonzero(answer[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
+    logit, dx, dy, growth = answer[:, rows, columns]
     zoom_x, zoom_y = picture.shape[1] / level.shape[1], picture.shape[0] / level.shape[0]
-    for row, column in np.argwhere(heat > _FAINTEST):
-        yield Spot(
-            float((column + 0.5 + dx[row, column]) * FINDER_STRIDE * zoom_x - 0.5),
-            float((row + 0.5 + dy[row, column]) * FINDER_STRIDE * zoom_y - 0.5),
-            float(FINDER_DIE_PX * np.exp(growth[row, column].clip(-1, 1)) * zoom_x),
-            float(heat[row, column]),
-        )
-
-
-def _same_die(a: Spot, b: Spot) -> bool:
-    reach = 0.45 * min(a.size, b.size)
-    return abs(a.x - b.x) < reach and abs(a.y - b.y) < reach and 0.65 < a.size / b.size < 1.55
+    x, y = (columns + 0.5 + dx) * FINDER_STRIDE * zoom_x - 0.5, (rows + 0.5 + dy) * FINDER_STRIDE * zoom_y - 0.5
+    return np.column_stack([x, y, FINDER_DIE_PX * np.exp(growth.clip(-1, 1)) * zoom_x, 1 / (1 + np.exp(-logit))])

@@ -24,6 +24,7 @@ _OF_VALUE = {
     for sides in SHAPES
 }
 _CREDIBLE = 0.3
+_PLAIN = 0.65
 _COCKED = 0.6
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
 
@@ -52,16 +53,24 @@ def _credit(look: Look) -> float:
     return float(look.spot.heat * (1 - look.chances[_NOT_A_DIE]))
 
 
+def _legible(look: Look) -> float:
+    return float(look.chances[_NOT_A_DIE + 1 :].max())
+
+
 def _real_dice(looks: list[Look]) -> list[Look]:
     """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
+    credible = [look for look in looks if _credit(look) > _CREDIBLE]
+    plain = [look for look in credible if _credit(look) * _legible(look) > _PLAIN]
     kept: list[Look] = []
-    for look in sorted(looks, key=_credit, reverse=True):
-        if _credit(look) > _CREDIBLE and not any(_overlap(look, other) for other in kept):
+    for look in sorted(credible, key=lambda look: _credit(look) * (1 + _legible(look)), reverse=True):
+        # From far off, a tray with dice in it looks like a die with pips.
+        holds_dice = sum(2.5 * other.spot.size < look.spot.size and _overlap(look, other) for other in plain) > 1
+        if not (holds_dice or any(_overlap(look, other) for other in kept)):
             kept.append(look)
     if not kept:
         return kept
     usual = statistics.median(look.spot.size for look in kept if _credit(look) > 0.8 * _credit(kept[0]))
-    return [look for look in kept if 0.5 < look.spot.size / usual < 2 or _credit(look) > 0.8]
+    return [look for look in kept if 0.5 < look.spot.size / usual < 2 or _credit(look) * _legible(look) > _PLAIN]
 
 
 def _overlap(a: Look, b: Look) -> bool:

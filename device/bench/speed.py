@@ -22,9 +22,9 @@ _FRAMES = 12
 
 
 def textured_frame(dice: int, seed: int) -> Picture:
-    """Mixed dice on a coarse cloth."""
+    """Mixed dice on a coarse, mottled cloth."""
     rng, stage = np.random.default_rng(seed), Stage(WIDTH, HEIGHT)
-    weave = 1 + sum(0.09 * noise_field(rng, (WIDTH, HEIGHT), *grain) for grain in ((0.5, 1), (2, 4), (6, 14)))
+    weave = 1 + sum(0.14 * noise_field(rng, (WIDTH, HEIGHT), *grain) for grain in ((0.5, 1), (1, 3), (6, 14)))
     for place in rng.permutation(_PLACES)[:dice]:
         sides = int(rng.choice(SHAPES))
         sprite = draw_die(MockDie(sides, int(rng.integers(sides)) + 1), *rng.uniform(0, (0.25, 6.3, 6.3)))

@@ -67,13 +67,9 @@ def _markdown(campaign: str, entries: Iterable[Entry]) -> Iterator[str]:
             yield f"\n## {plain(fact.summary)}\n"
             heading = ""
             continue
-        wanted = (
-            f"### Round {fact.record['round']}"
-            if "round" in fact.record
-            else "## At the table"
-            if heading is None
-            else heading
-        )
+        wanted = "## At the table" if heading is None else heading
+        if "round" in fact.record:
+            wanted = f"### Round {fact.record['round']}"
         if wanted != heading:
             yield f"\n{wanted}\n\n"
         yield f"- {plain(fact.summary)}\n"

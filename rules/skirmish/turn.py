@@ -67,13 +67,8 @@ def _attack(table: Table, title: str, actor: Soldier, others: Sequence[Soldier])
         return announce("attack", "Finishing blow", "DEAD", f"{actor.name} kills {target.name}", **record, dead=True)
 
     arms, key = target.sheet.arms, f"defence/{target.id}"
-    guard = arms[
-        (
-            yield from assume(
-                f"{key}.weapon", f"{target.short}'s weapon", arms.keys(), table.read(Standing, target).weapon
-            )
-        )
-    ]
+    in_hand = table.read(Standing, target).weapon
+    guard = arms[(yield from assume(f"{key}.weapon", f"{target.short}'s weapon", arms.keys(), in_hand))]
     lines = (table.figure(actor, f"Defend against {attack}", "Defend"),)
     defence = yield from roll(table, target, key, defence_sum(table, target, guard, weapon), title, lines)
     lost = max(0, attack - defence)

@@ -14,7 +14,7 @@ parser.add_argument("--photos", type=Path, help="labelled real photos to mix in:
 parser.add_argument("--into", type=Path, default="vision/models", help="where the finished models go")
 parser.add_argument("--seed", type=int, default=1, help="decides every render and weight")
 parser.add_argument("--dice", type=int, default=120_000, help="how many to render")
-parser.add_argument("--reader-steps", type=int, default=15_500, help="0 leaves the face reader as it is")
+parser.add_argument("--reader-steps", type=int, default=13_000, help="0 leaves the face reader as it is")
 parser.add_argument("--finder-steps", type=int, default=16_000, help="0 leaves the finder as it is")
 parser.add_argument("--threads", type=int, default=1, help="for each network; the two train side by side")
 options = parser.parse_args()

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
@@ -10,7 +11,7 @@ from vision.render.stage import Stage, turned
 from vision.training.chance import Rng, between, pick, scaled
 from vision.training.lens import spoil
 from vision.training.props import scrap
-from vision.training.stock import Stock, random_shadows, random_warp
+from vision.training.stock import Stock, lay_distant_tray, random_shadows, random_warp
 from vision.training.surfaces import cut
 
 _DIE_PX = CROP_PX / CROP_SPAN
@@ -34,6 +35,9 @@ def random_crop(rng: Rng, stock: Stock) -> Example:
 
 def _finish(rng: Rng, stock: Stock, stage: Stage) -> Picture:
     surface = cut(rng, pick(rng, stock.surfaces), CROP_PX, scaled(rng, 0.8, 2.5))
+    if rng.random() < 0.06:  # carpet or gravel, a few pixels to the die
+        grains = cv2.resize(rng.normal(0, scaled(rng, 8, 45), (int(between(rng, 5, 18)),) * 2), (CROP_PX, CROP_PX))
+        surface = cv2.convertScaleAbs(surface * 0.7 + grains[:, :, None] + 20)
     return spoil(rng, stage.over(surface, random_shadows(rng, _DIE_PX)))
 
 
@@ -90,4 +94,6 @@ def _no_die(rng: Rng, stock: Stock) -> Example:
         stage.lay(scrap(rng, pick(rng, stock.surfaces)), x, y, _DIE_PX * scaled(rng, 0.8, 1.3), random_warp(rng))
     elif kind < 0.8:  # the gap between dice, or the shadow of one
         _surround(rng, stock, stage, middle, _DIE_PX, pick(rng, [1, 2, 3]), 0.5)
+    elif kind < 0.87:
+        lay_distant_tray(rng, stock, stage, middle, _DIE_PX * scaled(rng, 0.85, 1.2))
     return Example(_finish(rng, stock, stage), _ONE_HOT[FACES.index(NOT_A_DIE)])

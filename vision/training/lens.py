@@ -21,7 +21,7 @@ def spoil(rng: Rng, picture: Picture, softness: float = 1) -> Picture:
         cv2.line(smear, (2, 2), tuple(rng.integers(0, 5, 2).tolist()), 1)
         picture = cv2.filter2D(picture, -1, smear / smear.sum())
     if chance[1] < 0.13 * softness:
-        shrink = between(rng, 0.5, 0.9)
+        shrink = between(rng, 0.3 if softness == 1 and rng.random() < 0.4 else 0.5, 0.9)
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     if chance[2] < 0.25:
         amount = between(rng, 0.3, 1.3)

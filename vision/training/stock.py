@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
 from vision.render.hand import hand
-from vision.render.stage import Shadow, turned
+from vision.render.stage import Shadow, Stage, turned
 from vision.training.bank import Bank
 from vision.training.chance import Rng, between, pick, scaled
 from vision.training.photos import Photo, load_photos, sample_pictures, without_dice
-from vision.training.props import random_prop
+from vision.training.props import random_prop, scrap
 from vision.training.surfaces import random_surface
 
 
@@ -52,3 +53,15 @@ def random_warp(rng: Rng) -> Array:
         return turn
     squash = np.diag([1, between(rng, 0.74, 1)])
     return np.asarray(turned(between(rng, 0, 2 * np.pi)) @ squash @ turn)
+
+
+def lay_distant_tray(rng: Rng, stock: Stock, stage: Stage, centre: Array, width: float) -> None:
+    """From far enough off, a tray with dice in it looks much like a die with pips."""
+    tray, die_px = (
+        pick(rng, stock.props) if rng.random() < 0.5 else scrap(rng, pick(rng, stock.surfaces)),
+        width * scaled(rng, 0.09, 0.22),
+    )
+    stage.lay(tray, centre[0], centre[1], width * 1.1, random_warp(rng))
+    for x, y in centre + rng.uniform(-0.3, 0.3, (int(between(rng, 3, 11)), 2)) * width:
+        sprite = cv2.resize(stock.dice.draw(rng)[0], (20, 20), interpolation=cv2.INTER_AREA)
+        stage.lay(sprite, x, y, max(3, die_px), random_warp(rng))

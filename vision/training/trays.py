@@ -11,7 +11,7 @@ from vision.render.stage import Stage, turned
 from vision.training.chance import Rng, between, pick, scaled
 from vision.training.lens import spoil
 from vision.training.props import scrap
-from vision.training.stock import Stock, random_shadows, random_warp
+from vision.training.stock import Stock, lay_distant_tray, random_shadows, random_warp
 from vision.training.surfaces import cut
 
 PATCH_PX = 112
@@ -59,6 +59,8 @@ def _rendered(rng: Rng, stock: Stock) -> tuple[Picture, list[Place]]:
     if rng.random() < 0.1:
         x, y = rng.uniform(0, PATCH_PX, 2)
         stage.lay(pick(rng, stock.hands), x, y, min(size, 40) * between(rng, 4, 12), random_warp(rng))
+    if rng.random() < 0.1:
+        lay_distant_tray(rng, stock, stage, rng.uniform(0, PATCH_PX, 2), scaled(rng, 24, 52))
     alike = stock.dice.draw(rng)[0] if rng.random() < 0.3 else None  # a matched set is harder to tell apart
     for x, y, width in dice:
         stage.lay(stock.dice.draw(rng)[0] if alike is None else alike, x, y, width, random_warp(rng))
