@@ -17,19 +17,25 @@ from rules.registry import game_named
 class _Player:
     name: str = ""
     faces: Counter[Die] = field(default_factory=Counter)
-    sources: Counter[str] = field(default_factory=Counter)
+    sources: Counter[tuple[int, str]] = field(default_factory=Counter)  # by shape
     chances: list[tuple[float, bool]] = field(default_factory=list)
 
 
-def _shapes(faces: Counter[Die]) -> list[dict[str, Any]]:
-    tests = {sides: Fairness(tuple(faces[Die(sides, n)] for n in range(1, sides + 1))) for sides in SHAPES}
-    keys = ("counts", "throws", "chi_squared", "p", "verdict", "reason")
-    return [{"sides": n, **{key: getattr(test, key) for key in keys}} for n, test in tests.items() if test.throws]
+def _camera(player: _Player, *shapes: int) -> dict[str, int]:
+    right, corrected, entered = (
+        sum(player.sources[sides, source] for sides in shapes) for source in ("camera", "corrected", "entered")
+    )
+    return {"read": right + corrected, "corrected": corrected, "entered": entered}
 
 
-def _camera(sources: Counter[str]) -> dict[str, int]:
-    read = sources["camera"] + sources["corrected"]
-    return {"read": read, "corrected": sources["corrected"], "entered": sources["entered"]}
+def _dice(player: _Player) -> dict[str, Any]:
+    shapes, keys = [], ("counts", "throws", "chi_squared", "p", "verdict", "reason")
+    for sides in SHAPES:
+        if (test := Fairness(tuple(player.faces[Die(sides, n)] for n in range(1, sides + 1)))).throws:
+            shapes.append(
+                {"sides": sides, **{key: getattr(test, key) for key in keys}, "camera": _camera(player, sides)}
+            )
+    return {"shapes": shapes, "camera": _camera(player, *SHAPES)}
 
 
 def _luck(chances: Sequence[tuple[float, bool]]) -> dict[str, Any] | None:
@@ -57,21 +63,12 @@ def stats_of(entries: Iterable[Entry], game: str) -> dict[str, Any]:
                 player = players[template]
                 player.name = pool["who"].removesuffix(f" {number}")
                 player.faces.update(Die(die["sides"], die["value"]) for die in real)
-                player.sources.update(die["source"] for die in real)
+                player.sources.update((die["sides"], die["source"]) for die in real)
                 if pool is first and (luck := game_named(game).luck(fact.as_json())):
                     player.chances.append(luck)
-    return {
-        "shapes": _shapes(sum((player.faces for player in players.values()), Counter())),
-        "camera": _camera(sum((player.sources for player in players.values()), Counter())),
-        "players": [
-            {
-                "id": key,
-                "name": p.name,
-                "shapes": _shapes(p.faces),
-                "camera": _camera(p.sources),
-                "luck": _luck(p.chances),
-            }
-            for key, p in players.items()
-        ],
-        "tests": tests,
-    }
+    everyone = _Player()
+    for player in players.values():
+        everyone.faces += player.faces
+        everyone.sources += player.sources
+    each = [{"id": key, "name": p.name, **_dice(p), "luck": _luck(p.chances)} for key, p in players.items()]
+    return {**_dice(everyone), "players": each, "tests": tests}

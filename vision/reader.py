@@ -23,7 +23,8 @@ _OF_VALUE = {
     sides: np.array([[face[:2] == (sides, value) for face in FACES] for value in range(1, sides + 1)])
     for sides in SHAPES
 }
-_CREDIBLE = 0.3
+_CREDIBLE = (0.52, 0.3)  # the credit needed with no face that can be made out, and with a clear one
+_FAINT = 0.5  # below this heat the finder's own doubt lowers the confidence
 _PLAIN = 0.65
 _COCKED = 0.6
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
@@ -59,7 +60,7 @@ def _legible(look: Look) -> float:
 
 def _real_dice(looks: list[Look]) -> list[Look]:
     """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
-    credible = [look for look in looks if _credit(look) > _CREDIBLE]
+    credible = [look for look in looks if _credit(look) > np.interp(_legible(look), (0, 1), _CREDIBLE)]
     plain = [look for look in credible if _credit(look) * _legible(look) > _PLAIN]
     kept: list[Look] = []
     for look in sorted(credible, key=lambda look: _credit(look) * (1 + _legible(look)), reverse=True):
@@ -70,7 +71,12 @@ def _real_dice(looks: list[Look]) -> list[Look]:
     if not kept:
         return kept
     usual = statistics.median(look.spot.size for look in kept if _credit(look) > 0.8 * _credit(kept[0]))
-    return [look for look in kept if 0.5 < look.spot.size / usual < 2 or _credit(look) * _legible(look) > _PLAIN]
+    return [look for look in kept if _in_proportion(look, usual)]
+
+
+def _in_proportion(look: Look, usual: float) -> bool:
+    leeway = 2 if _legible(look) > 0.5 or _credit(look) > _PLAIN else 1.5
+    return 1 / leeway < look.spot.size / usual < leeway or _credit(look) * _legible(look) > _PLAIN
 
 
 def _overlap(a: Look, b: Look) -> bool:
@@ -79,14 +85,12 @@ def _overlap(a: Look, b: Look) -> bool:
 
 
 def _seen(look: Look, picture: Picture) -> SeenDie:
-    guesses = []
+    (x, y, size, heat), guesses = look.spot, []
+    chances = look.chances * min(1, heat / _FAINT)
     for sides in SHAPES:
-        values = _OF_VALUE[sides] @ look.chances
-        guesses.append(
-            Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ look.chances))
-        )
-    best, other = max(guesses, key=lambda guess: guess.shape_chance), float(look.chances[_OTHER_DIE])
-    x, y, size, _ = look.spot
+        values = _OF_VALUE[sides] @ chances
+        guesses.append(Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ chances)))
+    best, other = max(guesses, key=lambda guess: guess.shape_chance), float(chances[_OTHER_DIE])
     if other > best.shape_chance:
         return SeenDie(None, None, x, y, size, other, guesses=tuple(guesses))
     cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size

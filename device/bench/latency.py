@@ -48,9 +48,12 @@ def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Figure]:
         facts[:] = [fact]
 
     with closing(Rig(_setup(folder), 0, keep_one)) as rig, serving(rig.appliance, lambda address: None):
-        hands, sizes = Hands(rig, 0), []
-        for count in range(throws):
-            hands.throw(Pool(d8=4) if count % 2 else Pool(d6=2, d10=3))
+        hands, sizes, scenes, empty = Hands(rig, 0), [], [], rig.felt.picture()
+        for pool in [Pool(d6=2, d10=3), Pool(d8=4)] * 5:  # rendered once, since that takes longer than reading
+            hands.throw(pool)
+            scenes.append([empty, *[rig.felt.picture()] * 5])
+        for count, scene in zip(range(throws), cycle(scenes)):
+            rig.film(scene)
             if count % 2:
                 rig.press(Button.OK)
             with suppress(OSError):  # only Linux says

@@ -59,7 +59,8 @@ def _charted(title: str, figures: dict[str, Any]) -> Iterator[str]:
     if luck := figures.get("luck"):
         yield f"  Won {luck['won']} of {luck['rolls']}, where the odds give {luck['expected']:.1f}: {luck['verdict']}"
     for shape in figures["shapes"]:
-        yield f"  d{shape['sides']}, {shape['throws']} throws: {shape['verdict']} ({shape['reason']})"
+        throws = f"{shape['throws']} throws, {shape['camera']['corrected']} corrected"
+        yield f"  d{shape['sides']}, {throws}: {shape['verdict']} ({shape['reason']})"
         for face, count in enumerate(shape["counts"], 1):
             yield f"  {face:4} {'#' * round(_BAR * count / max(shape['counts']))} {count}"
     yield ""

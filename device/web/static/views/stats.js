@@ -3,14 +3,14 @@
 import { follow, get } from "../api.js";
 import { h, panel, part } from "../dom.js";
 
-function chart({ sides, counts, throws, verdict, reason }) {
+function chart({ sides, counts, throws, verdict, reason, camera }) {
   const most = Math.max(...counts);
   const bar = (count, index) =>
     h("li", { "aria-label": `${index + 1}: ${count} times` },
       h("span.well", {}, h("small", {}, count), h("i", { style: { height: `${(count / most) * 80}%` } })), h("b", {}, index + 1));
   const even = h("li.even", { "aria-hidden": "true", style: { bottom: `calc(1.5em + ${(throws / sides / most) * 0.8} * 7em)` } });
   return h(`figure.d${sides}`, {},
-    h("figcaption", {}, h("b", {}, `d${sides}: ${verdict}`), h("small", {}, `${throws} throws; ${reason}`)),
+    h("figcaption", {}, h("b", {}, `d${sides}: ${verdict}`), h("small", {}, `${throws} throws, ${camera.corrected} corrected; ${reason}`)),
     h("ol.chart", {}, counts.map(bar), even));
 }
 
