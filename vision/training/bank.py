@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Sprite
+from vision.classes import FACES
 from vision.training.chance import Rng
 from vision.training.dice import Truth, random_die
 
@@ -35,6 +36,12 @@ class Bank:
             with np.load(path) as shard:
                 truths = map(Truth, shard["chances"], shard["cocked"], shard["ups"])
                 self._dice += zip(shard["sprites"], truths, strict=True)
+        cocked = [die for die in self._dice if die[1].cocked] or self._dice
+        cubes = [die for die in cocked if FACES[die[1].chances.argmax()].sides == 6]
+        self._cocked = cocked + cubes * 2  # a cube seldom comes out cocked by chance
+
+    def draw_cocked(self, rng: Rng) -> tuple[Sprite, Truth]:
+        return self._cocked[int(rng.integers(len(self._cocked)))]
 
     def draw(self, rng: Rng) -> tuple[Sprite, Truth]:
         return self._dice[int(rng.integers(len(self._dice)))]

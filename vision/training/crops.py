@@ -50,7 +50,8 @@ def _surround(rng: Rng, stock: Stock, stage: Stage, centre: Array, size: float, 
 
 
 def _rendered(rng: Rng, stock: Stock) -> Example:
-    stage, (sprite, truth), warp = Stage(CROP_PX, CROP_PX), stock.dice.draw(rng), random_warp(rng)
+    sprite, truth = stock.dice.draw_cocked(rng) if rng.random() < 0.05 else stock.dice.draw(rng)
+    stage, warp = Stage(CROP_PX, CROP_PX), random_warp(rng)
     if any(truth.up) and rng.random() < 0.5:
         # The second look turns the numeral upright, so half the practice goes there. It can get it upside down.
         x, y = warp @ truth.up

@@ -12,7 +12,7 @@ def reader_loss(
 ) -> tuple[Tensor, float]:
     """The figure is the share of crops read right."""
     faces, lean, where, upward = answer.split_with_sizes([len(FACES), 1, 3, 2], dim=1)
-    pose = 0.5 * functional.binary_cross_entropy_with_logits(lean[:, 0], cocked, reduction="none")
+    pose = 0.8 * functional.binary_cross_entropy_with_logits(lean[:, 0], cocked, reduction="none")
     pose = pose + 2 * functional.smooth_l1_loss(where / PLACE_GAIN, place, reduction="none", beta=0.03).sum(1)
     pointing = ((upward - up) ** 2).sum(1) * (up.abs().sum(1) > 0)
     loss = functional.cross_entropy(faces, chances, label_smoothing=0.004) + (pose * placed + 0.4 * pointing).mean()
