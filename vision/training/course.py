@@ -21,6 +21,7 @@ from vision.training.losses import finder_loss, reader_loss
 from vision.training.muon import Muon
 from vision.training.networks import FaceReader, Finder
 from vision.training.stock import Stock
+from vision.training.thaw import thaw
 
 _SAVE_EVERY = 250
 
@@ -107,10 +108,12 @@ class Pupil:
         path.with_suffix(".part").replace(path)
 
 
-def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int) -> None:
+def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int, improve: Path | None) -> None:
     pupil, checkpoint = Pupil(course, seed), folder / f"{course.name}.pt"
     if checkpoint.exists():
         pupil.resume(checkpoint)
+    elif improve:
+        thaw(pupil.network, improve / f"{course.name}.onnx", pupil.lesson(stock, 0)[0])
     while pupil.step < steps:
         began = time.monotonic()
         marks = []
