@@ -7,11 +7,12 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
-from vision.runtime import Network
+from vision.runtime import MODELS, Network
 from vision.training.bank import render_shard, shard_path
 from vision.training.course import COURSES, Pupil, train
 from vision.training.fonts import type_case
 from vision.training.stock import Stock
+from vision.training.thaw import thaw
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +40,12 @@ def test_a_resumed_run_gives_the_same_model(stock, tmp_path, name):
     a, b = (Network(folder / f"{name}.onnx")(pictures) for folder in (whole, resumed))
     assert a.any()
     assert np.array_equal(a, b)
+
+
+@pytest.mark.parametrize("name", COURSES)
+def test_a_run_that_improves_a_model_begins_exactly_where_it_ended(stock, name):
+    pupil = Pupil(replace(COURSES[name], batch=4), seed=1)
+    thaw(pupil.network, MODELS / f"{name}.onnx", pupil.lesson(stock, 0)[0])
+    pictures = pupil.lesson(stock, 1)[0][:1]
+    thawed = pupil.network.eval()(pictures).detach().numpy()
+    assert thawed == pytest.approx(Network(MODELS / f"{name}.onnx")(pictures.numpy()), abs=1e-3)

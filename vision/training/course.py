@@ -108,7 +108,7 @@ class Pupil:
         path.with_suffix(".part").replace(path)
 
 
-def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int, improve: Path | None) -> None:
+def train(course: Course, stock: Stock, folder: Path, seed: int, steps: int, improve: Path | None = None) -> None:
     pupil, checkpoint = Pupil(course, seed), folder / f"{course.name}.pt"
     if checkpoint.exists():
         pupil.resume(checkpoint)

@@ -20,7 +20,9 @@ def _one_thread() -> None:
     cv2.setNumThreads(1)
 
 
-def _train(name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: Path | None) -> None:
+def _train(
+    name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: Path | None
+) -> None:
     torch.set_num_threads(threads)
     paths = [shard_path(folder, number) for number in range(shards)]
     stock = Stock.gather(np.random.default_rng(seed), paths, photos, surfaces=30 * shards)
@@ -47,7 +49,9 @@ def rebuild(
         rendering = workers.map(partial(render_shard, folder, seed, count=min(dice, SHARD)), range(shards))
         for done, _ in enumerate(rendering, 1):
             print(f"dice {min(dice, done * SHARD)}/{dice}", flush=True)
-        course = partial(_train, folder=folder, seed=seed, shards=shards, photos=photos, threads=threads, improve=improve)
+        course = partial(
+            _train, folder=folder, seed=seed, shards=shards, photos=photos, threads=threads, improve=improve
+        )
         list(workers.map(course, steps, steps.values()))
     for name in steps:
         print(f"wrote {shutil.copy(folder / f'{name}.onnx', into)}")
