@@ -33,6 +33,7 @@ class Body:
     grime: float = 0.0  # how dark the walls of the engraving are
     ink_gloss: float = 0.3
     clear: float = 0.0  # translucency
+    ghost: float = 0.5  # how plainly the far numerals show through a wholly clear die
     frame: float = 0.0  # width of an inked or metal rim round each face
 
 
@@ -166,7 +167,7 @@ def _see_through(body: Body, faces: _Faces, colour: Array, heights: Array, point
     facet = (faces.normals[0] * 0.4 + faces.normals[1] * 0.3)[far]
     tinted = body.inks[0].astype(np.float32)[:, None] * (0.35 + 0.65 * colour / max(0.05, float(colour.max())))
     colour = colour * (1 + body.clear * facet)
-    return np.asarray(colour + ghost * (0.5 * body.clear) * (tinted - colour))
+    return np.asarray(colour + ghost * (body.ghost * body.clear) * (tinted - colour))
 
 
 def _unit_columns(vectors: Array) -> Array:

@@ -15,7 +15,7 @@ from vision.training.fonts import random_digits
 
 SPRITE_PX = 72
 _SIDES = [6] * 15 + [8] * 11 + [10] * 16 + [4, 12, 20, 100, 100]
-_NUMERAL_HEIGHT = {4: (0.25, 0.4), 6: (0.46, 0.88), 8: (0.4, 0.68), 10: (0.4, 0.68), 12: (0.32, 0.5), 20: (0.26, 0.4)}
+_NUMERAL_HEIGHT = {4: (0.25, 0.4), 6: (0.42, 0.88), 8: (0.4, 0.68), 10: (0.4, 0.68), 12: (0.32, 0.5), 20: (0.26, 0.4)}
 _COCKED_GAP = np.radians(7)  # two faces this nearly level: neither is on top
 
 
@@ -138,7 +138,7 @@ def _decorate(rng: Rng, tiles: list[Array], shape: Solid, top: int, sides: int, 
         tiles[:] = [ornament.surround(tile, pattern, gap) for tile in tiles]
         if rng.random() < 0.25:  # raised numerals: the ink lies in the ground round them
             tiles[:] = [ornament.ground(outline) & ~tile for tile in tiles]
-        legible = [clarity * (0.85 if gap > 3 else 0.5) for clarity in legible]
+        legible = [clarity * (1 if gap > 3 else 0.5) for clarity in legible]
     elif kind > 0.97:
         line = ornament.border(rng, outline)
         tiles[:] = [np.maximum(tile, line) for tile in tiles]
@@ -167,6 +167,7 @@ def _body(rng: Rng, shape: Solid, tiles: list[Array], values: list[int], sides: 
         grime=between(rng, 0, 0.8) * (rng.random() < 0.6),
         ink_gloss=scaled(rng, 0.03, 0.9 if pips else 0.4),
         clear=between(rng, 0.25, 1) if rng.random() < 0.2 else 0,
+        ghost=between(rng, 0.35, 0.95),
         frame=between(rng, 0.04, 0.11) * (1.3 if sides == 6 else 0.7) if not pips and rng.random() < 0.045 else 0,
     )
 

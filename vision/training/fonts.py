@@ -64,7 +64,7 @@ def _evenly_stroked(digits: Digits) -> bool:
 
 
 def random_digits(rng: Rng) -> Digits:
-    """A typeface, with the engraver's forms that few fonts have: a plain stroke for 1, and an open 4."""
+    """A typeface, with the engraver's forms that few fonts have: a plain 1, an open 4, a curled 5."""
     case = type_case()
     digits = dict(pick(rng, pick(rng, [case.engraved] * 13 + [case.upright] * 6 + [case.slanted])))
     stroke = int(np.clip((digits["0"][len(digits["0"]) // 2] > 127).sum() / 2, 4, 10))
@@ -75,4 +75,25 @@ def random_digits(rng: Rng) -> Digits:
         arm = np.array([(int(between(rng, 4, 16)), 2), (3, bar), (34, bar)])
         stem = np.array([(25, int(between(rng, 2, 18))), (25, 46)])
         digits["4"] = cv2.polylines(four, [arm, stem], False, 255, stroke - 1, cv2.LINE_AA)
-    return digits
+    if rng.random() < 0.2:
+        digits["5"] = _curled_five(rng, stroke)
+    return {digit: _recut(rng, ink) for digit, ink in digits.items()} if rng.random() < 0.4 else digits
+
+
+def _curled_five(rng: Rng, stroke: int) -> Array:
+    """A short flag over a bowl that all but closes, which is easily taken for a 6."""
+    depth, start, end = int(between(rng, 12, 17)), int(between(rng, -150, -125)), int(between(rng, 135, 175))
+    bowl = cv2.ellipse2Poly((18, 45 - depth), (14, depth), 0, start, end, 10)
+    flag = [(int(between(rng, 24, 32)), 3), (bowl[0][0] + int(between(rng, 0, 5)), 3)]
+    return cv2.polylines(np.zeros((48, 36), np.uint8), [np.vstack([flag, bowl])], False, 255, stroke - 1, cv2.LINE_AA)
+
+
+def _recut(rng: Rng, ink: Array) -> Array:
+    """Slightly out of true, as a mould is: no maker's digits are quite those of a font."""
+    ink = cv2.copyMakeBorder(ink, 3, 3, 3, 3, cv2.BORDER_CONSTANT)
+    rows, columns = np.indices(ink.shape, np.float32)
+    sway = rng.normal(0, 0.023 * len(ink), (4, 3, 2)).astype(np.float32)
+    across, down = cv2.split(cv2.resize(sway, ink.shape[::-1], interpolation=cv2.INTER_CUBIC))
+    bent = cv2.remap(ink, columns + across, rows + down, cv2.INTER_LINEAR)
+    x, y, width, height = cv2.boundingRect((bent > 60).astype(np.uint8))
+    return bent[y : y + height, x : x + width] if width else ink

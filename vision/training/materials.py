@@ -45,7 +45,7 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
         other = base + spread * (colour(rng) - base)
         return other if np.linalg.norm(other - ink) > 0.45 else base * 0.6
 
-    kind = "plain" if rng.random() < plain else pick(rng, ["pearl"] * 3 + ["speckle"] * 2 + ["marble", "two-tone"])
+    kind = "plain" if rng.random() < plain else pick(rng, ["pearl"] * 4 + ["speckle"] * 2 + ["marble", "two-tone"])
     swirl, veins = field(3, scaled(rng, 6, 25), scaled(rng, 1, 3)), field(1.5, scaled(rng, 8, 40), scaled(rng, 1, 12))
     grains = [field(pick(rng, [0.5, 1]), scaled(rng, 18, 55)) for _ in range(2)] if kind == "speckle" else []
     flecks = [
@@ -53,12 +53,15 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
         (pick(rng, [BLACK, BLACK, WHITE]), between(rng, 1.1, 2)),
     ]
     second, amount, bands = companion(between(rng, 0.4, 1)), between(rng, 0.05, 0.28), between(rng, 1.5, 5)
-    lustre = between(rng, 0.2, 1.5)
+    lustre, creased = between(rng, 0.2, 1.5), between(rng, 0.8, 2) * (rng.random() < 0.6)
 
     def at(points: Array) -> Array:
         result = np.repeat(base[:, None], points.shape[1], axis=1)
         if kind == "pearl":
-            sheen = amount * (0.7 * np.sin(bands * swirl(points)) + 0.7 * veins(points))
+            flow, grain = bands * swirl(points), veins(points)
+            # Where two flows of plastic meet, the sheen builds up and then stops at a sharp line.
+            folds = creased * (2.5 * ((flow * 0.17 + grain * 0.1) % 1) ** 2 - 0.8)
+            sheen = amount * (0.7 * np.sin(flow) + 0.7 * grain + folds) / (1 + 0.3 * creased)
             result = result * (1 + sheen) + np.maximum(sheen, 0) * lustre * (1 - result)
         elif kind == "marble":
             result += (second - base)[:, None] * (0.5 + 0.5 * np.sin(bands * swirl(points) + veins(points)))
