@@ -1,5 +1,7 @@
 """Gathers the commands, and turns every refusal into one line and status 2."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -35,6 +37,9 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="dicetray: %(message)s")
+    # Much of a light command's time would go on looking for plugins, and on a last collection of garbage.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     try:

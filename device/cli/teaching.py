@@ -36,21 +36,24 @@ def teach(labels: Path, dice_set: str | None, data: Path | None, config: Path | 
 
 
 def lessons(
-    on: str | None, off: str | None, forget: str | None, drop: int | None, data: Path | None, as_json: bool
+    on: str | None, off: str | None, forget: str | None, drop: int | None, check: bool, data: Path | None, as_json: bool
 ) -> None:
-    """List the sets of taught dice and any lessons that contradict each other; switch a set off, or forget it."""
-    school = _school(data_folder(data))
+    """List the sets of taught dice; switch one off, or forget it."""
+    from device.lessons.store import Store
+
+    store = Store(folder := data_folder(data))
     for dice_set, wanted in ((on, True), (off, False)):
         if dice_set:
-            school.store.switch(dice_set, on=wanted)
+            store.switch(dice_set, on=wanted)
     if forget:
-        school.store.forget(forget)
+        store.forget(forget)
     if drop:
-        school.store.forget_lesson(drop)
-    for each in school.store.sets():
+        store.forget_lesson(drop)
+    for each in store.sets():
         emit(as_json, each._asdict(), f"{each.name}: {each.lessons} lessons{'' if each.in_use else ', switched off'}")
-    school.load()
-    _point_out(school)
+    if check:
+        (school := _school(folder)).load()
+        _point_out(school)
 
 
 def add_to(commands: Commands) -> None:
@@ -63,3 +66,4 @@ def add_to(commands: Commands) -> None:
     option("--off", metavar="SET", help="keep this set, but do not use it")
     option("--forget", metavar="SET", help="delete this set")
     option("--drop", type=number(1, 2**62), metavar="NUMBER", help="delete one lesson")
+    option("--check", action="store_true", help="point out lessons that contradict each other")

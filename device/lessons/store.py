@@ -95,7 +95,7 @@ class Store:
     def forget_lesson(self, number: int) -> None:
         with self._opened() as database:
             if not database.execute("DELETE FROM lessons WHERE id = ?", (number,)).rowcount:
-                raise TrayError(f"{self.path}: there is no lesson {number}; `dicetray lessons` lists the doubtful ones")
+                raise TrayError(f"{self.path}: there is no lesson {number}; see `dicetray lessons --check`")
 
     def switch(self, dice_set: str, *, on: bool) -> None:
         name = self._known(dice_set)

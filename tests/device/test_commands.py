@@ -89,7 +89,7 @@ def test_bad_input_gets_one_line(refused, command, complaint):
 def test_commands_that_need_no_camera_do_not_load_one():
     code = (
         "import sys; from device.cli.main import main\n"
-        "for command in 'resolve 1 2,odds 2d6 2d8,pool --attribute 2,check,history,stats,systems'.split(','):\n"
+        "for command in 'resolve 1 2,odds 2d6 2d8,pool --attribute 2,check,history,stats,systems,lessons'.split(','):\n"
         "    main(command.split())\n"
         "sys.exit(any(heavy in sys.modules for heavy in ('cv2', 'numpy', 'onnxruntime')))"
     )

@@ -66,7 +66,8 @@ def test_one_wrong_lesson_spoils_nothing_and_is_pointed_out(dicetray, labels, re
     complaint = dicetray("teach", labels("d6=6:logo", 2, count=1, name="slip"), "--data", tmp_path).err
     assert "lesson 5 (d6=2, slip 0.png) looks like lesson" in complaint
     assert reads("d6=6:logo") == {(6, True)}
-    assert dicetray("lessons", "--data", tmp_path, "--drop", 5).err == ""
+    assert dicetray("lessons", "--data", tmp_path, "--check").err == complaint
+    assert dicetray("lessons", "--data", tmp_path, "--drop", 5, "--check").err == ""
 
 
 def test_two_lessons_overrule_a_reader_that_is_sure(dicetray, labels, reads, tmp_path):
