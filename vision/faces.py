@@ -20,6 +20,7 @@ from vision.finder import Spot
 from vision.lessons import UNREADABLE, Lessons
 from vision.runtime import Network
 
+_BATCH = 16
 _SETTLED = 0.97
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _MORE_LOOKS = ((-8, 0.94), (8, 1.06), (180, 1.0))  # degrees from upright, and zoom
@@ -38,16 +39,26 @@ class Look(NamedTuple):
     upright: float  # the turn, in degrees, that stands the numeral up
 
 
-def look_at(network: Network, frames: Sequence[Picture], spot: Spot, lessons: Lessons | None = None) -> Look:
+def look_at(
+    network: Network, frames: Sequence[Picture], spots: Sequence[Spot], lessons: Lessons | None = None
+) -> list[Look]:
     """`frames` show the same resting dice. The looks are shared among them, to average out noise."""
+    looks = []
+    for start in range(0, len(spots), _BATCH):
+        batch = spots[start : start + _BATCH]
+        answers = network(np.array([_crop(frames[0], spot) for spot in batch]))
+        for spot, answer in zip(batch, answers, strict=True):
+            looks.append(_look_again(network, frames, spot, _understood(answer, spot), lessons))
+    return looks
 
+
+def _look_again(network: Network, frames: Sequence[Picture], spot: Spot, first: Look, lessons: Lessons | None) -> Look:
     def taught(look: Look) -> Look:
         chances = (
             lessons.weigh(frames[0], look.spot, look.chances) if lessons and look.chances[_NOT_A_DIE] < 0.5 else None
         )
         return look if chances is None else look._replace(chances=chances)
 
-    first = _look(network, frames[0], spot)
     if first.chances[_NOT_A_DIE] > _HOPELESS:
         return first
     if max(abs(now - before) for now, before in zip(first.spot, spot, strict=True)) > _MISPLACED * spot.size:
@@ -69,7 +80,14 @@ def look_at(network: Network, frames: Sequence[Picture], spot: Spot, lessons: Le
 
 
 def _look(network: Network, picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Look:
-    answer = network(cut_out(picture, spot.x, spot.y, spot.size * CROP_SPAN / zoom, CROP_PX, turn)[None])[0]
+    return _understood(network(_crop(picture, spot, turn, zoom)[None])[0], spot, turn, zoom)
+
+
+def _crop(picture: Picture, spot: Spot, turn: float = 0, zoom: float = 1) -> Picture:
+    return cut_out(picture, spot.x, spot.y, spot.size * CROP_SPAN / zoom, CROP_PX, turn)
+
+
+def _understood(answer: Array, spot: Spot, turn: float = 0, zoom: float = 1) -> Look:
     logits, (lean, dx, dy, growth, up_x, up_y) = answer[: len(FACES)], answer[len(FACES) :].tolist()
     chances, size = np.exp(logits - logits.max()), spot.size / zoom
     shift = complex(dx, dy) / PLACE_GAIN * size * cmath.rect(1, math.radians(turn))

@@ -38,12 +38,13 @@ class LyingDice:
         backdrop = self._backdrop
         unlike_scene, unlike_floor = backdrop.compare(small)
         foreign = unlike_scene & unlike_floor
-        nothing_else = not solid_parts(foreign).any()
+        things = solid_parts(foreign).astype(bool)
         for old in list(self._lying):
             old.touched |= backdrop.share(foreign, old.die, SURROUNDINGS) > 0.55
             if backdrop.share(unlike_scene, old.die, CORE) > 0.4 and backdrop.share(unlike_floor, old.die, CORE) < 0.15:
                 old.left_at = now if old.left_at is None else old.left_at
-                if nothing_else:  # the tray has been seen without it, so a like die in its place is a new one
+                # Seen to be neither knocked nor pushed aside, it has been taken: a like die in its place is a new one.
+                if not (backdrop.share(things, old.die, _PUSH) if old.touched else things.any()):
                     self._lying.remove(old)
                     backdrop.erase(old.die)
 
@@ -65,6 +66,7 @@ class LyingDice:
         fresh = [die for die in fresh if changed(die)]
         unseen = [old for old in missing if not changed(old.die) or self._under(hand, old.die)]
         missing = [old for old in missing if old not in unseen]
+        unseen = [old for old in unseen if all(old.die.gap(die) > 0.3 for die in seen)]
         if hand.any() and wait_for_hand and (not fresh or any(self._under(hand, die) for die in fresh)):
             return None
         self._lying = [_Lying(die) for die in seen] + [_Lying(old.die, self._under(hand, old.die)) for old in unseen]

@@ -24,6 +24,8 @@ def check_file(path: Path) -> None:
         raise VisionError(f"{path}: no such file; check the path") from None
     except OSError as error:
         raise VisionError(f"{path}: {error.strerror}; check the path and its permissions") from None
+    except ValueError:
+        raise VisionError(f"{str(path)!r}: no file can have this name; check the path") from None
 
 
 def too_large(path: Path) -> VisionError:

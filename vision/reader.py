@@ -17,10 +17,10 @@ from vision.runtime import MODELS, Network
 from vision.sighting import Guess, SeenDie
 
 _NOT_A_DIE, _OTHER_DIE = FACES.index(NOT_A_DIE), FACES.index(OTHER_DIE)
-_OF_SHAPE = {sides: np.array([face.sides == sides for face in FACES]) for sides in SHAPES}
+_OF_SHAPE = {sides: np.array([face.sides == sides for face in FACES], np.float32) for sides in SHAPES}
 # Pips and numerals are separate classes to the network, and one value to the table.
 _OF_VALUE = {
-    sides: np.array([[face[:2] == (sides, value) for face in FACES] for value in range(1, sides + 1)])
+    sides: np.array([[face[:2] == (sides, value) for face in FACES] for value in range(1, sides + 1)], np.float32)
     for sides in SHAPES
 }
 _CREDIBLE = (0.52, 0.3)  # the credit needed with no face that can be made out, and with a clear one
@@ -39,13 +39,13 @@ class Reader:
     def read(self, picture: Picture, die_px: float | None = None, earlier: Sequence[Picture] = ()) -> list[SeenDie]:
         """The dice from left to right. `earlier` frames of the same resting dice help with the doubtful ones."""
         spots = find_spots(self._finder, picture, die_px)
-        looks = [look_at(self._faces, [picture, *earlier], spot, self.lessons) for spot in spots]
+        looks = look_at(self._faces, [picture, *earlier], spots, self.lessons)
         return sorted((_seen(look, picture) for look in _real_dice(looks)), key=lambda die: die.x)
 
     def study(self, keepsake: Picture, sides: int, value: int) -> Lesson:
         """The face reader places the die, as it will those that are compared with it."""
         middle = (KEEPSAKE_PX - 1) / 2
-        look = look_at(self._faces, [keepsake], Spot(middle, middle, KEEPSAKE_DIE_PX, 1))
+        [look] = look_at(self._faces, [keepsake], [Spot(middle, middle, KEEPSAKE_DIE_PX, 1)])
         return Lesson(Face(sides, value), keepsake, look.spot, imprint(keepsake, look.spot), look.chances)
 
 
@@ -88,8 +88,8 @@ def _seen(look: Look, picture: Picture) -> SeenDie:
     (x, y, size, heat), guesses = look.spot, []
     chances = look.chances * min(1, heat / _FAINT)
     for sides in SHAPES:
-        values = _OF_VALUE[sides] @ chances
-        guesses.append(Guess(sides, int(values.argmax()) + 1, float(values.max()), float(_OF_SHAPE[sides] @ chances)))
+        chance = max(values := (_OF_VALUE[sides] @ chances).tolist())
+        guesses.append(Guess(sides, values.index(chance) + 1, chance, float(_OF_SHAPE[sides] @ chances)))
     best, other = max(guesses, key=lambda guess: guess.shape_chance), float(chances[_OTHER_DIE])
     if other > best.shape_chance:
         return SeenDie(None, None, x, y, size, other, guesses=tuple(guesses))

@@ -9,18 +9,22 @@ from vision.arrays import Array
 from vision.errors import VisionError
 
 MODELS = Path(__file__).parent / "models"
+_LARGE = 2_000_000  # bytes of input
 
 
 class Network:
     def __init__(self, path: Path, threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
-        options.enable_cpu_mem_arena = False  # an arena would keep the memory of the largest photo for good
         options.log_severity_level = 4
+        self._letting_go = onnxruntime.RunOptions()
+        self._letting_go.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         try:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class
             raise VisionError(f"{path}: the model cannot be loaded; install dicetray again") from error
 
     def __call__(self, pictures: Array) -> Array:
-        return np.asarray(self._session.run(None, {"pictures": pictures})[0])
+        # Memory is kept from one frame to the next, which is quicker, but not that of a huge photo.
+        options = self._letting_go if pictures.size > _LARGE else None
+        return np.asarray(self._session.run(None, {"pictures": pictures}, options)[0])

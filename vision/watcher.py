@@ -1,12 +1,13 @@
 """Frames in, throws out."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
 from vision.arrays import Picture
 from vision.lying import LyingDice
 from vision.reader import Reader
-from vision.rest import REST_SECONDS, THUMBNAIL_DIE_PX, RestDetector, thumbnail
+from vision.rest import REST_SECONDS, THUMBNAIL_DIE_PX, RestDetector, Sentry, thumbnail
 from vision.sighting import SeenDie, Throw
 
 _PATIENCE = 3.0  # seconds after which a thing that has not moved at all is part of the table, not a hand
@@ -39,6 +40,9 @@ class Watcher:
         picture = frame.picture
         if frame.cleared or picture.shape != self._shape:
             return self._begin(frame)
+        idle_for = math.inf if self._settled_at is None else frame.time - self._settled_at
+        if idle_for <= _IDLE_EVERY and not self._sentry.stirred(picture):
+            return None
         small = thumbnail(picture, self._scale)
         still_for = self._rest.still_for(small, frame.time)
         if still_for == 0:
@@ -46,11 +50,12 @@ class Watcher:
             self._earlier.clear()
             self._lying.follow(small, frame.time)
         elif self._settled_at is not None:
-            if frame.time - self._settled_at > _IDLE_EVERY:
+            if idle_for > _IDLE_EVERY:
                 self._lying.idle(small)
                 self._settled_at = frame.time
         elif still_for < REST_SECONDS:
             self._earlier.append(picture)
+            self._lying.follow(small, frame.time)  # the only frames without a hand may be ones without movement
         elif self._seen is None or still_for > _PATIENCE:
             if self._seen is None:
                 self._seen = self._reader.read(picture, self._die_px, self._earlier)
@@ -67,6 +72,7 @@ class Watcher:
         small, dice = thumbnail(picture, self._scale), self._reader.read(picture, self._die_px)
         self._rest, self._lying = RestDetector(), LyingDice(small, self._scale, dice)
         self._rest.still_for(small, frame.time)
+        self._sentry = Sentry(self._scale)
         self._earlier: deque[Picture] = deque(maxlen=3)
         self._seen, self._settled_at = dice, frame.time
         return Throw(tuple(dice), width, height) if frame.cleared and dice else None

@@ -72,6 +72,12 @@ def test_the_very_same_throw_again_is_a_second_throw(camera, felt):
     assert camera.film(throw, sweep[:-6], throw) == ["d6=2 d6=2"] * 2
 
 
+def test_and_so_it_is_if_the_hand_never_leaves_the_picture(camera, felt):
+    throw, sweep = list(felt.throw(dice("d6=2"))), list(felt.clear())
+    waiting = [felt.picture(hand_at=np.array([x, HEIGHT + 60])) for x in (60, WIDTH - 60)]
+    assert camera.film(throw, sweep[:1], waiting, throw) == ["d6=2"] * 2
+
+
 def test_dice_lying_there_at_the_start_are_no_throw(reader, felt):
     list(felt.throw(dice("d6=2 d8=2")))
     assert Camera(reader, felt).film(felt.hover(0.5), felt.bump(), felt.throw(dice("d10=1"))) == ["d10=1"]

@@ -12,7 +12,7 @@ parser = argparse.ArgumentParser(
 parser.add_argument("--folder", type=Path, default="training-run", help="holds the renders and checkpoints")
 parser.add_argument("--photos", type=Path, help="labelled real photos to mix in: a folder with photos.jsonl")
 parser.add_argument("--into", type=Path, default="vision/models", help="where the finished models go")
-parser.add_argument("--improve", type=Path, help="begin from the models in this folder, not from nothing")
+parser.add_argument("--improve", action="store_true", help="begin from the shipped models, not from nothing")
 parser.add_argument("--seed", type=int, default=1, help="decides every render and weight")
 parser.add_argument("--dice", type=int, default=120_000, help="how many to render")
 parser.add_argument("--reader-steps", type=int, default=13_000, help="0 leaves the face reader as it is")

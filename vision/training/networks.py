@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from vision.classes import FACES
+from vision.classes import CROP_PX, FACES
 
 
 def _conv(into: int, out: int, stride: int = 1, pad: int = 1) -> nn.Sequential:
@@ -36,9 +36,9 @@ class FaceReader(nn.Module):
         self.head = nn.Linear(256, len(FACES) + 6)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        x = pictures.float().permute(0, 3, 1, 2)
-        x = x - x.mean((2, 3), keepdim=True)
-        x = x / ((x * x).mean((1, 2, 3), keepdim=True).sqrt() + 4)
+        x = pictures.permute(0, 3, 1, 2).reshape(-1, 3, CROP_PX**2).float()  # channels last, the next line is slow
+        x = x - x.mean(2, keepdim=True)
+        x = (x / ((x * x).mean((1, 2), keepdim=True).sqrt() + 4)).view(-1, 3, CROP_PX, CROP_PX)
         return self.head.forward(self.body(x).mean((2, 3)))
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -11,9 +12,13 @@ import cv2
 import numpy as np
 import torch
 
+from vision.runtime import MODELS
 from vision.training.bank import SHARD, render_shard, shard_path
-from vision.training.course import COURSES, train
+from vision.training.course import COURSES, Pupil, train
+from vision.training.quantise import quantise
 from vision.training.stock import Stock
+
+MASTERS = Path(__file__).parent / "masters"  # the shipped models in floats, as they were before rounding
 
 
 def _one_thread() -> None:
@@ -21,19 +26,21 @@ def _one_thread() -> None:
 
 
 def _train(
-    name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: Path | None
+    name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: bool
 ) -> None:
     torch.set_num_threads(threads)
     paths = [shard_path(folder, number) for number in range(shards)]
     stock = Stock.gather(np.random.default_rng(seed), paths, photos, surfaces=30 * shards)
-    train(COURSES[name], stock, folder, seed, steps, improve)
+    train(COURSES[name], stock, folder, seed, steps, MASTERS if improve else None)
+    samples = (Pupil(COURSES[name], seed).lesson(stock, step)[0].numpy() for step in range(4))
+    quantise(folder / f"{name}.onnx", folder / f"{name}-int8.onnx", chain.from_iterable(samples))
 
 
 def rebuild(
     folder: Path,
     photos: Path | None,
     into: Path,
-    improve: Path | None,
+    improve: bool,
     seed: int,
     dice: int,
     reader_steps: int,
@@ -54,4 +61,6 @@ def rebuild(
         )
         list(workers.map(course, steps, steps.values()))
     for name in steps:
-        print(f"wrote {shutil.copy(folder / f'{name}.onnx', into)}")
+        print(f"wrote {shutil.copy(folder / f'{name}-int8.onnx', into / f'{name}.onnx')}")
+        if into.resolve() == MODELS.resolve():
+            print(f"wrote {shutil.copy(folder / f'{name}.onnx', MASTERS)}")
