@@ -12,7 +12,7 @@ REST_SECONDS = 0.21
 
 _LOG = np.rint(128 * np.log1p(np.arange(256) / 40)).clip(0, 255).astype(np.uint8)
 _STEP = 18  # in _LOG's units: a change of about a seventh
-_GLIMMER = 14
+_SPECKS = 3  # in a glance, where a die has some fifty values
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _HALF_A_DIE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
@@ -44,16 +44,16 @@ def solid_parts(mask: Array) -> Array:
 
 
 class Sentry:
-    """A glance at a settled tray, for a fifth of the cost of a look. It errs towards raising the alarm."""
+    """A glance at a settled tray, for a tenth of the cost of a look. It errs towards raising the alarm."""
 
     def __init__(self, scale: float) -> None:
-        self._scale = scale / 2
+        self._scale = scale / 3
         self._anchor: Array | None = None
 
     def stirred(self, picture: Picture) -> bool:
         """Whether anything has changed since the last time that it said so."""
         glance = cv2.LUT(thumbnail(picture, self._scale), _LOG)
-        if self._anchor is not None and cv2.norm(glance, self._anchor, cv2.NORM_INF) <= _GLIMMER:
+        if self._anchor is not None and np.count_nonzero(cv2.absdiff(glance, self._anchor) > _STEP) <= _SPECKS:
             return False
         self._anchor = glance
         return True

@@ -11,7 +11,7 @@ from vision.rest import REST_SECONDS, THUMBNAIL_DIE_PX, RestDetector, Sentry, th
 from vision.sighting import SeenDie, Throw
 
 _PATIENCE = 3.0  # seconds after which a thing that has not moved at all is part of the table, not a hand
-_IDLE_EVERY = 2.0
+_IDLE_EVERY = 4.0
 _DICE_ACROSS = 24  # a guess for when the dice's width is not known
 
 
