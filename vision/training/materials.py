@@ -58,10 +58,10 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
     def at(points: Array) -> Array:
         result = np.repeat(base[:, None], points.shape[1], axis=1)
         if kind == "pearl":
-            flow, grain = bands * swirl(points), veins(points)
+            flow, vein = bands * swirl(points), veins(points)
             # Where two flows of plastic meet, the sheen builds up and then stops at a sharp line.
-            folds = creased * (2.5 * ((flow * 0.17 + grain * 0.1) % 1) ** 2 - 0.8)
-            sheen = amount * (0.7 * np.sin(flow) + 0.7 * grain + folds) / (1 + 0.3 * creased)
+            folds = creased * (2.5 * ((flow * 0.17 + vein * 0.1) % 1) ** 2 - 0.8)
+            sheen = amount * (0.7 * np.sin(flow) + 0.7 * vein + folds) / (1 + 0.3 * creased)
             result = result * (1 + sheen) + np.maximum(sheen, 0) * lustre * (1 - result)
         elif kind == "marble":
             result += (second - base)[:, None] * (0.5 + 0.5 * np.sin(bands * swirl(points) + veins(points)))
