@@ -59,7 +59,7 @@ def _rendered(rng: Rng, stock: Stock) -> Example:
     dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [0.7, 0.7, 1, 1, 1, 2.2]) - (0, 0, 0.02)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
     _surround(rng, stock, stage, centre, size, pick(rng, [0, 0, 0, 0, 1, 1, 2, 3]), 0.72)
-    stacked = rng.random() < 0.015
+    stacked = rng.random() < 0.045
     if stacked:
         x, y = centre + turned(between(rng, 0, 7))[0] * size * between(rng, 0.15, 0.4)
         stage.lay(stock.dice.draw(rng)[0], x, y, size * between(rng, 0.88, 1), random_warp(rng))
