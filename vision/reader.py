@@ -15,6 +15,7 @@ from vision.lessons import Lesson, Lessons
 from vision.likeness import imprint
 from vision.runtime import MODELS, Network
 from vision.sighting import Guess, SeenDie
+from vision.stacks import is_stacked
 
 _NOT_A_DIE, _OTHER_DIE = FACES.index(NOT_A_DIE), FACES.index(OTHER_DIE)
 _OF_SHAPE = {sides: np.array([face.sides == sides for face in FACES], np.float32) for sides in SHAPES}
@@ -34,13 +35,15 @@ class Reader:
     def __init__(self, models: Path = MODELS, threads: int = 1) -> None:
         self._finder = Network(models / "finder.onnx", threads)
         self._faces = Network(models / "reader.onnx", threads)
+        self._stacks = Network(models / "stacks.onnx", threads)
         self.lessons: Lessons | None = None
 
     def read(self, picture: Picture, die_px: float | None = None, earlier: Sequence[Picture] = ()) -> list[SeenDie]:
         """The dice from left to right. `earlier` frames of the same resting dice help with the doubtful ones."""
         spots = find_spots(self._finder, picture, die_px)
         looks = look_at(self._faces, [picture, *earlier], spots, self.lessons)
-        return sorted((_seen(look, picture) for look in _real_dice(looks)), key=lambda die: die.x)
+        dice = (_seen(look, picture, is_stacked(self._stacks, picture, look.spot)) for look in _real_dice(looks))
+        return sorted(dice, key=lambda die: die.x)
 
     def study(self, keepsake: Picture, sides: int, value: int) -> Lesson:
         """The face reader places the die, as it will those that are compared with it."""
@@ -50,7 +53,7 @@ class Reader:
 
 
 def _credit(look: Look) -> float:
-    """How far both networks believe that this is a die."""
+    """How far the finder and the face reader believe that this is a die."""
     return float(look.spot.heat * (1 - look.chances[_NOT_A_DIE]))
 
 
@@ -84,7 +87,7 @@ def _overlap(a: Look, b: Look) -> bool:
     return (a.spot.x - b.spot.x) ** 2 + (a.spot.y - b.spot.y) ** 2 < reach**2
 
 
-def _seen(look: Look, picture: Picture) -> SeenDie:
+def _seen(look: Look, picture: Picture, stacked: bool) -> SeenDie:
     (x, y, size, heat), guesses = look.spot, []
     chances = look.chances * min(1, heat / _FAINT)
     for sides in SHAPES:
@@ -94,4 +97,5 @@ def _seen(look: Look, picture: Picture) -> SeenDie:
     if other > best.shape_chance:
         return SeenDie(None, None, x, y, size, other, guesses=tuple(guesses))
     cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
-    return SeenDie(best.sides, best.value, x, y, size, best.chance, look.cocked > _COCKED, cut, tuple(guesses))
+    cocked = stacked or look.cocked > _COCKED
+    return SeenDie(best.sides, best.value, x, y, size, best.chance, cocked, cut, tuple(guesses))

@@ -39,7 +39,9 @@ def test_touching_dice_are_told_apart(reader):
         x, y = (200, 150) + turned(index * np.pi / 3)[0] * 58 * (index > 0)
         stage.lay(draw_die(die, 0.1, 0, index), x, y, 60, turned(0))
     picture = stage.over(np.full((300, 400, 3), (70, 100, 40), np.uint8), [Shadow(4, 4, 3, 0.4)])
-    assert sorted(die.face for die in reader.read(picture)) == sorted((die.sides, die.value) for die in dice)
+    seen = reader.read(picture)
+    assert sorted(die.face for die in seen) == sorted((die.sides, die.value) for die in dice)
+    assert not any(die.cocked for die in seen)
 
 
 def test_other_dice_are_recognised_as_other(reader):
@@ -49,6 +51,16 @@ def test_other_dice_are_recognised_as_other(reader):
 @pytest.mark.parametrize("sides", [6, 8, 10])
 def test_a_cocked_die_is_unsure(reader, sides):
     [die] = reader.read(photo_of(str(MockDie(sides, 2, cocked=True))))
+    assert (die.cocked, die.sure) == (True, False)
+
+
+@pytest.mark.parametrize(("lower", "upper"), [("d6=5", "d8=3"), ("d6=2", "d6=4"), ("d10=7", "d10=2")])
+def test_a_die_on_top_of_another_is_to_be_thrown_again(reader, lower, upper):
+    picture = np.full((300, 400, 3), (70, 100, 40), np.uint8)
+    for word, x, y, spin in ((lower, 182, 140, 0), (upper, 200, 150, 0.7)):
+        (stage := Stage(400, 300)).lay(draw_die(parse_die(word), 0.1, 0, spin), x, y, 60, turned(0))
+        picture = stage.over(picture, [Shadow(4, 4, 3, 0.4)])
+    [die] = reader.read(picture, 60)
     assert (die.cocked, die.sure) == (True, False)
 
 

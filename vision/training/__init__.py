@@ -1,1 +1,1 @@
-"""Makes the two models. Needs the `train` extra, and is never imported at play."""
+"""Makes the models. Needs the `train` extra, and is never imported at play."""

@@ -1,4 +1,4 @@
-"""Renders dice, then trains the finder and the face reader on them. Run it again to resume."""
+"""Renders dice, then trains the networks on them. Run it again to resume."""
 
 import argparse
 from pathlib import Path
@@ -17,7 +17,8 @@ parser.add_argument("--seed", type=int, default=1, help="decides every render an
 parser.add_argument("--dice", type=int, default=120_000, help="how many to render")
 parser.add_argument("--reader-steps", type=int, default=13_000, help="0 leaves the face reader as it is")
 parser.add_argument("--finder-steps", type=int, default=16_000, help="0 leaves the finder as it is")
-parser.add_argument("--threads", type=int, default=1, help="for each network; the two train side by side")
+parser.add_argument("--stacks-steps", type=int, default=8_000, help="0 leaves the stack spotter as it is")
+parser.add_argument("--threads", type=int, default=1, help="for each network; they train side by side")
 options = parser.parse_args()
 if options.photos and not (options.photos / "photos.jsonl").is_file():
     parser.error(f"{options.photos} has no photos.jsonl")

@@ -14,12 +14,12 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from vision.classes import CROP_PX
-from vision.training import crops, trays
+from vision.classes import CROP_PX, STACK_PX
+from vision.training import crops, stacks, trays
 from vision.training.chance import Rng
-from vision.training.losses import finder_loss, reader_loss
+from vision.training.losses import finder_loss, reader_loss, stacks_loss
 from vision.training.muon import Muon
-from vision.training.networks import FaceReader, Finder
+from vision.training.networks import FaceReader, Finder, StackSpotter
 from vision.training.stock import Stock
 from vision.training.thaw import thaw
 
@@ -40,6 +40,7 @@ class Course:
 COURSES = {
     "reader": Course("reader", FaceReader, crops.random_crop, reader_loss, 128, CROP_PX, {0: "dice"}),
     "finder": Course("finder", Finder, trays.random_tray, finder_loss, 32, trays.PATCH_PX, {1: "height", 2: "width"}),
+    "stacks": Course("stacks", StackSpotter, stacks.random_stack, stacks_loss, 96, STACK_PX, {0: "dice"}),
 }
 
 

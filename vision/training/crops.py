@@ -59,8 +59,7 @@ def _rendered(rng: Rng, stock: Stock) -> Example:
     dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [0.7, 0.7, 1, 1, 1, 2.2]) - (0, 0, 0.02)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
     _surround(rng, stock, stage, centre, size, pick(rng, [0, 0, 0, 0, 1, 1, 2, 3]), 0.72)
-    stacked = rng.random() < 0.045
-    if stacked:
+    if rng.random() < 0.045:  # on top of another die
         x, y = centre + turned(between(rng, 0, 7))[0] * size * between(rng, 0.15, 0.4)
         stage.lay(stock.dice.draw(rng)[0], x, y, size * between(rng, 0.88, 1), random_warp(rng))
     stage.lay(sprite, centre[0], centre[1], size, warp)
@@ -70,7 +69,7 @@ def _rendered(rng: Rng, stock: Stock) -> Example:
     if rng.random() < 0.04:  # at the edge of the frame, where the reader repeats the last row of pixels
         edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 13))
         edge[:rows] = edge[rows]
-    return Example(picture, truth.chances, float(truth.cocked or stacked), (dx, dy, growth), 1, tuple(warp @ truth.up))
+    return Example(picture, truth.chances, float(truth.cocked), (dx, dy, growth), 1, tuple(warp @ truth.up))
 
 
 def _no_die(rng: Rng, stock: Stock) -> Example:

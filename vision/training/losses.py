@@ -19,6 +19,12 @@ def reader_loss(
     return loss, float((faces.argmax(1) == chances.argmax(1)).float().mean())
 
 
+def stacks_loss(answer: Tensor, stacked: Tensor) -> tuple[Tensor, float]:
+    """The figure is the share of crops judged right."""
+    loss = functional.binary_cross_entropy_with_logits(answer[:, 0], stacked)
+    return loss, float(((answer[:, 0] > 0) == (stacked > 0)).float().mean())
+
+
 def finder_loss(answer: Tensor, heat: Tensor, counts: Tensor, place: Tensor) -> tuple[Tensor, float]:
     """A focal loss on the heat map. The figure is the share of centres found."""
     belief = torch.sigmoid(answer[:, 0])

@@ -1,13 +1,21 @@
-"""The two networks. Each takes pictures as OpenCV holds them: bytes, blue first, channels last."""
+"""The networks. Each takes pictures as OpenCV holds them: bytes, blue first, channels last."""
 
 import torch
 from torch import Tensor, nn
 
-from vision.classes import CROP_PX, FACES
+from vision.classes import FACES
 
 
 def _conv(into: int, out: int, stride: int = 1, pad: int = 1) -> nn.Sequential:
     return nn.Sequential(nn.Conv2d(into, out, 3, stride, pad, bias=False), nn.BatchNorm2d(out), nn.ReLU(inplace=True))
+
+
+def _levelled(pictures: Tensor) -> Tensor:
+    """Channels first, with the colour cast and the contrast taken out."""
+    px = int(pictures.shape[1])
+    x = pictures.permute(0, 3, 1, 2).reshape(-1, 3, px**2).float()  # channels last, the next line is slow
+    x = x - x.mean(2, keepdim=True)
+    return (x / ((x * x).mean((1, 2), keepdim=True).sqrt() + 4)).view(-1, 3, px, px)
 
 
 class _Residual(nn.Module):
@@ -36,10 +44,21 @@ class FaceReader(nn.Module):
         self.head = nn.Linear(256, len(FACES) + 6)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        x = pictures.permute(0, 3, 1, 2).reshape(-1, 3, CROP_PX**2).float()  # channels last, the next line is slow
-        x = x - x.mean(2, keepdim=True)
-        x = (x / ((x * x).mean((1, 2), keepdim=True).sqrt() + 4)).view(-1, 3, CROP_PX, CROP_PX)
-        return self.head.forward(self.body(x).mean((2, 3)))
+        return self.head.forward(self.body(_levelled(pictures)).mean((2, 3)))
+
+
+class StackSpotter(nn.Module):
+    """Gives the logit that the die in the middle lies on another."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 32), _conv(32, 48, 2), _conv(48, 48), _conv(48, 64, pad=0)
+        )
+        self.head = nn.Linear(64, 1)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.head.forward(self.body(_levelled(pictures)).mean((2, 3)))
 
 
 class Finder(nn.Module):

@@ -1,4 +1,4 @@
-"""Rebuilds both models from a seed. Run again, it resumes."""
+"""Rebuilds the models from a seed. Run again, it resumes."""
 
 import os
 import shutil
@@ -45,12 +45,14 @@ def rebuild(
     dice: int,
     reader_steps: int,
     finder_steps: int,
+    stacks_steps: int,
     threads: int,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     into.mkdir(parents=True, exist_ok=True)
     shards = -(-dice // SHARD)
-    steps = {name: count for name, count in (("reader", reader_steps), ("finder", finder_steps)) if count}
+    asked = {"reader": reader_steps, "finder": finder_steps, "stacks": stacks_steps}
+    steps = {name: count for name, count in asked.items() if count}
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_WAIT_POLICY="PASSIVE")
     with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_one_thread) as workers:
         rendering = workers.map(partial(render_shard, folder, seed, count=min(dice, SHARD)), range(shards))
