@@ -98,7 +98,8 @@ class Lessons:
         shape_chances = np.bincount(_SIDES, chances)[_SIDES[faces]]
         weights = np.exp((scores - (_OVERRULING if sure else _EVEN)) / _KEENNESS) * (0.1 + 0.9 * shape_chances)
         best = weights.argmax()
-        weights[best] += min(1, 4 * chances[UNREADABLE].sum()) * shape_chances[best]
+        if UNREADABLE[chances.argmax()] or scores[best] > _EVEN:  # a faint likeness never beats a legible face
+            weights[best] += min(1, 4 * chances[UNREADABLE].sum()) * shape_chances[best]
         weights[lone] = np.minimum(weights[lone], _A_LONE_VOICE * chances.max())
         weighed = chances + np.bincount(faces, weights, len(FACES))
         return np.asarray(weighed / weighed.sum())

@@ -70,7 +70,7 @@ def test_three_examples_teach_a_logo(photos, listed, tmp_path):
 def test_twenty_photos_halve_the_errors_on_ornate_dice_and_spare_the_rest(photos, listed, tmp_path):
     theirs = [photo for photo in photos if photo["source"] == "banachowicz"]
     ornate = [{**p, "dice": [die for die in p["dice"] if die.get("hard") in ("ornate", "logo")]} for p in theirs[20:]]
-    strangers = [photo for photo in photos if photo["source"] not in ("banachowicz", "fudw")][::3]
+    strangers = [photo for photo in photos if photo["source"] not in ("banachowicz", "fudw")]
     reader = Reader()
     before = [figures(listed(some), reader) for some in (ornate, strangers)]
     School(tmp_path, reader).teach(listed(theirs[:20]), "theirs")
