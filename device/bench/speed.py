@@ -50,8 +50,9 @@ def measure(reader: Reader) -> Iterator[Figure]:
     yield Figure("ten_dice", "Ten dice in a 1280x720 frame, their width known", ten)
     yield Figure("tutorial", "Median blur and blob detector on the same frames", blobs)
     yield Figure("ratio", "The first as a share of the second", ten / blobs, "", 0.2)
-    hundred = median_ms(read, [textured_frame(100, seed) for seed in range(3)])
-    yield Figure("growth", "A hundred dice, in times ten dice", hundred / ten, "x", 10)
+    crowds = [textured_frame(100, seed) for seed in range(3)]
+    growth = statistics.median(median_ms(read, [crowd]) / median_ms(read, frames) for crowd in crowds * 2)
+    yield Figure("growth", "A hundred dice, in times ten dice", growth, "x", 10)
     yield Figure("unknown_scale", "The same ten dice, their width unknown", median_ms(reader.read, frames), most=150)
 
     watcher, noise = Watcher(reader, DIE_PX), np.random.default_rng(0).integers(0, 4, (4, HEIGHT, WIDTH, 3), np.uint8)
