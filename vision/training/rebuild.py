@@ -32,7 +32,8 @@ def _train(
     paths = [shard_path(folder, number) for number in range(shards)]
     stock = Stock.gather(np.random.default_rng(seed), paths, photos, surfaces=30 * shards)
     train(COURSES[name], stock, folder, seed, steps, MASTERS if improve else None)
-    samples = (Pupil(COURSES[name], seed).lesson(stock, step)[0].numpy() for step in range(4))
+    pupil = Pupil(COURSES[name], seed)
+    samples = (pupil.lesson(stock, step)[0].numpy() for step in range(4))
     quantise(folder / f"{name}.onnx", folder / f"{name}-int8.onnx", chain.from_iterable(samples))
 
 
