@@ -13,6 +13,8 @@ from config.errors import ConfigError
 from config.text import TextFile
 from config.toml_file import normalize_key
 
+_CODE_FENCE = "```"  # closes a table that was copied from a chat or a Markdown page
+
 
 @dataclass(frozen=True)
 class Row:
@@ -70,6 +72,8 @@ def _rows_under(top: Row, headings: list[str], lines: list[tuple[int, list[str]]
     if twice := [key for key in keys if key and keys.count(key) > 1]:
         raise top.error(f"two columns are headed {twice[0]!r}; rename one")
     for line, cells in lines:
+        if cells == [_CODE_FENCE]:
+            continue
         row = Row(top.path, line, {key: cell for key, cell in zip(keys, cells + [""] * len(keys), strict=False) if key})
         if any(cells[len(keys) :]):
             errors.append(LineError(line, 'more cells than headings; put "quotes" round any cell with a comma in it'))

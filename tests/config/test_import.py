@@ -87,6 +87,11 @@ def test_a_spreadsheet_as_people_save_it(understood):
     assert understood(messy, "b.csv", "cp1252") == understood(rows, "a.csv")
 
 
+def test_the_fence_round_a_table_from_a_chat_is_no_character(understood):
+    rows = f"{PLAIN}Ines,4,5,4\n"
+    assert understood(f"```csv\n{rows}```\n", "b.csv") == understood(rows, "a.csv")
+
+
 def test_an_imported_spreadsheet_is_a_party_file(dicetray, understood):
     party = understood(dicetray("import", EXAMPLE).out)
     assert [sheet["name"] for sheet in party["npc"]] == ["Thug"]
