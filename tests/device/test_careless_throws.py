@@ -10,9 +10,11 @@ import pytest
 
 from config.paths import example_party
 from device.flow.events import Button
-from device.mock.dice import parse_die
-from device.mock.tray_scene import FPS, HEIGHT
+from device.mock.dice import draw_die, parse_die
+from device.mock.tray_scene import DIE_PX, FPS, HEIGHT, WIDTH
 from device.runtime import clips
+from vision.render.compositor import Compositor, turned
+from vision.render.hand import hand
 
 GM = "throw d8=2 d8=7\n"
 
@@ -202,6 +204,16 @@ def test_the_screen_says_why_a_throw_is_held_back(rig):
     assert "Dice still moving" in rig.words
     rig.film(spinning[2 * FPS :])
     assert "Dice still moving" not in rig.words
+
+
+def test_the_screen_says_that_dice_in_a_hand_are_not_yet_thrown(rig):
+    stage = Compositor(WIDTH, HEIGHT)
+    stage.lay(hand(np.random.default_rng(0)), 420, 270, 16 * DIE_PX, turned(0))
+    stage.lay(draw_die(parse_die("d8=2"), 0, 0, 0), 400, 270, DIE_PX, turned(0))
+    rig.film([stage.over(rig.felt.picture(), [])] * FPS)
+    assert "Hand over the dice" in rig.words
+    rig.film([rig.felt.picture()] * FPS)
+    assert "Hand over the dice" not in rig.words
 
 
 def test_that_was_wrong_saves_a_clip_that_watch_plays_again(play, dicetray, tmp_path):
