@@ -7,10 +7,13 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
+from vision.model_spec import READER_FACES, Face
 from vision.runtime import MODELS, Network
 from vision.training.assets import Assets
+from vision.training.crops import random_crop
 from vision.training.fonts import installed_fonts
 from vision.training.onnx_to_torch import load_weights
+from vision.training.photos import LabelledDie, Photo
 from vision.training.quantise import quantise
 from vision.training.rebuild import FLOAT_MODELS
 from vision.training.sprite_cache import render_shard, shard_path
@@ -25,6 +28,21 @@ def assets(tmp_path_factory):
         pytest.skip(str(error))
     render_shard(folder := tmp_path_factory.mktemp("bank"), seed=1, number=0, count=40)
     return Assets.gather(np.random.default_rng(1), [shard_path(folder, 0)], None, surfaces=20)
+
+
+def answers_taught_by(assets, die):
+    """The answers that the face reader may give for a photo of this one die."""
+    with_photo = replace(assets, photos=[Photo(np.full((100, 100, 3), 90, np.uint8), [die])])
+    rng = np.random.default_rng(1)
+    examples = [random_crop(rng, with_photo) for _ in range(100)]
+    return {READER_FACES[n] for example in examples if example.any_of for n in np.flatnonzero(example.chances)}
+
+
+def test_a_photo_teaches_pips_but_only_the_shape_of_a_die_with_numerals(assets):
+    assert answers_taught_by(assets, LabelledDie(50, 50, 60, 6, 4, pips=True)) == {Face(6, 4, pips=True)}
+    assert answers_taught_by(assets, LabelledDie(50, 50, 60, 8, 4)) == {Face(8, value) for value in range(1, 9)}
+    assert answers_taught_by(assets, LabelledDie(50, 50, 60, 20, 4)) == {Face(20, None)}
+    assert answers_taught_by(assets, LabelledDie(50, 50, 60, 8, None)) == set()
 
 
 @pytest.mark.parametrize("name", CONFIGS)

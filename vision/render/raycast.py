@@ -34,8 +34,11 @@ class Body:
     ink_gloss: float = 0.3
     clear: float = 0.0  # translucency
     ghost: float = 0.5  # how plainly the far numerals show through a wholly clear die
+    pale_ghost: float = 0.0  # how far they lose their colour, as the unpainted back of an engraving does
     frame: float = 0.0  # width of an inked or metal rim round each face
     metal: float = 0.0  # how far the ink's brightness follows the slope of the engraving, as gilt does
+    drilled: float = 0.0  # the slope at the rim of a pip that is hollowed out
+    bowl: float = 2.0  # from 1, a cone that catches the light in a wedge, to 2, a bowl that shows a spot
 
 
 class Lamp(NamedTuple):
@@ -145,8 +148,10 @@ def _shade(body: Body, shot: Shot, points: Array, rays: Array) -> Array:
         rounded = np.clip(((points * points).sum(axis=0) ** 0.5 - body.ball) * 30 + 1, 0, 1)
         normal += rounded * (points / body.ball - normal)
 
-    hollow = cv2.GaussianBlur(faces.ink, (0, 0), body.dish)
-    slopes = [cv2.Sobel(hollow, -1, dx, 1 - dx, scale=body.depth * body.dish / 4) for dx in (1, 0)]
+    hollow = cv2.GaussianBlur(faces.ink, (0, 0), body.dish) * (body.depth * body.dish / 4)
+    if body.drilled:
+        hollow += _pip_depths(faces.ink, body.bowl) * (body.drilled / 8)
+    slopes = [cv2.Sobel(hollow, -1, dx, 1 - dx) for dx in (1, 0)]
     ink, east, south = faces.look_up(cv2.merge([faces.ink, *slopes]), face, points)
     if body.frame:
         ink = np.maximum(ink, (heights > highest - body.frame).sum(axis=0) > 1)
@@ -177,14 +182,23 @@ def _shade(body: Body, shot: Shot, points: Array, rays: Array) -> Array:
     return np.asarray(colour * colour * light + glint * (body.gloss + ink * (body.ink_gloss - body.gloss)))
 
 
+def _pip_depths(ink: Array, bowl: float) -> Array:
+    """In tile pixels, for a slope of 1 at the rim."""
+    inside = cv2.distanceTransform((ink > 0.5).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    inside = inside.reshape(-1, TILE * TILE)
+    radius = inside.max(axis=1, keepdims=True) + 0.5
+    return cv2.blur((radius * (1 - (1 - inside / radius) ** bowl) / bowl).reshape(ink.shape), (3, 3))
+
+
 def _see_through(body: Body, faces: _Faces, colour: Array, heights: Array, points: Array, bent: Array) -> Array:
     """The far faces and their numerals, as they show through a translucent die."""
     outward = faces.normals.T @ bent
     travel = np.where(outward > 0, -heights / np.maximum(outward, 1e-4), 9)
     far = travel.argmin(axis=0)
-    ghost = faces.look_up(cv2.blur(faces.ink, (3, 3)), far, points + bent * np.minimum(travel.min(axis=0), 2))
+    ghost = faces.look_up(faces.ink, far, points + bent * np.minimum(travel.min(axis=0), 2))
     facet = (faces.normals[0] * 0.4 + faces.normals[1] * 0.3)[far]
     tinted = body.inks[0].astype(np.float32)[:, None] * (0.35 + 0.65 * colour / max(0.05, float(colour.max())))
+    tinted += body.pale_ghost * (tinted.max(axis=0) - tinted)
     colour = colour * (1 + body.clear * facet)
     return np.asarray(colour + ghost * (body.ghost * body.clear) * (tinted - colour))
 

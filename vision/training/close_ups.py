@@ -16,7 +16,7 @@ from vision.training.sampling import Rng, between, pick
 from vision.training.surfaces import cut
 
 # The share of each shape's dice that is used. The face reader already reads the d6, d8 and d10.
-_USED = {0: 0, 4: 0.45, 6: 0.12, 8: 0.12, 10: 0.12, 12: 1, 20: 0.35, 100: 0.2}
+_USED = {0: 0, 4: 0.45, 6: 0.22, 8: 0.12, 10: 0.12, 12: 1, 20: 0.35, 100: 0.2}
 
 
 def random_close_up(rng: Rng, assets: Assets) -> tuple[Picture, Array, int]:

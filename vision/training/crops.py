@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SYMMETRY
+from vision.crops import cut_out
+from vision.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
 from vision.render.compositor import Compositor, turned
 from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
 from vision.training.augment import degrade
@@ -29,11 +30,27 @@ class Example(NamedTuple):
     up: tuple[float, float] = (0, 0)
     faces: Array = np.zeros((MAX_FACES, 7), np.float32)  # share, centre (2), tilt (2), spin and radius; or zeros
     symmetry: int = 1
+    any_of: float = 0  # 1 if `chances` marks several answers, and any of them will do
 
 
 def random_crop(rng: Rng, assets: Assets) -> Example:
-    """Renders only. Photos that cover few faces teach that whatever looks real shows one of those faces."""
-    return _no_die(rng, assets) if rng.random() < 0.11 else _rendered(rng, assets)
+    kind = rng.random()
+    if kind < 0.12:
+        return _no_die(rng, assets)
+    return (_photographed(rng, assets) if kind < 0.17 and assets.photos else None) or _rendered(rng, assets)
+
+
+def _photographed(rng: Rng, assets: Assets) -> Example | None:
+    """A numeral's value is left open, or the few that were photographed would be the answer to all that looks real."""
+    photo = max(pick(rng, assets.photos), pick(rng, assets.photos), key=lambda each: len(each.dice))
+    if not photo.dice or (die := pick(rng, photo.dice)).value is None or die.sides not in SHAPES:
+        return None
+    faces = [face for face in READER_FACES if face.sides == die.sides and face.pips == die.pips]
+    faces = [face for face in faces if face.value and (face.value == die.value or not die.pips)] or faces
+    dx, dy, growth = rng.normal(0, (0.035, 0.035, 0.07))
+    span, turn = die.size * CROP_SPAN * np.exp(growth), between(rng, 0, 360)
+    picture = cut_out(photo.picture, die.x + dx * die.size, die.y + dy * die.size, span, CROP_PX, turn)
+    return Example(degrade(rng, picture, 0.7), _ONE_HOT[[FACE_INDEX[face] for face in faces]].sum(axis=0), any_of=1)
 
 
 def _finish(rng: Rng, assets: Assets, compositor: Compositor) -> Picture:
@@ -49,7 +66,7 @@ def _surround(
 ) -> None:
     angle = between(rng, 0, 7)
     for _ in range(count):
-        angle += between(rng, 1.1, 2.2)
+        angle += between(rng, 1.1, 2.2 if count < 4 else 1.3)
         x, y = centre + turned(angle)[0] * size * between(rng, gap, gap + 0.3)
         compositor.lay(assets.dice.draw(rng)[0], x, y, size * scaled(rng, 0.85, 1.15), random_warp(rng))
 
@@ -63,7 +80,7 @@ def _rendered(rng: Rng, assets: Assets) -> Example:
         warp = turned(rng.normal(0, 0.16) + np.pi * (rng.random() < 0.15) - np.arctan2(x, -y)) @ warp
     dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [0.7, 0.7, 1, 1, 1, 2.2]) - (0, 0, 0.02)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
-    _surround(rng, assets, compositor, centre, size, pick(rng, [0, 0, 0, 0, 1, 1, 2, 3]), 0.72)
+    _surround(rng, assets, compositor, centre, size, pick(rng, [0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 5]), 0.72)
     if rng.random() < 0.045:  # on top of another die
         x, y = centre + turned(between(rng, 0, 7))[0] * size * between(rng, 0.15, 0.4)
         compositor.lay(assets.dice.draw(rng)[0], x, y, size * between(rng, 0.88, 1), random_warp(rng))

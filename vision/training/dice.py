@@ -17,6 +17,8 @@ from vision.training.sampling import Rng, between, brightness, pick, scaled
 
 _SIDES = [6] * 15 + [8] * 7 + [10] * 9 + [4] * 5 + [12] * 3 + [20] * 7 + [100] * 4 + [0] * 2  # 0 is an odd shape
 _SPRITE_PX = {4: 104, 20: 88}  # their numerals are small
+_MAX_BEVEL = {4: 0.09, 6: 0.1, 8: 0.06, 10: 0.06, 100: 0.06}
+_MAX_CORNER = {4: 0.2, 6: 0.14, 8: 0.14, 10: 0.13, 100: 0.13}
 MAX_FACES = 5
 _MIN_FACING = 0.5
 
@@ -124,29 +126,34 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
     pips, casino = style == "pips", style == "casino"
     base, paint = materials.casino_colours(rng) if casino else materials.random_colours(rng, pips)
     inks = np.tile(paint, (len(ink.tiles), 1))
-    if pips and brightness(base) > 0.6 and rng.random() < 0.4:
+    if pips and brightness(base) > 0.6 and rng.random() < 0.5:
         inks[:] = pick(rng, [materials.BLACK, materials.BLUE])
         inks[np.isin(ink.values, pick(rng, [[1], [1, 4]]))] = materials.RED
     rounded = sides == 6 and not casino and rng.random() < (0.7 if pips else 0.3)
     framed = style == "numerals" and rng.random() < (0.1 if sides == 4 else 0.045)
+    drilled = pips and rng.random() < 0.45
+    tumbled = sides in (8, 10, 100) and rng.random() < 0.3  # polished until the edges are round
     return Body(
         shape,
         ink.tiles,
         inks,
         materials.random_material(rng, base, paint, plain=1 if casino else 0.65 if pips else 0.3),
-        bevel=0.008 if casino else scaled(rng, 0.008, {6: 0.1, 4: 0.09, 8: 0.06}.get(sides, 0.05)),
-        corner=0.02 if casino else between(rng, 0.02, {6: 0.14, 4: 0.2, 8: 0.14}.get(sides, 0.08)),
+        bevel=0.008 if casino else scaled(rng, 0.03 if tumbled else 0.008, _MAX_BEVEL.get(sides, 0.05)),
+        corner=0.02 if casino else between(rng, 0.06 if tumbled else 0.02, _MAX_CORNER.get(sides, 0.08)),
         ball=between(rng, 0.74, 0.92) if rounded else 9,
         gloss=scaled(rng, 0.03, 0.55),
         shine=scaled(rng, 15, 200),
-        depth=0 if casino else between(rng, 0, 1.6),
+        depth=0 if casino else between(rng, 0, 0.5 if drilled else 1.6),
         dish=scaled(rng, 1.5, 6) if pips else between(rng, 0.7, 1.4),
         grime=pick(rng, [0, 0, between(rng, 0, 0.8), between(rng, 0, 0.8), between(rng, 0.5, 2.2)]),
-        ink_gloss=scaled(rng, 0.03, 1.2 if pips else 0.4),
+        ink_gloss=scaled(rng, 0.3, 3) if drilled else scaled(rng, 0.03, 1.2 if pips else 0.4),
         clear=clear,
         ghost=between(rng, 0.2, 0.7) if casino else between(rng, 0.35, 1.1),
+        pale_ghost=between(rng, 0, 1),
         frame=between(rng, 0.04, 0.11) * {6: 1.3, 4: 0.85, 12: 0.5, 20: 0.4}.get(sides, 0.7) if framed else 0,
         metal=between(rng, 0.2, 0.8) if rng.random() < 0.18 else 0,
+        drilled=between(rng, 0.3, 1.1) * drilled,
+        bowl=between(rng, 1, 2.2),
     )
 
 

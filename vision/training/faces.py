@@ -108,13 +108,13 @@ def _d4_numerals(rng: Rng) -> Numerals:
 
 def _pip_tiles(rng: Rng, values: list[int]) -> list[Array]:
     offset = between(rng, 0.19, 0.36)
-    eastern = rng.random() < 0.35  # a big one, the two level, the six in narrow columns
+    eastern = rng.random() < 0.4  # a big one, the two level, the six in narrow columns
     radius = offset * between(rng, 0.25, 0.54)
     columns = between(rng, 0.6, 1) if eastern or rng.random() < 0.25 else 1
     style = Pips(
         offset=offset,
         radius=min(radius, 0.49 - offset),
-        one=between(rng, 1.2, 2.3) if eastern or rng.random() < 0.1 else 1,
+        one=between(rng, 1.2, 2.5) if eastern or rng.random() < 0.1 else 1,
         six=(max(columns, 1.1 * radius / offset), between(rng, 1, 1.18)),
         level_two=eastern and rng.random() < 0.6,
         squeeze=between(rng, 0.75, 1) if eastern else 1,

@@ -46,7 +46,7 @@ def installed_fonts() -> FontSet:
             (fonts.slanted if _SLANTED.search(path.name) else fonts.upright).append(digits)
             fonts.letters.extend(glyph(font, letter) for letter in "aeMRkxgW"[len(fonts.letters) % 3 :: 3])
     fonts.engraved.extend(filter(_evenly_stroked, fonts.upright))
-    fonts.emblems[:] = [ink for ink in fonts.emblems if 0.6 < ink.shape[0] / ink.shape[1] < 1.6 and ink.any()]
+    fonts.emblems[:] = [ink for ink in fonts.emblems if 0.6 < ink.shape[0] / ink.shape[1] < 1.6 and _has_detail(ink)]
     if not (fonts.engraved and fonts.slanted and fonts.emblems):
         raise FileNotFoundError(f"too few fonts under {FONT_FOLDERS[0]}: install those listed in docs/reader.md")
     return fonts
@@ -55,6 +55,12 @@ def installed_fonts() -> FontSet:
 def _known(path: Path) -> list[int]:
     with TTFont(path, lazy=True) as font:
         return sorted(font.getBestCmap() or ())
+
+
+def _has_detail(ink: Array) -> bool:
+    """A disc with little on it would teach the networks to doubt a large single pip."""
+    shape, disc = cv2.resize(ink, (21, 21)) > 127, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (21, 21)) > 0
+    return bool(ink.any() and (shape & disc).sum() < 0.75 * (shape | disc).sum())
 
 
 def _evenly_stroked(digits: Digits) -> bool:

@@ -22,13 +22,22 @@ _CELLS = torch.cartesian_prod(_CELL_PLACES, _CELL_PLACES).flip(1)  # x and y, in
 
 
 def reader_loss(
-    answer: Tensor, chances: Tensor, place: Tensor, placed: Tensor, up: Tensor, faces: Tensor, symmetry: Tensor
+    answer: Tensor,
+    chances: Tensor,
+    place: Tensor,
+    placed: Tensor,
+    up: Tensor,
+    faces: Tensor,
+    symmetry: Tensor,
+    any_of: Tensor,
 ) -> tuple[Tensor, float]:
     """The accuracy is the share of crops read right."""
     logits, where, upward, pose = answer.split_with_sizes([len(READER_FACES), 3, 2, POSE_CHANNELS * len(_CELLS)], dim=1)
     place_error = functional.smooth_l1_loss(where / PLACE_GAIN, place, reduction="none", beta=0.03).sum(1)
     up_error = ((upward - up) ** 2).sum(1) * (up.abs().sum(1) > 0)
     pose_error = _pose_loss(pose.reshape(len(pose), POSE_CHANNELS, -1).transpose(1, 2), faces, symmetry)
+    preferred = logits.detach().masked_fill(chances == 0, -1e4).softmax(1)
+    chances = torch.lerp(chances, preferred, any_of[:, None])
     loss = functional.cross_entropy(logits, chances, label_smoothing=0.004)
     loss = loss + (2 * place_error * placed + 0.4 * up_error + pose_error).mean()
     return loss, float((logits.argmax(1) == chances.argmax(1)).float().mean())

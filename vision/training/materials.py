@@ -17,8 +17,9 @@ def random_colours(rng: Rng, pips: bool) -> tuple[Array, Array]:
     base, kind = colour(rng), rng.random()
     if kind < (0.35 if pips else 0.1):  # white, ivory or bone
         base = np.array([between(rng, 0.7, 1), between(rng, 0.92, 1), 1], np.float32) * between(rng, 0.8, 1)
-    elif pips and kind < 0.38:  # pips that were never painted, or have worn
-        return base * 0.7 + 0.12, base * between(rng, 0.1, 0.35)
+    elif pips and kind < 0.42:  # pips that were never painted, or have worn
+        base = base * 0.7 + 0.1
+        return base, base * between(rng, 0.15, 0.6)
     elif kind > 0.84:  # white ink on a pastel, which is faint and common
         tint = 0.5 + 0.5 * base / base.max()
         pastel = np.minimum(tint * between(rng, 0.55, 0.78) / brightness(tint), 1)
@@ -58,6 +59,7 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
     ]
     second, amount, bands = companion(between(rng, 0.4, 1)), between(rng, 0.06, 0.42), between(rng, 1.5, 5)
     lustre, creased = between(rng, 0.2, 1.5), between(rng, 0.8, 2) * (rng.random() < 0.6)
+    threads = between(rng, 0.15, 0.6) * (rng.random() < 0.4)
 
     def at(points: Array) -> Array:
         result = np.repeat(base[:, None], points.shape[1], axis=1)
@@ -66,6 +68,7 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
             # Where two flows of plastic meet, the sheen builds up and then stops at a sharp line.
             folds = creased * (2.5 * ((flow * 0.17 + vein * 0.1) % 1) ** 2 - 0.8)
             sheen = amount * (0.7 * np.sin(flow) + 0.7 * vein + folds) / (1 + 0.3 * creased)
+            sheen += threads * np.maximum(np.sin(2.5 * flow + 0.6 * vein), 0) ** 4
             result = result * (1 + sheen) + np.maximum(sheen, 0) * lustre * (1 - result)
         elif kind == "marble":
             result += (second - base)[:, None] * (0.5 + 0.5 * np.sin(bands * swirl(points) + veins(points)))

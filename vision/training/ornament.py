@@ -70,9 +70,9 @@ def medallion(rng: Rng, height: float) -> Array:
     spikes = 1 + between(rng, 0, 0.25) * (np.arange(48) % pick(rng, [3, 4, 6, 48]) == 0)
     rim = np.column_stack([np.cos(turns), np.sin(turns)]) * height * 0.46
     tile = cv2.fillPoly(blank_tile(), [on_tile(rim * spikes[:, None])], 255, cv2.LINE_AA, 4)
-    if rng.random() < 0.6:
+    if rng.random() < 0.75:
         cv2.fillPoly(tile, [on_tile(rim * between(rng, 0.75, 0.9))], 0, cv2.LINE_AA, 4)
-    return cv2.absdiff(tile, emblem(rng, height * between(rng, 0.5, 0.8), 0))
+    return cv2.absdiff(tile, emblem(rng, height * between(rng, 0.6, 0.85), 0))
 
 
 def _character(rng: Rng) -> Array:

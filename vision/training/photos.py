@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,6 +24,9 @@ class LabelledDie:
     x: float
     y: float
     size: float
+    sides: int | None = None
+    value: int | None = None  # None too if the face is a logo, is seen from the side or is otherwise hard to read
+    pips: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,15 @@ def load_photos(folder: Path) -> list[Photo]:
             entry = json.loads(line)
             scale = min(1, 64 / min((die["size"] for die in entry["dice"]), default=64))
             picture = load_picture(folder / entry["image"])
-            dice = [LabelledDie(die["x"] * scale, die["y"] * scale, die["size"] * scale) for die in entry["dice"]]
+            dice = [_labelled(die, scale) for die in entry["dice"]]
             photos.append(Photo(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), dice))
     return photos
+
+
+def _labelled(die: dict[str, Any], scale: float) -> LabelledDie:
+    value = None if "hard" in die else die.get("value")
+    place = (die[key] * scale for key in ("x", "y", "size"))
+    return LabelledDie(*place, sides=die.get("sides"), value=value, pips=bool(die.get("pips")))
 
 
 def without_dice(photo: Photo) -> Picture:

@@ -29,6 +29,7 @@ def _train(
     name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: bool
 ) -> None:
     torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # denormal floats are slow
     paths = [shard_path(folder, number) for number in range(shards)]
     assets = Assets.gather(np.random.default_rng(seed), paths, photos, surfaces=30 * shards)
     train(CONFIGS[name], assets, folder, seed, steps, FLOAT_MODELS if improve else None)

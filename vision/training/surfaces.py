@@ -30,6 +30,7 @@ def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
         _wood,
         _cloth,
         _polka_dots,
+        _keyboard,
         _table,
         _print,
         _artwork,
@@ -41,6 +42,8 @@ def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
         surface = _tray(rng, surface, pick(rng, makers)(rng))
     elif rng.random() < 0.25:
         surface = _collage(rng, [surface, pick(rng, makers)(rng), _wood(rng), _felt(rng) * 0.15, _felt(rng)])
+    if rng.random() < 0.15:
+        _cords(rng, surface)
     if rng.random() < 0.3:
         _crumbs(rng, surface)
     shade = noise_field(rng, _SIZE, 3, scaled(rng, 3, 12))
@@ -95,6 +98,8 @@ def _polka_dots(rng: Rng) -> Array:
     """Any patch of it is like a face with pips, but for the edges."""
     cloth, paint, step = np.ascontiguousarray(_felt(rng), np.float32), _paint(rng), scaled(rng, 7, 22)
     radius, stagger = round(step * between(rng, 0.1, 0.33) * 16), pick(rng, [0, 0.5])
+    if rng.random() < 0.5:
+        cloth, paint = cloth * 0.5, (between(rng, 0.6, 1),) * 3
     for row, column in np.ndindex((int(SIDE / step) + 2,) * 2):
         centre = (round((column + stagger * (row % 2)) * step * 16), round(row * step * 16))
         cv2.circle(cloth, centre, radius, paint, -1, shift=4)
@@ -124,6 +129,20 @@ def _table(rng: Rng) -> Array:
                 ink = digits[str(rng.integers(10))] if rng.random() < 0.6 else pick(rng, installed_fonts().letters)
                 at = _write(rng, page, ink, at, y + cell // 5, int(cell * 0.45), paint)
     return page
+
+
+def _keyboard(rng: Rng) -> Array:
+    """Rows of rounded keys, each with a letter or a symbol."""
+    fonts, step, shade = installed_fonts(), int(scaled(rng, 20, 50)), pick(rng, [0.1, 0.15, 0.25, 0.85])
+    board, paint = np.full((*_SIZE, 3), shade * scaled(rng, 0.3, 1.1), np.float32), np.full(3, 0.95 - shade)
+    for y in range(0, SIDE, step):
+        for x in range(int(between(rng, 0, step / 2)), SIDE, step):
+            corners = np.array([(4, 4), (step - 5, 4), (step - 5, step - 5), (4, step - 5)]) + (x, y)
+            cv2.polylines(board, [corners], True, (shade * 1.5,) * 3, 4)
+            cv2.fillPoly(board, [corners], (shade,) * 3)
+            ink = pick(rng, pick(rng, [fonts.letters, fonts.emblems, list(pick(rng, fonts.upright).values())]))
+            _write(rng, board, ink, x + step // 4, y + step // 4, int(step * 0.3), paint)
+    return board
 
 
 def _print(rng: Rng) -> Array:
@@ -199,6 +218,15 @@ def _collage(rng: Rng, sheets: list[Array]) -> Array:
         shadow = 1 - between(rng, 0, 0.8) * cv2.blur(outline, (7, 7))
         page = _blend(page * shadow[:, :, None], pick(rng, sheets) * between(rng, 0.6, 1.5), outline)
     return page
+
+
+def _cords(rng: Rng, surface: Array) -> None:
+    """Cables and drawstrings, which give a patch of any pattern an outline."""
+    paint, width = _paint(rng), pick(rng, [2, 3, 5])
+    for centre in rng.integers(0, SIDE, (pick(rng, [2, 4, 8]), 2)).tolist():
+        arc = (centre, rng.integers(12, 70, 2).tolist(), between(rng, 0, 360), 0, between(rng, 120, 330))
+        cv2.ellipse(surface, *arc, (0.05, 0.05, 0.05), width + 2)
+        cv2.ellipse(surface, *arc, paint, width)
 
 
 def _crumbs(rng: Rng, surface: Array) -> None:

@@ -24,6 +24,7 @@ from vision.training.onnx_to_torch import load_weights
 from vision.training.sampling import Rng
 
 _SAVE_EVERY = 250
+_IMPROVE_RATE = 0.6  # of the usual rate of learning, which would undo too much of a finished network
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ CONFIGS = {
 class Trainer:
     """A network in training, with all that resuming needs."""
 
-    def __init__(self, config: TrainingConfig, seed: int) -> None:
+    def __init__(self, config: TrainingConfig, seed: int, rate: float = 1) -> None:
         torch.manual_seed(seed)
-        self.config, self.seed, self.step = config, seed, 0
+        self.config, self.seed, self.rate, self.step = config, seed, rate, 0
         self.network = config.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         smoothing = get_ema_multi_avg_fn(0.99)  # type: ignore[no-untyped-call]
         self.average = AveragedModel(self.network, multi_avg_fn=smoothing, use_buffers=True)
@@ -77,7 +78,7 @@ class Trainer:
         self.network.zero_grad()
         torch.autograd.backward(loss)
         # Level while the renders still surprise, then down to nothing.
-        rate = min((self.step + 1) / 50, 1, (steps - self.step) / (0.6 * steps))
+        rate = self.rate * min((self.step + 1) / 50, 1, (steps - self.step) / (0.6 * steps))
         self.adam.param_groups[0]["lr"] = 0.004 * rate
         self.adam.step()
         self.muon.step(0.015 * rate, decay=0.04)
@@ -119,7 +120,7 @@ class Trainer:
 def train(
     config: TrainingConfig, assets: Assets, folder: Path, seed: int, steps: int, improve: Path | None = None
 ) -> None:
-    trainer, checkpoint = Trainer(config, seed), folder / f"{config.name}.pt"
+    trainer, checkpoint = Trainer(config, seed, _IMPROVE_RATE if improve else 1), folder / f"{config.name}.pt"
     if checkpoint.exists():
         trainer.resume(checkpoint)
     elif improve:
