@@ -35,9 +35,9 @@ class Example(NamedTuple):
 
 def random_crop(rng: Rng, assets: Assets) -> Example:
     kind = rng.random()
-    if kind < 0.12:
+    if kind < 0.16:
         return _no_die(rng, assets)
-    return (_photographed(rng, assets) if kind < 0.17 and assets.photos else None) or _rendered(rng, assets)
+    return (_photographed(rng, assets) if kind < 0.21 and assets.photos else None) or _rendered(rng, assets)
 
 
 def _photographed(rng: Rng, assets: Assets) -> Example | None:
@@ -110,25 +110,27 @@ def _faces_in_crop(truth: Truth, warp: Array, offset: complex, zoom: float) -> A
 def _no_die(rng: Rng, assets: Assets) -> Example:
     """Everything that the finder might offer by mistake."""
     compositor, kind, middle = Compositor(CROP_PX, CROP_PX), rng.random(), np.array([_MIDDLE, _MIDDLE])
-    if kind < 0.14:
+    if kind < 0.1:
         x, y = middle + rng.normal(0, 3, 2)
         compositor.lay(pick(rng, assets.props), x, y, _DIE_PX * scaled(rng, 0.7, 1.3), random_warp(rng))
-    elif kind < 0.22:
+    elif kind < 0.15:
         size, warp = _DIE_PX * between(rng, 5, 12), random_warp(rng)
         x, y = middle - warp @ (between(rng, 0, 0.42), between(rng, -0.15, 0.15)) * size
         compositor.lay(pick(rng, assets.hands), x, y, size, warp)
-    elif kind < 0.4:  # one pip or one numeral of a much larger die
+    elif kind < 0.28:  # one pip or one numeral of a much larger die
         size = _DIE_PX * scaled(rng, 2.1, 4.5)
         x, y = middle + rng.normal(0, size * 0.2, 2)
         compositor.lay(assets.dice.draw(rng)[0], x, y, size, random_warp(rng))
-    elif kind < 0.48:  # a huddle of much smaller dice
+    elif kind < 0.34:  # a huddle of much smaller dice
         size = _DIE_PX * between(rng, 0.25, 0.5)
         _surround(rng, assets, compositor, middle, size, pick(rng, [2, 3, 4, 5]), 0.5)
-    elif kind < 0.7:
+    elif kind < 0.48:
         x, y = middle + rng.normal(0, 3, 2)
         compositor.lay(scrap(rng, pick(rng, assets.surfaces)), x, y, _DIE_PX * scaled(rng, 0.8, 1.3), random_warp(rng))
-    elif kind < 0.8:  # the gap between dice, or the shadow of one
-        _surround(rng, assets, compositor, middle, _DIE_PX, pick(rng, [1, 2, 3]), 0.5)
-    elif kind < 0.87:
+    elif kind < 0.55:  # the shadow of a die
+        _surround(rng, assets, compositor, middle, _DIE_PX, pick(rng, [1, 2]), 0.5)
+    elif kind < 0.74:  # the gap in a ring of dice, which is shaped much like a d4
+        _surround(rng, assets, compositor, middle, _DIE_PX * scaled(rng, 0.9, 1.7), pick(rng, [3, 3, 4, 5]), 0.55)
+    elif kind < 0.79:
         lay_distant_tray(rng, assets, compositor, middle, _DIE_PX * scaled(rng, 0.85, 1.2))
     return Example(_finish(rng, assets, compositor), _ONE_HOT[FACE_INDEX[NOT_A_DIE]])

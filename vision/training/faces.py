@@ -21,6 +21,7 @@ _NUMERAL_HEIGHT = {
     100: (0.34, 0.52),
 }
 _TURNS = {6: [0] * 24 + [45], 12: [0, 0, 180], 100: [0, 0, 0, 90, 90, -90, -90, 180]}
+_EXTRA_ONES = 0.5  # the chance of another try at a single pip, which is the face most like an emblem
 _UNMARKED = {6: 6, 8: 3, 20: 1}  # the odds against five that nothing tells a 6 from a 9
 
 
@@ -37,6 +38,8 @@ class Ink:
 def random_ink(rng: Rng, sides: int, shape: Solid, style: str, top: int, shown: Array) -> Ink:
     """`style` is pips, casino or numerals. Faces that are not `shown` stay blank, which saves time."""
     values = _numbering(rng, sides, shape)
+    while style == "pips" and values[top] != 1 and rng.random() < _EXTRA_ONES:
+        values = _numbering(rng, sides, shape)
     if sides == 4:
         ink = Ink(values, d4_tiles(values, _d4_numerals(rng)), [1.0] * 4)
         if rng.random() < 0.04:

@@ -33,6 +33,7 @@ def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
         _keyboard,
         _table,
         _print,
+        _figures,
         _artwork,
         borrowed,
         borrowed,
@@ -158,6 +159,20 @@ def _print(rng: Rng) -> Array:
         while x < end:
             x = _write(rng, page, pick(rng, inks), x, y, height, paint)
         y += int(height * between(rng, 1.3, 3))
+    return page
+
+
+def _figures(rng: Rng) -> Array:
+    """Columns of round numbers on paper. Two rows of three noughts are much like six pips."""
+    page, digits, y = _felt(rng) * 0.3 + between(rng, 0.3, 0.7), pick(rng, installed_fonts().upright), 0
+    height, paint = int(scaled(rng, 7, 18)), colour(rng) * 0.25
+    while y < SIDE:
+        x = int(between(rng, 0, height))
+        while x < SIDE:
+            for digit in str(int(between(rng, 1, 10)) * 10 ** pick(rng, [1, 2, 3, 3])):
+                x = _write(rng, page, digits[digit], x, y, height, paint)
+            x += int(height * between(rng, 0.7, 2.5))
+        y += int(height * pick(rng, [1.5, 1.5, 1.8, 3]))
     return page
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE
+from vision.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE, KNOWN_DIE_PX
 from vision.render.compositor import Compositor, turned
 from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
 from vision.training.augment import degrade
@@ -16,6 +16,8 @@ from vision.training.surfaces import cut
 
 PATCH_PX = 112
 _CELLS = (np.arange(PATCH_PX // FINDER_STRIDE) + 0.5) * FINDER_STRIDE - 0.5
+# Those of a tray that is set up, those of a photo, and some that are too large or too small to be found.
+_WIDTHS = [(0.7 * KNOWN_DIE_PX, 1.25 * KNOWN_DIE_PX)] * 8 + [(12, 50)] * 13 + [(55, 170)] * 3 + [(5, 7.5)]
 
 Place = tuple[float, float, float]  # x, y, width
 
@@ -50,8 +52,8 @@ def random_tray(rng: Rng, assets: Assets) -> Example:
 
 def _rendered(rng: Rng, assets: Assets) -> tuple[Picture, list[Place]]:
     compositor = Compositor(PATCH_PX, PATCH_PX)
-    size = scaled(rng, 13, 50) if rng.random() < 0.84 else pick(rng, [scaled(rng, 55, 170)] * 3 + [scaled(rng, 6, 9)])
-    dice = _scatter(rng, size, int(between(rng, 0, 1.5 + min(12, 0.55 * (PATCH_PX / size) ** 2))))
+    size = scaled(rng, *pick(rng, _WIDTHS))
+    dice = _scatter(rng, size, int(between(rng, 0, 1.5 + min(14, 0.55 * (PATCH_PX / size) ** 2))))
     for _ in range(pick(rng, [0, 0, 1, 1, 3])):
         x, y = rng.uniform(0, PATCH_PX, 2)
         prop = pick(rng, assets.props) if rng.random() < 0.6 else scrap(rng, pick(rng, assets.surfaces))
@@ -86,7 +88,7 @@ def _photographed(rng: Rng, assets: Assets) -> tuple[Picture, list[Place]]:
     centre, zoom = rng.uniform(0, 1, 2) * (width, height), 0.5
     if photo.dice:
         die = pick(rng, photo.dice)
-        zoom = scaled(rng, 14, 56) / die.size
+        zoom = scaled(rng, 12, 56) / die.size
         centre = np.array([die.x, die.y]) + rng.normal(0, 30 / zoom, 2) if rng.random() < 0.7 else centre
     move = cv2.getRotationMatrix2D(tuple(centre), between(rng, 0, 360), zoom)
     move[:, 2] = move[:, 2] + PATCH_PX / 2 - centre
