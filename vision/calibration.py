@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Picture
-from vision.finder import shrink
+from vision.crops import shrink
 from vision.sighting import Meter, SeenDie
 
 Floor: TypeAlias = tuple[tuple[float, float], ...]  # corners, as shares of the picture's width and height

@@ -29,7 +29,8 @@ from vision.model_spec import (
 )
 from vision.runtime import Network
 
-_CERTAIN_THRESHOLD = 0.96
+_CERTAIN_THRESHOLD, _CERTAIN_SIX_OR_NINE = 0.96, 0.98
+_CERTAIN_HEAT = 0.6
 _REJECT_THRESHOLD = 0.8
 _DOUBTFUL_SHAPE = (0.3, 0.9)
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
@@ -49,11 +50,12 @@ class Prediction(NamedTuple):
 
     @property
     def certain(self) -> bool:
-        """Whether another look would add nothing. A 6 or a 9 must have been seen upright."""
+        """Whether another look would add nothing. What only resembles a die seldom does so at two turns."""
         face = FACES[best := self.chances.argmax()]
-        if face.value is None or self.chances[best] < _CERTAIN_THRESHOLD:
+        if face.value is None or (self.looks == 1 and self.spot.heat < _CERTAIN_HEAT):
             return False
-        return face.pips or face.value not in (6, 9) or self.looks > 1
+        may_be_upside_down = self.looks == 1 and face.value in (6, 9) and not face.pips
+        return bool(self.chances[best] >= (_CERTAIN_SIX_OR_NINE if may_be_upside_down else _CERTAIN_THRESHOLD))
 
     @property
     def shape_in_doubt(self) -> bool:

@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from vision.crops import shrink
 from vision.errors import VisionError
-from vision.finder import shrink
 from vision.pictures import MAX_PIXELS, check_file, too_large
 from vision.watcher import Frame
 

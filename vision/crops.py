@@ -1,4 +1,4 @@
-"""Cuts a die out of a picture."""
+"""Cuts a die out of a picture, and reduces pictures."""
 
 import cmath
 import math
@@ -13,6 +13,24 @@ from vision.arrays import Picture
 LESSON_CROP_PX, LESSON_DIE_PX = 112, 70
 _HALVING_STEPS = (1.3, 2.9, 5.8)  # the picture's pixels to one of the crop's, above which it is halved once more
 _INVERSE_WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+
+
+def shrink(picture: Picture, scale: float) -> Picture:
+    """As INTER_AREA does, in a fraction of the time: OpenCV is only quick at halving."""
+    size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
+    while picture.shape[1] >= size[0] * 2 and picture.shape[0] >= size[1] * 2:
+        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def cut_square(picture: Picture, x: float, y: float, span: float, px: int) -> Picture:
+    """As `cut_out` with no turn, in half the time, but placed only to the nearest pixel."""
+    side = round(span)
+    left, top = round(x - (side - 1) / 2), round(y - (side - 1) / 2)
+    if side < px or not (0 <= left <= picture.shape[1] - side and 0 <= top <= picture.shape[0] - side):
+        return cut_out(picture, x, y, span, px)
+    return shrink(picture[top : top + side, left : left + side], px / side)
 
 
 def cut_out(picture: Picture, x: float, y: float, span: float, px: int, turn: float = 0) -> Picture:

@@ -33,7 +33,9 @@ def face_chances(close_ups: Network, picture: Picture, look: Prediction, top: To
             chances += read_close_up(close_ups, picture, look.sides, face) * chance * shape_chances.max()
     chances[FACE_INDEX[Face(look.sides, None)]] += max(0, 1 - chances.sum())
     calibrated = (chances * _PRIOR) ** _SHARPNESS
-    return np.asarray(calibrated / calibrated.sum() * max(0, 1 - look.chances[FACE_INDEX[NOT_A_DIE]]) ** 0.5)
+    # The face reader's doubt that this is a die at all counts for more where the finder doubts it too.
+    is_die = max(0, 1 - look.chances[FACE_INDEX[NOT_A_DIE]]) ** max(0.5, 4 * (1 - look.spot.heat))
+    return np.asarray(calibrated / calibrated.sum() * is_die)
 
 
 def _combine(whole: Array, close: Array) -> Array:

@@ -11,10 +11,10 @@ CROP_SPAN = 1.07  # a crop's side, in die widths
 PLACE_GAIN = 8  # the face reader gives a die's offset and log width multiplied by this
 CLOSE_UP_PX = 40  # the close-up reader's input
 STACK_PX, STACK_SPAN = 40, 1.8  # the stack spotter's input, and its side in die widths
-FINDER_STRIDE = 8  # input pixels to a cell of the finder's output
-FINDER_WIDTH_STEP = 4  # the width of its input is a multiple of this
+FINDER_STRIDE = 8  # input pixels to a cell of the finder's output. Its input is a whole number of cells
 FINDER_DIE_PX = 28  # the die width in the middle of the finder's range
-FINDER_RANGE = (13, 48)
+FINDER_RANGE = (11, 48)
+KNOWN_DIE_PX = 18  # dice of a known width are reduced to this. It is low in the range, since time goes by the area
 
 
 class Face(NamedTuple):

@@ -1,13 +1,13 @@
 """A picture in, its dice out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.classifier import Prediction, classify, look_again
-from vision.colour import with_colour
+from vision.colour import body_colours
 from vision.crops import LESSON_CROP_PX, LESSON_DIE_PX
 from vision.face_chances import face_chances
 from vision.finder import Candidate, find_spots
@@ -23,6 +23,7 @@ from vision.viewpoint import Viewpoint
 
 # Pips and numerals are separate classes to the networks, and one value to the table.
 _READINGS = sorted({(face.sides, face.value) for face in FACES if face.sides and face.value is not None})
+_VALUES = np.array([value for _, value in _READINGS])
 _OF_READING = np.array([[face[:2] == reading for face in FACES] for reading in _READINGS], np.float32)
 _READINGS_OF_SHAPE = np.array([[reading[0] == sides for reading in _READINGS] for sides in SHAPES])
 _FAINT = 0.42  # below this heat the finder's own doubt lowers the confidence
@@ -53,22 +54,24 @@ class Reader:
         """
         frames, mounted, viewpoint = [picture, *earlier], bool(die_px or viewpoint), viewpoint or Viewpoint()
         looks = real_dice(classify(self._faces, frames, find_spots(self._finder, picture, die_px)))
-        if not looks:
-            return []
         tops = find_tops(viewpoint, picture, looks, mounted)
         # Asking for a die to be thrown again changes the game, so its tilt is measured twice more first.
         if suspects := [n for n, top in enumerate(tops) if top.cocked]:
             looks = look_again(self._faces, frames, look_again(self._faces, frames, looks, suspects), suspects)
+            looks = real_dice(looks)  # what leans oddly may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
-        on_another, lessons, dice = stacked(self._stacks, picture, [look.spot for look in looks]), self.lessons, []
-        for look, top, is_stacked in zip(looks, tops, on_another, strict=True):
-            chances = face_chances(self._close_ups, picture, look, top)
-            if lessons:
-                chances = lessons.weigh(picture, _lesson_spot(look), chances)
-            # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
-            cocked = top.cocked or (is_stacked and (mounted or float(top.face.normal[2]) > _SQUARE_ON))
-            dice.append(with_colour(picture, _seen(picture, look.spot, chances, cocked)))
-        return sorted(dice, key=lambda die: die.x)
+        if not looks:
+            return []
+        chances = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
+        if lessons := self.lessons:
+            chances = [lessons.weigh(picture, _lesson_spot(looks[n]), each) for n, each in enumerate(chances)]
+        spots = [look.spot for look in looks]
+        # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
+        cocked = [
+            top.cocked or (is_stacked and (mounted or float(top.face.normal[2]) > _SQUARE_ON))
+            for top, is_stacked in zip(tops, stacked(self._stacks, picture, spots), strict=True)
+        ]
+        return sorted(_seen(picture, spots, np.array(chances), cocked), key=lambda die: die.x)
 
     def study(self, keepsake: Picture, sides: int, value: int) -> Lesson:
         """`keepsake` is a lesson's crop. The face reader places the die, as it will those that are compared with it."""
@@ -87,15 +90,23 @@ def _lesson_spot(look: Prediction) -> Candidate:
     return Candidate(centre.real, centre.imag, look.spot.size / zoom, look.spot.heat)
 
 
-def _seen(picture: Picture, spot: Candidate, chances: Array, cocked: bool) -> SeenDie:
-    x, y, size, heat = spot
-    chances = chances * min(1, heat / _FAINT)
-    readings = _OF_READING @ chances
-    bests = np.where(_READINGS_OF_SHAPE, readings, -1).argmax(axis=1)
-    values = [_READINGS[n][1] for n in bests.tolist()]
-    guesses = tuple(map(Guess, SHAPES, values, readings[bests].tolist(), (SHAPE_MASKS @ chances).tolist()))
-    best, other = max(guesses, key=lambda guess: guess.shape_chance), float(chances[FACE_INDEX[OTHER_DIE]])
-    if other > best.shape_chance:
-        return SeenDie(None, None, x, y, size, other, guesses=guesses)
-    cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
-    return SeenDie(best.sides, best.value, x, y, size, best.chance, cocked, cut, guesses)
+def _guesses(chances: Array) -> list[tuple[Guess, ...]]:
+    """For each row of chances, the best reading if the die has each of SHAPES."""
+    readings = (chances @ _OF_READING.T)[:, None] - ~_READINGS_OF_SHAPE
+    columns = (_VALUES[readings.argmax(axis=2)], readings.max(axis=2), chances @ SHAPE_MASKS.T)
+    return [tuple(map(Guess, SHAPES, *row)) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def _seen(picture: Picture, spots: Sequence[Candidate], chances: Array, cocked: Sequence[bool]) -> Iterator[SeenDie]:
+    chances = chances * np.array([[min(1, spot.heat / _FAINT)] for spot in spots], np.float32)
+    others, colours = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), body_colours(picture, spots)
+    for n, guesses in enumerate(_guesses(chances)):
+        (x, y, size, _), (colour, tint) = spots[n], colours[n]
+        best = max(guesses, key=lambda guess: guess.shape_chance)
+        if others[n] > best.shape_chance:
+            yield SeenDie(None, None, x, y, size, others[n], guesses=guesses, colour=colour, tint=tint)
+        else:
+            cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
+            yield SeenDie(
+                best.sides, best.value, x, y, size, best.chance, cocked[n], cut, guesses, colour=colour, tint=tint
+            )

@@ -4,10 +4,11 @@ import statistics
 from typing import NamedTuple
 
 from vision.classifier import Prediction
+from vision.finder import MIN_HEAT
 from vision.model_spec import FACE_INDEX, NOT_A_DIE
 
 _NOT_A_DIE = FACE_INDEX[NOT_A_DIE]
-_MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, 0.3
+_MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, MIN_HEAT
 _PLAIN = 0.65
 
 
@@ -15,15 +16,14 @@ class _Scored(NamedTuple):
     look: Prediction
     credit: float  # how far the finder and the face reader believe that this is a die
     legible: float
+    centre: complex
+    size: float
 
     @classmethod
     def of(cls, look: Prediction) -> "_Scored":
-        credit = look.spot.heat * (1 - float(look.chances[_NOT_A_DIE]))
-        return cls(look, credit, float(look.chances[_NOT_A_DIE + 1 :].max()))
-
-    @property
-    def size(self) -> float:
-        return self.look.spot.size
+        x, y, size, heat = look.spot
+        credit = heat * (1 - float(look.chances[_NOT_A_DIE]))
+        return cls(look, credit, float(look.chances[_NOT_A_DIE + 1 :].max()), complex(x, y), size)
 
     @property
     def credible(self) -> bool:
@@ -34,8 +34,7 @@ class _Scored(NamedTuple):
         return self.credit * self.legible > _PLAIN
 
     def overlaps(self, other: "_Scored") -> bool:
-        a, b = self.look.spot, other.look.spot
-        return (a.x - b.x) ** 2 + (a.y - b.y) ** 2 < (0.5 * max(a.size, b.size)) ** 2
+        return abs(self.centre - other.centre) < 0.5 * max(self.size, other.size)
 
 
 def real_dice(looks: list[Prediction]) -> list[Prediction]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vision.arrays import Picture
-from vision.crops import cut_out
+from vision.crops import cut_square
 from vision.finder import Candidate
 from vision.model_spec import STACK_PX, STACK_SPAN
 from vision.runtime import Network
@@ -12,5 +12,5 @@ _STACKED = 2.5  # a logit. High, because stacks are far rarer on the table than 
 
 
 def stacked(network: Network, picture: Picture, spots: Sequence[Candidate]) -> list[bool]:
-    crops = [cut_out(picture, spot.x, spot.y, spot.size * STACK_SPAN, STACK_PX) for spot in spots]
+    crops = [cut_square(picture, spot.x, spot.y, spot.size * STACK_SPAN, STACK_PX) for spot in spots]
     return [bool(logit > _STACKED) for logit in network.in_batches(crops)[:, 0]]

@@ -11,10 +11,10 @@ from vision.geometry import FacePose, faces_around
 from vision.model_spec import FACE_INDEX, OTHER_DIE
 from vision.viewpoint import Judgement, Observation, Viewpoint
 
-_COCKED_THRESHOLD = 0.5
+_COCKED_MOUNTED, _COCKED_HAND_HELD = 0.5, 0.8  # a photo has only its own dice to show the lens and the angle
 # From this chance of being cocked, a die that seems to rest on an edge is. In a photo of one or two dice, any tilt
 # could be the camera's, so the chance is always small.
-_SUSPECT_MOUNTED, _SUSPECT_ALONE = 0.005, 0.0007
+_SUSPECT_MOUNTED, _SUSPECT_ALONE, _SUSPECT_HAND_HELD = 0.005, 0.0007, 0.5
 _STEEP = np.radians(32)  # the face reader takes a cube on its edge for one that leans only this far
 _LEVEL_PAIR = 1.5  # two faces whose tilts are within this ratio: the die may rest on the edge between them
 _MIN_FACING = 0.3  # of a face's normal, towards the camera
@@ -42,8 +42,9 @@ def find_tops(viewpoint: Viewpoint, picture: Picture, looks: Sequence[Prediction
         for look, faces in zip(looks, candidates, strict=True)
     ]
     judged = zip(candidates, viewpoint.judge(observations, mounted), strict=True)
-    suspect = _SUSPECT_MOUNTED if mounted else _SUSPECT_ALONE if len(looks) < 3 else _COCKED_THRESHOLD
-    return [Top(faces, judgement.top, _cocked(faces, judgement, suspect)) for faces, judgement in judged]
+    threshold = _COCKED_MOUNTED if mounted else _COCKED_HAND_HELD
+    suspect = _SUSPECT_MOUNTED if mounted else _SUSPECT_ALONE if len(looks) < 3 else _SUSPECT_HAND_HELD
+    return [Top(faces, judgement.top, _cocked(faces, judgement, threshold, suspect)) for faces, judgement in judged]
 
 
 def _faces_in_view(look: Prediction) -> list[FacePose]:
@@ -53,8 +54,8 @@ def _faces_in_view(look: Prediction) -> list[FacePose]:
     return faces_around(sides, pose, min(_MIN_FACING, pose.normal[2] - 0.01))
 
 
-def _cocked(faces: list[FacePose], judgement: Judgement, suspect: float) -> bool:
-    if judgement.cocked > _COCKED_THRESHOLD:
+def _cocked(faces: list[FacePose], judgement: Judgement, threshold: float, suspect: float) -> bool:
+    if judgement.cocked > threshold:
         return True
     if judgement.cocked < suspect or len(faces) < 2:
         return False

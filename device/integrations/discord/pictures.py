@@ -16,7 +16,7 @@ from config.text import write_atomically
 from device.flow.action import Action
 from vision.arrays import Picture
 from vision.calibration import Floor, floor_box
-from vision.finder import shrink
+from vision.crops import shrink
 
 log = logging.getLogger(__name__)
 _LONG_SIDE, _QUALITY = 800, 80

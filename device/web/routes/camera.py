@@ -20,7 +20,7 @@ from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 from vision.arrays import Picture
 from vision.calibration import Floor
-from vision.finder import shrink
+from vision.crops import shrink
 
 _MAX_WIDTH = 1280
 SETUP_MODE_SECONDS = 8
