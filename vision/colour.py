@@ -29,7 +29,8 @@ def body_colours(picture: Picture, spots: Sequence[Candidate]) -> list[tuple[str
     """The name and the measure of each die's colour."""
     crops = np.array([cut_square(picture, spot.x, spot.y, spot.size * _CROP_SPAN, _CROP_PX) for spot in spots])
     pixels = crops.reshape(len(spots), -1, 3).take(_DISC, axis=1).astype(np.float32)
-    order = np.argsort(pixels @ _LUMA[::-1]) + np.arange(len(spots))[:, None] * len(_DISC)
+    brightness = (pixels @ (_LUMA[::-1] * 256)).astype(np.uint16)  # small integers sort three times as fast
+    order = np.argsort(brightness, kind="stable") + np.arange(len(spots))[:, None] * len(_DISC)
     means = (_BAND_WEIGHTS @ pixels.reshape(-1, 3).take(order, axis=0))[:, :, ::-1]
     colours = []
     for levels, tints in zip((means @ _LUMA).tolist(), means.round().astype(int).tolist(), strict=True):

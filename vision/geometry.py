@@ -33,9 +33,11 @@ class FacePose(NamedTuple):
         """`tilt` is the normal's x and y. `spin` is where the face's up would point without it, in radians."""
         tilt /= max(1, abs(tilt) / 0.99)
         x, y, z = tilt.real, tilt.imag, (1 - abs(tilt) ** 2) ** 0.5
-        up, k = cmath.rect(1, spin), 1 / (1 + z)
-        tip = np.array([[1 - x * x * k, -x * y * k, x], [-x * y * k, 1 - y * y * k, y], [-x, -y, z]])
-        return cls(centre, tip @ [[-up.imag, up.real, 0.0], [up.real, up.imag, 0.0], [0.0, 0.0, 1.0]], radius)
+        up = cmath.rect(1, spin)
+        # Tipping the face sinks each of its axes by as much as that axis points along the tilt.
+        up_z, right_z = -(tilt / up).real, -(tilt / up).imag
+        up, right = up + tilt * up_z / (1 + z), up * 1j + tilt * right_z / (1 + z)
+        return cls(centre, np.array([[right.real, up.real, x], [right.imag, up.imag, y], [right_z, up_z, z]]), radius)
 
     @property
     def normal(self) -> Array:

@@ -37,7 +37,7 @@ _HAND_HELD_DENSITY = 0.96 * _normal_density(-0.07j, 0.19) + 0.04 * _normal_densi
 _HAND_HELD, _MOUNTED = _log_prior(_HAND_HELD_DENSITY), _log_prior(0.02 * _HAND_HELD_DENSITY + _normal_density(0, 0.06))
 _LEAN_X, _LEAN_Y = np.unique(_LEANS.real).astype(np.float32), np.unique(_LEANS.imag).astype(np.float32)
 _LENSES = np.array(list(_INVERSE_FOCAL_LENGTHS), np.float32)
-_SPREAD = np.array(list(_SPREADS), np.float32)[:, None, None]
+_SPREAD = np.array(list(_SPREADS), np.float32)[:, None, None, None]
 
 
 class Observation(NamedTuple):
@@ -61,8 +61,8 @@ class Viewpoint:
         """A `mounted` camera is expected to look straight down."""
         if not dice:
             return []
-        by_face = np.split(_flat_densities(dice), np.cumsum([len(die.tilts) for die in dice[:-1]], dtype=int))
-        densities = np.array([faces.sum(axis=0) for faces in by_face])
+        across, down = _flat_densities(dice)
+        densities = (across.swapaxes(-1, -2) @ down).reshape(len(dice), -1)
         densities += _COCKED_DENSITY_MOUNTED if mounted else _COCKED_DENSITY_HAND_HELD
         now = list(zip(dice, np.log(densities), strict=True))
         # A die that is read again must not count twice.
@@ -70,17 +70,26 @@ class Viewpoint:
         log_weights = (_MOUNTED if mounted else _HAND_HELD).ravel() + sum(evidence for _, evidence in gone + now)
         self._earlier = (gone + now)[-_MEMORY:]
         weights = np.exp((log_weights - log_weights.max()).clip(_MIN_EXPONENT))
-        tops = map(np.matmul, by_face, weights / weights.sum() / densities)
-        return [Judgement(top / (flat := float(top.sum())), 1 - flat) for top in tops]
+        shares = (weights / weights.sum() / densities).reshape(*across.shape[:3], len(_LEAN_X), len(_LEAN_Y))
+        tops = np.einsum("dslfy,dslfy->df", across @ shares, down)
+        flat = tops.sum(axis=1, keepdims=True)
+        rows = zip(dice, tops / flat, flat.ravel().tolist(), strict=True)
+        return [Judgement(top[: len(die.tilts)], 1 - chance) for die, top, chance in rows]
 
 
-def _flat_densities(dice: Sequence[Observation]) -> Array:
-    """By face and camera: the density of the face's tilt if it is the top of a flat die."""
-    off_axis = np.repeat([die.place for die in dice], [len(die.tilts) for die in dice])[:, None] * _LENSES
-    tilts = np.concatenate([die.tilts for die in dice])
-    lean = (tilts[:, None] - off_axis / np.sqrt(1 + np.abs(off_axis) ** 2)).astype(np.complex64)[:, None, :, None]
+def _flat_densities(dice: Sequence[Observation]) -> tuple[Array, Array]:
+    """The density of a face's tilt if it is the top of a flat die, as a factor for each axis of the lean.
+
+    Each is by die, spread, focal length, face and lean.
+    """
+    counts = np.array([len(die.tilts) for die in dice])
+    in_view = np.arange(counts.max()) < counts[:, None]
+    tilts = np.zeros(in_view.shape, complex)
+    tilts[in_view] = np.concatenate([die.tilts for die in dice])
+    off_axis = np.array([die.place for die in dice])[:, None, None] * _LENSES[:, None]
+    lean = (tilts[:, None] - off_axis / np.sqrt(1 + np.abs(off_axis) ** 2)).astype(np.complex64)[:, None, :, :, None]
     across, down = (
         np.exp(np.maximum(-0.5 * ((part - grid) / _SPREAD) ** 2, _MIN_EXPONENT)) / (_SPREAD * (2 * np.pi) ** 0.5)
         for part, grid in ((lean.real, _LEAN_X), (lean.imag, _LEAN_Y))
     )
-    return np.asarray(np.einsum("...x,...y->...xy", across, down)).reshape(len(tilts), -1)
+    return across * in_view[:, None, None, :, None], down
