@@ -133,14 +133,14 @@ def _look(network: Network, views: Sequence[tuple[Picture, Candidate, float]]) -
 
 def _decode_poses(maps: Array) -> Array:
     """For each crop, the mean of the cells that agree with its hottest one about where the face is."""
-    cells = np.empty((len(maps), 3 + len(SYMMETRIES), len(_CELLS)), complex)
-    cells[:, :2] = (maps[:, 1:5:2] + 1j * maps[:, 2:5:2]) / POSE_GAIN
-    cells[:, 0] += _CELLS
-    cells[:, 2] = np.exp(maps[:, 5] / POSE_GAIN) / 2
-    cells[:, 3:] = maps[:, 6::2] + 1j * maps[:, 7::2]
-    hottest = cells[np.arange(len(maps)), 0, maps[:, 0].argmax(axis=1)]
-    weights = softmax(maps[:, 0]) * (np.abs(cells[:, 0] - hottest[:, None]) < _SAME_FACE)
-    return np.asarray((cells * weights[:, None]).sum(axis=2) / weights.sum(axis=1, keepdims=True))
+    centres = _CELLS + (maps[:, 1] + 1j * maps[:, 2]) / POSE_GAIN
+    hottest = centres[np.arange(len(maps)), maps[:, 0].argmax(axis=1), None]
+    weights = softmax(maps[:, 0]) * (np.abs(centres - hottest) < _SAME_FACE)
+    weights /= weights.sum(axis=1, keepdims=True)
+    means = np.vecdot(maps, weights[:, None])
+    centre, radius = np.vecdot(weights, centres), np.vecdot(weights, np.exp(maps[:, 5] / POSE_GAIN)) / 2
+    tilt, spins = (means[:, 3] + 1j * means[:, 4]) / POSE_GAIN, means[:, 6::2] + 1j * means[:, 7::2]
+    return np.column_stack([centre, tilt, radius, spins])
 
 
 def softmax(logits: Array) -> Array:
