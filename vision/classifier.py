@@ -17,10 +17,9 @@ from vision.model_spec import (
     FACES,
     NOT_A_DIE,
     PLACE_GAIN,
-    POSE_CELLS,
     POSE_CHANNELS,
     POSE_GAIN,
-    POSE_STRIDE,
+    POSE_PLACES,
     READER_FACES,
     SHAPE_MASKS,
     SHAPES,
@@ -36,8 +35,7 @@ _DOUBTFUL_SHAPE = (0.3, 0.9)
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _SAME_FACE = 0.11  # two estimates of a face's centre this near, in die widths, are of one face
-_CELL_PLACES = (np.arange(POSE_CELLS) * POSE_STRIDE - (CROP_PX - 1) / 2) / CROP_PX * CROP_SPAN
-_CELLS = (_CELL_PLACES + 1j * _CELL_PLACES[:, None]).ravel()
+_CELLS = (POSE_PLACES + 1j * POSE_PLACES[:, None]).ravel()
 _TURN_POWERS = np.array([1, 1, 0, *SYMMETRIES])
 
 

@@ -47,10 +47,12 @@ SHAPE_MASKS = np.array([[face.sides == sides for face in FACES] for sides in SHA
 CLOSE_UP_SIDES = (*(face.sides or 0 for face in FACES), *SHAPES)
 MISALIGNED = {sides: len(FACES) + index for index, sides in enumerate(SHAPES)}
 
-# The face reader's pose map has a cell every POSE_STRIDE pixels, from pixel 0. A cell describes the nearest face: a
+# The face reader's pose map has a cell at each of POSE_PLACES, across and down. A cell describes the nearest face: a
 # logit that it is the one most squarely seen, the offset to it (2), its tilt (2), the die's log radius, and its spin
 # as a unit vector at each of SYMMETRIES times the angle (2 each), which is the same for turns that look the same.
-POSE_CELLS, POSE_STRIDE = 7, 8
+POSE_CELLS, POSE_STRIDE = 5, 8
+# In die widths from the crop's middle. A top face is hardly ever further out.
+POSE_PLACES = (np.arange(1, POSE_CELLS + 1) * POSE_STRIDE - (CROP_PX - 1) / 2) / CROP_PX * CROP_SPAN
 SYMMETRIES = (1, 3, 4, 5)
 SYMMETRY = {4: 3, 6: 4, 8: 3, 10: 1, 12: 5, 20: 3, 100: 1}
 POSE_CHANNELS = 6 + 2 * len(SYMMETRIES)

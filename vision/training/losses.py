@@ -6,18 +6,15 @@ from torch.nn import functional
 
 from vision.model_spec import (
     CLOSE_UP_SIDES,
-    CROP_PX,
-    CROP_SPAN,
     PLACE_GAIN,
-    POSE_CELLS,
     POSE_CHANNELS,
     POSE_GAIN,
-    POSE_STRIDE,
+    POSE_PLACES,
     READER_FACES,
     SYMMETRIES,
 )
 
-_CELL_PLACES = (torch.arange(POSE_CELLS) * POSE_STRIDE - (CROP_PX - 1) / 2) / CROP_PX * CROP_SPAN
+_CELL_PLACES = torch.tensor(POSE_PLACES, dtype=torch.float32)
 _CELLS = torch.cartesian_prod(_CELL_PLACES, _CELL_PLACES).flip(1)  # x and y, in die widths from the middle
 
 

@@ -45,7 +45,7 @@ class FaceReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = _reading_layers()
-        self.body_cells = _conv(96, 64)
+        self.body_cells = _conv(96, 64, pad=0)
         self.context = nn.Linear(256, 64)
         self.body_pose = nn.Sequential(nn.Conv2d(64, 64, 1), nn.ReLU(inplace=True))
         self.pose_head = nn.Conv2d(64, POSE_CHANNELS, 1)
