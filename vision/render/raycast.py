@@ -187,7 +187,8 @@ def _pip_depths(ink: Array, bowl: float) -> Array:
     inside = cv2.distanceTransform((ink > 0.5).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     inside = inside.reshape(-1, TILE * TILE)
     radius = inside.max(axis=1, keepdims=True) + 0.5
-    return cv2.blur((radius * (1 - (1 - inside / radius) ** bowl) / bowl).reshape(ink.shape), (3, 3))
+    depths: Array = (radius * (1 - (1 - inside / radius) ** bowl) / bowl).reshape(ink.shape)
+    return cv2.blur(depths, (3, 3))
 
 
 def _see_through(body: Body, faces: _Faces, colour: Array, heights: Array, points: Array, bent: Array) -> Array:

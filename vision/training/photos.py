@@ -50,8 +50,8 @@ def load_photos(folder: Path) -> list[Photo]:
 
 def _labelled(die: dict[str, Any], scale: float) -> LabelledDie:
     value = None if "hard" in die else die.get("value")
-    place = (die[key] * scale for key in ("x", "y", "size"))
-    return LabelledDie(*place, sides=die.get("sides"), value=value, pips=bool(die.get("pips")))
+    x, y, size = (die[key] * scale for key in ("x", "y", "size"))
+    return LabelledDie(x, y, size, sides=die.get("sides"), value=value, pips=bool(die.get("pips")))
 
 
 def without_dice(photo: Photo) -> Picture:
