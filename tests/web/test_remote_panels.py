@@ -52,3 +52,28 @@ def test_discord_and_foundry_are_set_up(site, visit):
     code = panel.get_by_label("Pairing code").input_value()
     setup = site.gm.get("/foundry").json()
     assert (code, setup["origins"]) == (f"{site.url}#{setup['token']}", ["http://192.168.1.20:30000"])
+
+
+def test_a_slow_tray_wipes_neither_the_foundry_address_nor_its_pairing_code(site, visit):
+    page, held = visit("/gm", gm=True), []
+    page.route("**/foundry", lambda route: held.append(route) if route.request.method == "GET" else route.continue_())
+    tab(page, "More")
+    panel = opened(page, "Foundry VTT")
+    address, off = panel.get_by_label("Foundry’s address"), site.gm.get("/foundry").json()
+
+    def answer_late():
+        eventually(lambda: page.evaluate("1") and held)
+        with page.expect_event("requestfinished", lambda request: request.url.endswith("/foundry")):
+            held.pop().fulfill(json=off)
+        page.evaluate("new Promise((done) => setTimeout(done, 100))")
+
+    address.fill("http://foundry.example:30000")
+    answer_late()
+    expect(address).to_have_value("http://foundry.example:30000")
+    panel.locator("summary").click()
+    unfold(page, "Foundry VTT")
+    eventually(lambda: page.evaluate("1") and held)
+    panel.get_by_role("button", name="Turn on").click()
+    expect(panel.get_by_label("Pairing code")).to_be_visible()
+    answer_late()
+    expect(panel.get_by_label("Pairing code")).to_be_visible()

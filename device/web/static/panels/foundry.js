@@ -28,13 +28,27 @@ export function foundry() {
     ];
   });
 
+  let answers = 0;
+
   function show(setup) {
     if (!setup) return;
+    answers += 1;
     steps.show(setup);
-    origins.value = setup.origins.join(" ");
+    origins.defaultValue = setup.origins.join(" "); // not the value, which may be half typed
     submit.textContent = setup.enabled ? "Save" : "Turn on";
   }
-  const change = async (settings) => show(await send("/foundry", settings, "PUT"));
+
+  async function load() {
+    const before = answers;
+    const setup = await send("/foundry", undefined, "GET");
+    if (answers === before) show(setup); // or it is older than what is shown
+  }
+
+  async function change(settings) {
+    const setup = await send("/foundry", settings, "PUT");
+    show(setup);
+    if (setup) form.reset();
+  }
 
   async function renew() {
     const setup = await send("/foundry/renew");
@@ -49,5 +63,5 @@ export function foundry() {
 
   const help = "As it is in the browser’s address bar. Put a space between several.";
   const form = h("form.stack", { onsubmit }, field("Foundry’s address", origins, help), submit);
-  return fold("Foundry VTT", async () => show(await send("/foundry", undefined, "GET")), form, steps);
+  return fold("Foundry VTT", load, form, steps);
 }
