@@ -4,8 +4,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from config.toml_file import TomlFile
-from config.validation import Section, problems_in
+from config.files.toml_file import TomlFile
+from config.files.validation import Section, problems_in
 
 S = TypeVar("S", bound=Section)
 

@@ -7,27 +7,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from config.settings import Settings
-from config.settings_store import SettingsStore
+from config.settings.store import SettingsStore
 from device.camera.calibration import Calibration
+from device.camera.clips import ClipStore
 from device.camera.pipeline import CameraPipeline
 from device.camera.setup import CameraSetup
-from device.flow.colours import DiceColours
+from device.campaigns.dice_colours import ColourStore
+from device.campaigns.party_loader import PartyLoader
+from device.campaigns.service import CampaignService
 from device.flow.events import Button, Event, GmColourChanged, PartStatus, Tick
 from device.flow.facts import Fact
 from device.flow.screens.camera_setup import AimCamera
 from device.flow.state import Capabilities, State
-from device.journal.writer import Journal
+from device.flow.throws.colours import DiceColours
+from device.integrations.discord.service import DiscordService
 from device.lessons.service import LessonService
-from device.runtime.campaigns import CampaignService
-from device.runtime.clips import ClipStore
-from device.runtime.dice_colours import ColourStore
-from device.runtime.discord import DiscordService
+from device.lessons.teaching import Teaching
 from device.runtime.effect_runner import EffectRunner
 from device.runtime.lights import Lights, white_level
 from device.runtime.loop import EventLoop, Hardware
-from device.runtime.party_loader import PartyLoader
-from device.runtime.teaching import Teaching
-from device.runtime.token import Token
+from device.storage.journal.writer import Journal
+from device.storage.token import Token
 from firmware_bridge.host import Host, Key
 from firmware_bridge.link import Link
 from vision.reader import Reader

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rules import hidden_npcs, muster
+from rules.fight import arrivals, hidden_npcs
 from rules.game import RosterEntry
 from rules.offers import Offer, announce, at_once, plain_roll
 from rules.party import S
@@ -121,9 +121,9 @@ class BaseGame(SimpleGame[S, R]):
         fighters = set(scene.fighters)
         absent = [person for person in scene.characters if person not in fighters]
         able = [person for person in absent if not self.fallen(scene, person)]
-        offers = [Offer("join", "Late arrival", partial(self._join, scene, partial(muster.call_in, scene, absent)))]
+        offers = [Offer("join", "Late arrival", partial(self._join, scene, partial(arrivals.call_in, scene, absent)))]
         for person in able if len(able) <= _MAX_NAMED_ARRIVALS else ():
-            arrive = partial(self._join, scene, partial(muster.enlist, scene, [person.id]))
+            arrive = partial(self._join, scene, partial(arrivals.enlist, scene, [person.id]))
             offers.append(Offer(f"join/{person.id}", f"{person.short} arrives", arrive))
         if self.in_play(scene):
             offers += [Offer(how, label, partial(self._leave, scene, how)) for how, label in _EXIT_LABELS.items()]
@@ -140,21 +140,21 @@ class BaseGame(SimpleGame[S, R]):
         return replace(outcome, record={"round": scene.round, "who": actor.id, **outcome.record}, can_wait=False)
 
     def _start(self, scene: Scene[S, R]) -> Asking[Outcome]:
-        coming = yield from muster.call_in(scene, [p for p in scene.characters if not self.fallen(scene, p)])
+        coming = yield from arrivals.call_in(scene, [p for p in scene.characters if not self.fallen(scene, p)])
         scene.write(Fight, round=1)
         yield from self.settle_order(scene)
         order = self.in_play(scene)
-        summary = f"Fight: {muster.list_names(scene, [person.id for person in coming])}"
+        summary = f"Fight: {arrivals.list_names(scene, [person.id for person in coming])}"
         outcome = announce("fight", "Order", "FIGHT", summary, order=[person.id for person in order])
         return replace(outcome, lines=(", ".join(person.short for person in order),))
 
     def _join(self, scene: Scene[S, R], call_in: Callable[[], Asking[list[Person[S]]]]) -> Asking[Outcome]:
         keys = yield from self._add_to_order(scene, call_in)
-        return announce("join", "Late arrival", "JOINS", f"Joined: {muster.list_names(scene, keys)}", joined=keys)
+        return announce("join", "Late arrival", "JOINS", f"Joined: {arrivals.list_names(scene, keys)}", joined=keys)
 
     def _reveal(self, scene: Scene[S, R]) -> Asking[Outcome]:
         keys = yield from self._add_to_order(scene, partial(hidden_npcs.reveal, scene))
-        who = muster.list_names(scene, keys) if keys[1:] else scene.person(keys[0]).name
+        who = arrivals.list_names(scene, keys) if keys[1:] else scene.person(keys[0]).name
         return announce("reveal", "Reveal an NPC", "APPEARS", f"Revealed: {who}", joined=keys)
 
     def _add_to_order(self, scene: Scene[S, R], call_in: Callable[[], Asking[list[Person[S]]]]) -> Asking[list[str]]:
@@ -188,7 +188,7 @@ class BaseGame(SimpleGame[S, R]):
     def _end(self, scene: Scene[S, R]) -> Outcome:
         rounds, rewards = scene.round, self.on_end(scene)
         fled = [person for person in scene.fighters if person.npc and scene.read(FighterState, person).left == "fled"]
-        muster.remember_escapes(
+        arrivals.remember_escapes(
             scene, [npc for npc in (*fled, *_hidden_fighters(scene)) if not self.fallen(scene, npc)]
         )
         scene.end_fight()

@@ -5,17 +5,17 @@ import re
 from functools import cache
 
 from config.document import Document
+from config.files.paths import example_party
 from config.party import read_party
-from config.paths import example_party
+from device.campaigns import resume
 from device.flow.effects import FactCommitted, Roll, Save
 from device.flow.events import Button, NotSaved, OddsComputed, Press, Rolled, Saved, SheetEdit
 from device.flow.facts import SECRET, fold
 from device.flow.machine import advance
-from device.flow.screen_router import screen_of
-from device.journal.queries import Stored
-from device.journal.schema import from_body, to_body
+from device.flow.screens.router import screen_of
 from device.oled.drawing import draw
-from device.runtime import resume
+from device.storage.journal.queries import Stored
+from device.storage.journal.schema import from_body, to_body
 from rules.dice import Die, face_values
 from rules.party import Party
 from rules.registry import game_named

@@ -6,20 +6,20 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.classifier import Prediction, classify, look_again
-from vision.colour import body_colours
-from vision.crops import LESSON_CROP_PX, LESSON_DIE_PX
-from vision.face_chances import face_chances
-from vision.finder import Candidate, find_spots
-from vision.lessons import Lesson, Lessons
-from vision.model_spec import FACE_INDEX, FACES, OTHER_DIE, SHAPE_MASKS, SHAPES, Face
-from vision.runtime import MODELS, Network
-from vision.selection import real_dice
+from vision.reading.classifier import Prediction, classify, look_again
+from vision.reading.colour import body_colours
+from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX
+from vision.reading.face_chances import face_chances
+from vision.reading.finder import Candidate, find_spots
+from vision.reading.lessons import Lesson, Lessons
+from vision.reading.model_spec import FACE_INDEX, FACES, OTHER_DIE, SHAPE_MASKS, SHAPES, Face
+from vision.reading.runtime import MODELS, Network
+from vision.reading.selection import real_dice
+from vision.reading.similarity import descriptor
+from vision.reading.stacks import stacked
+from vision.reading.top_face import Top, find_tops
+from vision.reading.viewpoint import Viewpoint
 from vision.sighting import Guess, SeenDie
-from vision.similarity import descriptor
-from vision.stacks import stacked
-from vision.top_face import Top, find_tops
-from vision.viewpoint import Viewpoint
 
 # Pips and numerals are separate classes to the networks, and one value to the table.
 _READINGS = sorted({(face.sides, face.value) for face in FACES if face.sides and face.value is not None})

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from vision.tint import Tint, same_tint
+from vision.reading.tint import Tint, same_tint
 
 SURE = 0.9  # the confidence below which the tray asks
 _PLAUSIBLE = 0.05  # a shape that the reader all but rules out stays ruled out, whatever is expected

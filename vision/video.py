@@ -5,9 +5,9 @@ from pathlib import Path
 
 import cv2
 
-from vision.clip import clip_frames, is_clip
 from vision.errors import VisionError
 from vision.pictures import MAX_PIXELS, check_file, too_large
+from vision.tracking.clip import clip_frames, is_clip
 from vision.watcher import Frame
 
 _DEFAULT_FPS = 30.0

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from vision.arrays import Picture
-from vision.background import CORE, SURROUNDINGS, Background, Comparison
-from vision.motion import REST_SECONDS, THUMBNAIL_DIE_PX, ChangeDetector, MotionDetector
-from vision.patch import Patch
 from vision.reader import Reader
+from vision.reading.viewpoint import Viewpoint
 from vision.sighting import Delay, Revision, SeenDie, Sighting, Throw
-from vision.tracker import DiceTracker, Reading
-from vision.viewpoint import Viewpoint
+from vision.tracking.background import CORE, SURROUNDINGS, Background, Comparison
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, ChangeDetector, MotionDetector
+from vision.tracking.patch import Patch
+from vision.tracking.tracker import DiceTracker, Reading
 
 _DICE_ACROSS = 24  # a guess for when the dice's width is not known
 _RETRY_SECONDS = 1.0  # between readings while something keeps moving

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from config.labels import Label, read_labels
+from config.files.labels import Label, read_labels
 from device.bench.metrics import Metric
 from vision.pictures import load_photo
 from vision.reader import Reader

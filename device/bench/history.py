@@ -7,15 +7,15 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from config.paths import example_party
+from config.files.paths import example_party
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.bench.metrics import Metric, cpu_milliseconds, resident_megabytes
 from device.errors import TrayError
 from device.flow.facts import Fact
 from device.flow.state import MAX_UNDOS
-from device.journal.writer import Journal
 from device.mock.rig import Rig
+from device.storage.journal.writer import Journal
 from device.web.server import serving
 
 _FACTS, _BATCH = 100_000, 1000

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from config.house_games import load_definition
+from config.house.registry import load_definition
 from device.bench.metrics import Metric, cpu_milliseconds
 from rules.house.odds import odds
 from rules.house.rolls import parse_roll

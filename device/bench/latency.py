@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from urllib.parse import urlsplit
 
-from config.paths import example_party
+from config.files.paths import example_party
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.bench import history, house_odds
@@ -19,7 +19,7 @@ from device.bench.metrics import Metric, milliseconds, p95, resident_megabytes
 from device.flow.events import Button, Press
 from device.flow.facts import Fact
 from device.flow.machine import advance
-from device.flow.screen_router import screen_of
+from device.flow.screens.router import screen_of
 from device.mock.live import LiveRig
 from device.mock.rig import Rig
 from device.mock.thrower import Thrower

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from config.text import write_atomically
+from config.files.text import write_atomically
 from device.errors import TrayError
 
 log = logging.getLogger(__name__)

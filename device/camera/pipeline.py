@@ -9,11 +9,11 @@ from typing import NamedTuple
 from device.camera.calibration import Calibration
 from device.errors import TrayError
 from vision.arrays import Picture
-from vision.calibration import floor_box, on_floor
-from vision.clip import Recorder
-from vision.crops import lesson_crop
+from vision.cameras.calibration import floor_box, on_floor
 from vision.reader import Reader
+from vision.reading.crops import lesson_crop
 from vision.sighting import Delay, Revision, SeenDie, Sighting
+from vision.tracking.clip import Recorder
 from vision.watcher import Frame, Watcher
 
 _MAX_CROPS = 300

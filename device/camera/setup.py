@@ -7,7 +7,7 @@ from typing import NamedTuple
 from device.camera.calibration import Calibration
 from device.camera.pipeline import CameraPipeline
 from device.flow.events import Notice
-from vision.calibration import WHOLE, find_floor, measure, on_floor
+from vision.cameras.calibration import WHOLE, find_floor, measure, on_floor
 from vision.sighting import Meter
 
 SAVED = "Saved. Dice outside the outline are ignored."

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from config.paths import default_data_dir
+from config.files.paths import default_data_dir
 from device.errors import TrayError
 
 BAD_INPUT = 2
@@ -21,7 +21,7 @@ def name(text: str) -> str:
 
 
 def game(text: str) -> str:
-    from config.house_games import game_names
+    from config.house.registry import game_names
 
     if text not in game_names() and not text.lower().endswith(".toml"):
         raise argparse.ArgumentTypeError(

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from config.errors import ConfigError
-from config.paths import COMMENTED_SETTINGS, default_data_dir, default_settings_path, example_party, settings_file
+from config.files.paths import COMMENTED_SETTINGS, default_data_dir, default_settings_path, example_party, settings_file
 from device.cli.common import Commands, complain, data_folder, printable
 from device.errors import TrayError
 from rules.registry import DEFAULT_GAME
 
 if TYPE_CHECKING:
-    from config.csv_import import Import
     from config.document import Document
     from config.party import PartyFile
+    from config.party.importers.csv_import import Import
     from rules.party import Party
 
 _SPREADSHEETS = (".csv", ".tsv")
@@ -22,9 +22,9 @@ _SPREADSHEETS = (".csv", ".tsv")
 
 def _import_spreadsheet(file: Path, system: str | None, columns: list[str]) -> "Import":
     """Says how it was understood on standard error. All the errors go in one line, as for any bad input."""
-    from config.csv_import import import_party
-    from config.house_games import load_game
-    from config.text import read_file
+    from config.files.text import read_file
+    from config.house.registry import load_game
+    from config.party.importers.csv_import import import_party
     from rules.party import Party
 
     if malformed := [choice for choice in columns if "=" not in choice]:
@@ -47,11 +47,11 @@ def _import_spreadsheet(file: Path, system: str | None, columns: list[str]) -> "
 def _warn_of_lost_wounds(
     imported: "Import", system: str | None, data: Path, campaign: str | None, config: Path | None
 ) -> None:
-    from config.campaigns import CampaignFolder, current_campaign
-    from config.csv_import import wound_warnings
     from config.document import Document
+    from config.party.importers.csv_import import wound_warnings
     from config.settings import load_settings
-    from device.journal import queries
+    from device.storage.campaign_files import CampaignFolder, current_campaign
+    from device.storage.journal import queries
 
     try:
         table = load_settings(settings_file(config)).table
@@ -68,7 +68,7 @@ def _warn_of_lost_wounds(
 
 
 def _read_party(document: "Document", system: str | None) -> "PartyFile":
-    from config.house_games import load_game
+    from config.house.registry import load_game
     from config.party import read_party, read_party_for
 
     return read_party_for(load_game(system), document) if system else read_party(document)
@@ -81,12 +81,12 @@ def _remarks(party: "Party[Any]") -> list[str]:
 def _understood(path: Path | None, system: str | None, columns: list[str]) -> tuple[dict[str, Any], list[str]]:
     """The file's content with every default filled in, and remarks on it."""
     from config.document import Document
-    from config.house_games import load_game
+    from config.house.registry import load_game
     from config.party import PartyFile, is_party
     from config.settings import read_settings
 
     if path is None:
-        from config.settings_store import open_store
+        from config.settings.store import open_store
 
         store = open_store(settings_file(None), default_data_dir())
         remarks = [f"{key} was changed on the page, and is kept in {store.overrides_path}" for key in store.overridden]
@@ -133,7 +133,7 @@ def import_(
     config: Path | None,
 ) -> None:
     """Turn a spreadsheet of characters, saved as CSV, into a party file."""
-    from config.text import write_atomically
+    from config.files.text import write_atomically
 
     if output and output.exists():
         raise TrayError(f"{output}: this exists; name a new file")

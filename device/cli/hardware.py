@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from config.paths import default_data_dir, settings_file
+from config.files.paths import default_data_dir, settings_file
 from device.cli.common import Commands, emit, number
 from device.cli.vision import taught_reader
 from device.errors import TrayError
@@ -42,7 +42,7 @@ def address(config: Path | None, data: Path | None, as_json: bool) -> None:
     import segno
 
     from config.settings import load_settings
-    from device.runtime.token import Token
+    from device.storage.token import Token
     from device.web.addresses import load_hotspot, own_address
 
     page, hotspot = load_settings(path := settings_file(config)).page, load_hotspot(path)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from config.house_games import load_definition
+from config.house.registry import load_definition
 from device.cli.common import emit
 from device.errors import TrayError
 from rules.house import wording

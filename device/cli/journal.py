@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from config.paths import default_data_dir, settings_file
+from config.files.paths import default_data_dir, settings_file
 from device.cli.common import Commands, complain, data_folder, emit, printable
 from device.errors import TrayError
 
@@ -26,16 +26,16 @@ def _settings(config: Path | None) -> "Settings | None":
 
 
 def _current_campaign(folder: Path, config: Path | None) -> str:
-    from config.campaigns import current_campaign
-    from device.journal.schema import DEFAULT_CAMPAIGN
+    from device.storage.campaign_files import current_campaign
+    from device.storage.journal.schema import DEFAULT_CAMPAIGN
 
     settings = _settings(config)
     return current_campaign(folder, settings.table.campaign if settings else DEFAULT_CAMPAIGN)
 
 
 def _campaign(folder: Path, named: str | None, config: Path | None) -> str:
-    from config.campaigns import recorded_campaigns
-    from device.journal import queries
+    from device.storage.campaign_files import recorded_campaigns
+    from device.storage.journal import queries
 
     if not named:
         return _current_campaign(folder, config)
@@ -49,9 +49,9 @@ def history(
     data: Path | None, campaign: str | None, config: Path | None, form: str, evening: str | None, as_json: bool
 ) -> None:
     """Print the confirmed facts, oldest first."""
-    from device.journal import queries
-    from device.journal.evenings import find_evening
-    from device.journal.export import FORMATS
+    from device.history.export import FORMATS
+    from device.storage.journal import queries
+    from device.storage.journal.evenings import find_evening
 
     folder = data_folder(data)
     name, bounds = _campaign(folder, campaign, config), (0, queries.NO_LIMIT)
@@ -72,8 +72,8 @@ def recap(data: Path | None, campaign: str | None, config: Path | None, evening:
 
 def _print_recap(folder: Path, campaign: str, config: Path | None, evening: str | None) -> None:
     from config.settings import Settings
-    from device.journal.games import stored_game
-    from device.journal.recap import markdown
+    from device.history.games import stored_game
+    from device.history.recap import markdown
 
     game = stored_game(folder, campaign, _settings(config) or Settings())
     sys.stdout.writelines(markdown(folder, campaign, game, evening))
@@ -81,7 +81,7 @@ def _print_recap(folder: Path, campaign: str, config: Path | None, evening: str 
 
 def evenings(data: Path | None, campaign: str | None, config: Path | None, as_json: bool) -> None:
     """List a campaign's evenings."""
-    from device.journal import evenings, queries
+    from device.storage.journal import evenings, queries
 
     folder = data_folder(data)
     name = _campaign(folder, campaign, config)
@@ -92,8 +92,8 @@ def evenings(data: Path | None, campaign: str | None, config: Path | None, as_js
 
 def campaigns(data: Path | None, config: Path | None, as_json: bool) -> None:
     """List the campaigns, and mark the current one."""
-    from config.campaigns import recorded_campaigns
-    from device.journal import queries
+    from device.storage.campaign_files import recorded_campaigns
+    from device.storage.journal import queries
 
     folder = data_folder(data)
     found = {name: queries.Campaign(name, game, 0) for name, game in recorded_campaigns(folder).items()}
@@ -122,7 +122,7 @@ def _chart_lines(title: str, figures: dict[str, Any]) -> Iterator[str]:
 
 def stats(data: Path | None, campaign: str | None, config: Path | None, as_json: bool) -> None:
     """Face counts, fairness and luck, by shape and by player."""
-    from device.journal.stats_cache import StatsCache
+    from device.history.stats_cache import StatsCache
 
     folder = data_folder(data)
     figures = StatsCache(folder, _campaign(folder, campaign, config)).figures()
@@ -136,7 +136,7 @@ def stats(data: Path | None, campaign: str | None, config: Path | None, as_json:
 
 def backup(file: Path, data: Path | None, config: Path | None) -> None:
     """Copy the journal, the parties, the lessons and the camera's set-up to one checked file."""
-    from device.journal.backup import back_up
+    from device.storage.backup import back_up
 
     settings = _settings(config)
     back_up(data_folder(data), file, Path(settings.table.party) if settings and settings.table.party else None)
@@ -144,7 +144,7 @@ def backup(file: Path, data: Path | None, config: Path | None) -> None:
 
 def restore(file: Path, data: Path | None) -> None:
     """Put a backup in the place of the tray's data. What was there is kept."""
-    from device.journal.backup import restore_backup
+    from device.storage.backup import restore_backup
 
     replaced = restore_backup(data or default_data_dir(), file)
     if replaced.journal:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from config.paths import default_data_dir, settings_file
+from config.files.paths import default_data_dir, settings_file
 from device.cli.common import Commands, complain, data_folder, emit, name, number
 
 if TYPE_CHECKING:

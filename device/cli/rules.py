@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from config.paths import settings_file
+from config.files.paths import settings_file
 from device.cli.common import Commands, emit, number
 from device.errors import TrayError
 from rules.dice import parse_faces, parse_pool
@@ -129,7 +129,7 @@ def attack(
 
 def systems(as_json: bool) -> None:
     """List the games."""
-    from config.house_games import game_names, load_definition, load_game
+    from config.house.registry import game_names, load_definition, load_game
 
     for game in (load_definition(name) or load_game(name) for name in game_names()):
         emit(as_json, {"name": game.name, "about": game.about}, f"{game.name:12} {game.about}")

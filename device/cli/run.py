@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from config.paths import default_data_dir, example_party, settings_file
+from config.files.paths import default_data_dir, example_party, settings_file
 from device.cli.common import Commands, complain, emit, number
 from device.errors import TrayError
 from device.flow.facts import SECRET, Fact

@@ -73,7 +73,7 @@ def read(
 
 def watch(video: Path, die_px: float | None, data: Path | None, as_json: bool, changes: bool = False) -> None:
     """Run the tray's throw detection over a video, or over a clip that "That was wrong" saved."""
-    from vision.clip import clip_die_px, is_clip
+    from vision.tracking.clip import clip_die_px, is_clip
     from vision.video import video_frames
     from vision.watcher import Watcher
 

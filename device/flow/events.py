@@ -10,8 +10,8 @@ from device.flow.state import Play
 from rules.dice import Die
 from rules.game import Game, Level
 from rules.steps import Reckoning
+from vision.reading.tint import Tint
 from vision.sighting import Delay, Meter, Revision, Throw
-from vision.tint import Tint
 
 
 class RefusedError(Exception):

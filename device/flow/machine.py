@@ -2,22 +2,23 @@
 
 from dataclasses import replace
 
-from device.flow import events, web_actions
-from device.flow.action import Action
+from device.flow import events
+from device.flow.actions.action import Action
+from device.flow.actions.commit import amend, reload_party, roll_in_secret
+from device.flow.actions.unconfirmed import interrupt
+from device.flow.actions.withdraw import withdraw_action
 from device.flow.campaigns import CampaignList
-from device.flow.commit import amend, reload_party, roll_in_secret
 from device.flow.effects import Effect, FactCommitted, Roll, Save
 from device.flow.events import Button, Event, Press, Rolled, Tick
-from device.flow.revise import route_revision
-from device.flow.route_throw import route_queued, route_rolled, route_throw
-from device.flow.screen_router import screen_of
+from device.flow.screens import web_actions
 from device.flow.screens.camera_setup import with_setup_mode
 from device.flow.screens.menu import Menu
+from device.flow.screens.router import screen_of
 from device.flow.screens.undo import UndoQuestion
 from device.flow.state import State
-from device.flow.unconfirmed import interrupt
-from device.flow.web_entry import enter_dice
-from device.flow.withdraw import withdraw_action
+from device.flow.throws.revise import route_revision
+from device.flow.throws.route_throw import route_queued, route_rolled, route_throw
+from device.flow.throws.web_entry import enter_dice
 from rules.steps import ThrowPool
 from vision.sighting import Delay, Meter, Revision, Throw
 

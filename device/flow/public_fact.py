@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from device.flow.facts import REPLACES, SECRET, Fact
-from device.flow.pool_entry import Source
+from device.flow.throws.pool_entry import Source
 from rules.dice import Die
 from rules.game import Game
 from rules.privacy import is_concealed, public_record

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from device.flow.action import Action, Answer
+from device.flow.actions.action import Action, Answer
+from device.flow.actions.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.campaigns import CampaignList
-from device.flow.colours import DiceColours
 from device.flow.effects import Effect
 from device.flow.facts import Fact
-from device.flow.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
-from device.flow.pool_entry import PoolEntry
+from device.flow.throws.colours import DiceColours
+from device.flow.throws.pool_entry import PoolEntry
 from rules.game import Game
 from rules.house.plain import is_plain
 from rules.steps import Notes, Progress, Reckoning, Roller, ThrowPool
 from vision.sighting import Delay, Meter
 
 if TYPE_CHECKING:
-    from device.flow.screen import Screen
+    from device.flow.screens.screen import Screen
 
 MAX_STEPS_BACK = 24
 MAX_UNDOS = 500

@@ -18,14 +18,14 @@ from config.settings import Settings
 from device.errors import TrayError
 from device.hardware.gpio import has_gpio, pin_factory
 from device.hardware.oled import Connector
-from device.journal import queries
 from device.oled.panel import FAULTS
 from device.runtime.lights import white_level
+from device.storage.journal import queries
 from firmware_bridge.host import Host
 from firmware_bridge.link import Link
 from firmware_bridge.port import find_port, open_port
-from vision import calibration
 from vision.arrays import Picture
+from vision.cameras import calibration
 from vision.cameras.discovery import camera_frames
 from vision.errors import VisionError
 from vision.reader import Reader

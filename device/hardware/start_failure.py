@@ -9,7 +9,7 @@ from pathlib import Path
 from config.errors import ConfigError
 from config.settings import Settings, load_settings
 from device.errors import TrayError
-from device.flow.view import View
+from device.flow.screens.view import View
 from device.hardware.gpio import pin_factory
 from device.hardware.notify import Notifier
 from device.hardware.oled import Connector

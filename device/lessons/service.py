@@ -8,17 +8,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from config.labels import read_labels
+from config.files.labels import read_labels
 from device.errors import TrayError
 from device.flow.facts import Fact
 from device.lessons.store import LessonRow, Store
 from rules.dice import Die
 from vision.arrays import Picture
-from vision.crops import lesson_crop
 from vision.errors import VisionError
-from vision.lessons import Lesson, Lessons
 from vision.pictures import load_picture
 from vision.reader import Reader
+from vision.reading.crops import lesson_crop
+from vision.reading.lessons import Lesson, Lessons
 
 
 class Contradiction(NamedTuple):

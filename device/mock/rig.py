@@ -12,16 +12,16 @@ from PIL import Image
 from device.app import App, LaunchOptions
 from device.flow.events import Button, PartStatus
 from device.flow.facts import Fact
-from device.flow.revise import STRAY_SECONDS
+from device.flow.throws.revise import STRAY_SECONDS
 from device.mock.dice import MockDie
 from device.mock.display import MockDisplay
 from device.mock.pico import Pico
 from device.mock.tray_scene import DIE_PX, FPS, TrayScene
 from device.runtime.loop import EventLoop, Hardware
 from vision.arrays import Picture
-from vision.clip import clip_die_px, is_clip
 from vision.pictures import load_picture
 from vision.reader import Reader
+from vision.tracking.clip import clip_die_px, is_clip
 from vision.video import video_frames
 from vision.watcher import Frame
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from config.text import read_text
+from config.files.text import read_text
 from device.errors import TrayError
 from device.flow.events import Button
-from device.flow.screen_router import screen_of
+from device.flow.screens.router import screen_of
 from device.mock.dice import MockDie, parse_die
 from device.mock.rig import PARTS, Rig
 from rules.dice import MAX_DICE

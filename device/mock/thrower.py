@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 
-from device.flow.route_throw import option_at_cursor
 from device.flow.screens.die_fairness import DieTest
+from device.flow.throws.route_throw import option_at_cursor
 from device.mock.dice import MockDie
 from device.mock.rig import Rig
 from rules.dice import Pool, face_values

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import segno
 from PIL import Image, ImageDraw
 
-from device.flow.view import Mark, Side, View
+from device.flow.screens.view import Mark, Side, View
 from device.oled.text import BOLD, ELLIPSIS, LARGE, SMALL, TINY, Font, glyph
 
 WIDTH, HEIGHT = 128, 64

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from luma.core.device import dummy
 from luma.core.error import Error as LumaError
 
-from device.flow.view import View
+from device.flow.screens.view import View
 from device.oled.drawing import HEIGHT, WIDTH, Drawn, draw
 
 log = logging.getLogger(__name__)

@@ -8,7 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import assert_never
 
+from device.camera.clips import ClipStore
 from device.camera.setup import CameraSetup
+from device.campaigns import resume
+from device.campaigns.dice_colours import ColourStore
+from device.campaigns.service import CampaignService
 from device.errors import TrayError
 from device.flow import events
 from device.flow.campaigns import NewCampaign, OpenCampaign
@@ -27,14 +31,10 @@ from device.flow.effects import (
 from device.flow.events import Event
 from device.flow.facts import Fact
 from device.flow.screens.dice_colours import dice_owners
-from device.journal.writer import Journal
-from device.runtime import resume
-from device.runtime.campaigns import CampaignService
-from device.runtime.clips import ClipStore
-from device.runtime.dice_colours import ColourStore
+from device.lessons.teaching import Teaching
 from device.runtime.loop import EventLoop
-from device.runtime.teaching import Teaching
-from device.runtime.token import Token
+from device.storage.journal.writer import Journal
+from device.storage.token import Token
 from rules.dice import Die, Pool, faces_of
 from rules.steps import Reckoning
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from config.settings import Bridge
 from device.camera.pipeline import CameraPipeline
-from device.flow.action import Action
+from device.flow.actions.action import Action
 from device.flow.events import Event, Rolled
 from device.flow.state import State
 from firmware_bridge.link import Link

@@ -16,7 +16,7 @@ from device.flow import events
 from device.flow.effects import Effect
 from device.flow.events import Button, Event, Press, RefusedError, Tick
 from device.flow.machine import advance
-from device.flow.screen_router import screen_of
+from device.flow.screens.router import screen_of
 from device.flow.state import State
 from device.oled.panel import Panel
 from device.runtime.buttons import Edge, Pins, Presses

@@ -8,11 +8,11 @@ from pathlib import Path
 from config.errors import ConfigError
 from device.app import App
 from device.camera.calibration import Calibration
+from device.campaigns.dice_colours import ColourStore
 from device.errors import TrayError
 from device.flow.events import CampaignOpened, Notice
 from device.flow.state import State
-from device.journal.backup import Replaced, replace_data
-from device.runtime.dice_colours import ColourStore
+from device.storage.backup import Replaced, replace_data
 
 
 def restore(app: App, backup: Path) -> Replaced:

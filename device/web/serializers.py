@@ -7,15 +7,15 @@ from itertools import islice
 from typing import Any
 
 from device.camera.pipeline import CameraPipeline
-from device.flow.action import pools_of
+from device.flow.actions.action import pools_of
 from device.flow.public_fact import public_fact
-from device.flow.screen_router import screen_of
 from device.flow.screens.options_menu import OptionsMenu
 from device.flow.screens.questions import ChangeAnswer, TickedOptions
+from device.flow.screens.router import screen_of
+from device.flow.screens.view import Side, View
+from device.flow.screens.web_actions import Tappable, dial_name, taps_of
 from device.flow.screens.widgets import all_sides
 from device.flow.state import State
-from device.flow.view import Side, View
-from device.flow.web_actions import Tappable, dial_name, taps_of
 from device.web.dice_marks import Marks, die_in_question
 from rules.dice import Die
 from rules.game import RosterEntry

@@ -22,7 +22,7 @@ from device.app import App
 from device.errors import TrayError
 from device.flow.events import Event, GmUrlChanged, Tick
 from device.flow.state import State
-from device.runtime.token import Token
+from device.storage.token import Token
 from device.web.access import HostOriginMiddleware
 from device.web.addresses import load_hotspot, own_address
 from device.web.connections import LimitedProtocol

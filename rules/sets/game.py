@@ -8,9 +8,9 @@ from typing import Any
 from rules.base import BaseGame, Offer, announce
 from rules.checks import check_shortcuts
 from rules.dice import Die, Pool
+from rules.fight.rolloff import roll_off
 from rules.game import DEAD, Gauge, Group
 from rules.recap import Importance
-from rules.rolloff import roll_off
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.sets import named, positioning

@@ -9,9 +9,9 @@ from rules.base import BaseGame, Offer, announce, plain_roll
 from rules.checks import check_shortcuts
 from rules.dice import Pool
 from rules.expressions import Expression
+from rules.fight.rolloff import roll_for_order, roll_off
 from rules.game import DEAD, Gauge
 from rules.recap import Importance
-from rules.rolloff import roll_for_order, roll_off
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.simple import Luck

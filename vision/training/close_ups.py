@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
-from vision.geometry import TURNS, FacePose, close_up, faces_around
-from vision.model_spec import CLOSE_UP_SIDES, FACE_INDEX, MISALIGNED, Face
+from vision.reading.geometry import TURNS, FacePose, close_up, faces_around
+from vision.reading.model_spec import CLOSE_UP_SIDES, FACE_INDEX, MISALIGNED, Face
 from vision.render.raycast import SPRITE_FILL, WIDTH_OF_CIRCLE
 from vision.training.assets import Assets
 from vision.training.augment import degrade

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.crops import cut_out
-from vision.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
+from vision.reading.crops import cut_out
+from vision.reading.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
 from vision.render.compositor import Compositor, turned
 from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
 from vision.training.augment import degrade

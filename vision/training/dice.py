@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Array, Sprite
-from vision.geometry import tilt_and_spin
-from vision.model_spec import CLOSE_UP_SHAPES, FACE_INDEX, OTHER_DIE, READER_FACES, Face
+from vision.reading.geometry import tilt_and_spin
+from vision.reading.model_spec import CLOSE_UP_SHAPES, FACE_INDEX, OTHER_DIE, READER_FACES, Face
 from vision.render.raycast import Body, Lamp, Shot, pose, render_with_projection
 from vision.render.solids import Solid, solid, unit
 from vision.training import materials

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.model_spec import (
+from vision.reading.model_spec import (
     CLOSE_UP_SIDES,
     PLACE_GAIN,
     POSE_CHANNELS,

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from vision.model_spec import CLOSE_UP_SIDES, POSE_CHANNELS, READER_FACES
+from vision.reading.model_spec import CLOSE_UP_SIDES, POSE_CHANNELS, READER_FACES
 
 
 def _conv(into: int, out: int, stride: int = 1, pad: int = 1) -> nn.Sequential:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import torch
 
-from vision.runtime import MODELS
+from vision.reading.runtime import MODELS
 from vision.training.assets import Assets
 from vision.training.quantise import quantise
 from vision.training.sprite_cache import SHARD, render_shard, shard_path

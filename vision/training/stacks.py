@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.arrays import Picture, Sprite
-from vision.model_spec import STACK_PX, STACK_SPAN
+from vision.reading.model_spec import STACK_PX, STACK_SPAN
 from vision.render.compositor import Compositor, turned
 from vision.training.assets import Assets, random_shadows, random_warp
 from vision.training.augment import degrade

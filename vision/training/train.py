@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from vision.model_spec import CLOSE_UP_PX, CROP_PX, STACK_PX
+from vision.reading.model_spec import CLOSE_UP_PX, CROP_PX, STACK_PX
 from vision.training import close_ups, crops, stacks, trays
 from vision.training.assets import Assets
 from vision.training.losses import close_up_loss, finder_loss, reader_loss, stacks_loss

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE, KNOWN_DIE_PX
+from vision.reading.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE, KNOWN_DIE_PX
 from vision.render.compositor import Compositor, turned
 from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
 from vision.training.augment import degrade

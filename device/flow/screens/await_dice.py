@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.action import pools_of
-from device.flow.pool_entry import Need, PoolEntry, TrayDie
-from device.flow.route_throw import route_new_throw
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.action import pools_of
 from device.flow.screens.corrections import CorrectDie, EnterDice
 from device.flow.screens.options_menu import OptionsMenu, options
 from device.flow.screens.questions import dial_for
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import (
     carousel,
     face_name,
@@ -23,7 +22,8 @@ from device.flow.screens.widgets import (
     value_text,
 )
 from device.flow.state import Overlay, State
-from device.flow.view import View
+from device.flow.throws.pool_entry import Need, PoolEntry, TrayDie
+from device.flow.throws.route_throw import route_new_throw
 from rules.dice import MAX_DICE, describe, shape_names
 from rules.steps import Roller, ThrowPool
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from device.flow.effects import Measure
-from device.flow.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from device.flow.campaigns import GameEntry, NewCampaign, OpenCampaign
-from device.flow.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 
 
 def _requests(state: State, label: str, effect: OpenCampaign | NewCampaign) -> ButtonAction:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.action import pools_of
-from device.flow.pool_entry import TrayDie, allowed_shapes
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.action import pools_of
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, opens, pool_step, tray_map, value_text
 from device.flow.state import Overlay, State
-from device.flow.view import View
+from device.flow.throws.pool_entry import TrayDie, allowed_shapes
 from rules.dice import MAX_DICE, Die, faces_of
 
 

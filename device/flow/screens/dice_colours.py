@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.colours import GM
 from device.flow.effects import LearnColour
-from device.flow.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
+from device.flow.throws.colours import GM
 
 
 def dice_owners(state: State) -> dict[str, str]:

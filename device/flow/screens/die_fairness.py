@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from device.flow.commit import append_fact
+from device.flow.actions.commit import append_fact
 from device.flow.facts import DIE_TEST
-from device.flow.screen import ButtonAction, Dial, Screen
+from device.flow.screens.screen import ButtonAction, Dial, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 from rules.dice import ALL_SHAPES, face_values
-from rules.fairness import fairness
+from rules.dice.fairness import fairness
 from rules.steps import Outcome
 from vision.sighting import Throw, as_expected
 

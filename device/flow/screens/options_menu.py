@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from device.flow.action import Action, pools_of
-from device.flow.pending import PendingActions
-from device.flow.pool_entry import PoolEntry
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.action import Action, pools_of
+from device.flow.actions.pending import PendingActions
+from device.flow.actions.unconfirmed import interrupt
 from device.flow.screens.corrections import EnterDice, PickDie
 from device.flow.screens.questions import ChangeAnswer
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.unconfirmed import interrupt
-from device.flow.view import View
+from device.flow.throws.pool_entry import PoolEntry
 from rules.steps import Choose, ChooseSeveral, KeepSet, Outcome, SetNumber, ThrowPool
 
 

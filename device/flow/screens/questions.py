@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from device.flow.action import Answer
-from device.flow.commit import pick_option
-from device.flow.screen import ButtonAction, Dial, Screen
+from device.flow.actions.action import Answer
+from device.flow.actions.commit import pick_option
+from device.flow.screens.screen import ButtonAction, Dial, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen
 from device.flow.state import Overlay, State
-from device.flow.view import View
 from rules.steps import Choose, ChooseSeveral, KeepSet, Option, SetNumber, ThrowPool
 
 Question = Choose | KeepSet | ChooseSeveral | SetNumber

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from device.flow.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 from rules.game import RosterEntry
 
 

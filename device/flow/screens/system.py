@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from device.flow.effects import RenewToken, ShutDown
-from device.flow.screen import ButtonAction, Screen
 from device.flow.screens.camera_setup import AimCamera
 from device.flow.screens.die_fairness import PickDieToTest
+from device.flow.screens.screen import ButtonAction, Screen
 from device.flow.screens.teach import PickShapeToTeach
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 
 _HOW_TO_OPEN = ("For phones, put", 'listen = "network"', "under [page] in the", "settings, and restart")
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.effects import Teach
-from device.flow.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 from rules.dice import ALL_SHAPES, faces_of
 
 

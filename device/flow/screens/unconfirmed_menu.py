@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.action import Action
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.action import Action
+from device.flow.actions.unconfirmed import interrupt, use_held, waiting_actions
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import Overlay, State
-from device.flow.unconfirmed import interrupt, use_held, waiting_actions
-from device.flow.view import View
 from rules.steps import Outcome
 
 

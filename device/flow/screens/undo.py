@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.commit import action_of, redo, reopen_undone, undo
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.commit import action_of, redo, reopen_undone, undo
 from device.flow.screens.corrections import PickDie
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, opens
 from device.flow.state import Overlay, State
-from device.flow.view import View
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from device.flow.commit import confirm
-from device.flow.screen import ButtonAction, Screen
+from device.flow.actions.commit import confirm
 from device.flow.screens.options_menu import options
 from device.flow.screens.questions import dial_for
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import Side, View
 from device.flow.screens.widgets import cursor_dial, list_screen, sides_of, value_text
 from device.flow.state import State
-from device.flow.view import Side, View
 from rules.game import Group
 from rules.steps import DiceRow, KeepSet, Option, Outcome
 

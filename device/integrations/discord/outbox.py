@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from config.errors import ConfigError
-from config.text import write_atomically
+from config.files.text import write_atomically
 
 log = logging.getLogger(__name__)
 _MAX_MESSAGES = 500  # as far back as undo reaches

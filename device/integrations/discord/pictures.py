@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 
 from config.errors import ConfigError
-from config.text import write_atomically
-from device.flow.action import Action
+from config.files.text import write_atomically
+from device.flow.actions.action import Action
 from vision.arrays import Picture
-from vision.calibration import Floor, floor_box
-from vision.crops import shrink
+from vision.cameras.calibration import Floor, floor_box
+from vision.reading.crops import shrink
 
 log = logging.getLogger(__name__)
 _LONG_SIDE, _QUALITY = 800, 80

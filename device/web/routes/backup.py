@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from device.errors import TrayError
-from device.journal.backup import back_up
+from device.storage.backup import back_up
 from device.web.live_restore import restore
 from device.web.router import Api
 

@@ -19,8 +19,8 @@ from device.flow.screens.camera_setup import SetupPageOpen
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 from vision.arrays import Picture
-from vision.calibration import Floor
-from vision.crops import shrink
+from vision.cameras.calibration import Floor
+from vision.reading.crops import shrink
 
 _MAX_WIDTH = 1280
 SETUP_MODE_SECONDS = 8

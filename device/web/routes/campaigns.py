@@ -7,8 +7,8 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from config.house_games import load_game
-from config.text import MAX_BYTES, decode
+from config.files.text import MAX_BYTES, decode
+from config.house.registry import load_game
 from device.flow.events import StaleError
 from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api

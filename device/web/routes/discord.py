@@ -3,7 +3,7 @@
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from device.runtime.discord import DiscordStatus
+from device.integrations.discord.service import DiscordStatus
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from starlette.requests import Request
 
 from device.flow.events import DiceEntered
-from device.flow.web_entry import awaited_pool
+from device.flow.throws.web_entry import awaited_pool
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 

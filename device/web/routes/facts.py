@@ -8,7 +8,7 @@ from starlette.requests import Request
 
 from device.flow.public_fact import PublicFact, public_fact
 from device.flow.state import State
-from device.journal.queries import read_history
+from device.storage.journal.queries import read_history
 from device.web.long_poll import WAIT_QUERY, LongPoll
 from device.web.requests import query_number
 from device.web.router import Api

@@ -12,10 +12,11 @@ from starlette.responses import Response, StreamingResponse
 
 from device.flow.events import Event, Tick
 from device.flow.state import State
-from device.journal import queries, recap
-from device.journal.evenings import evenings, find_evening
-from device.journal.export import FORMATS, as_row
-from device.journal.stats_cache import SAVE_EVERY, StatsCache
+from device.history import recap
+from device.history.export import FORMATS, as_row
+from device.history.stats_cache import SAVE_EVERY, StatsCache
+from device.storage.journal import queries
+from device.storage.journal.evenings import evenings, find_evening
 from device.web.requests import JsonBody, json_body, query_number
 from device.web.router import Api
 

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from device.lessons.store import StoredLesson
-from device.runtime.teaching import Example
+from device.lessons.teaching import Example
 from device.web.requests import JsonBody, json_body, query_number
 from device.web.router import Api
 from device.web.routes.game import Face

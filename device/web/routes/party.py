@@ -9,17 +9,17 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from config import csv_import
 from config.errors import ConfigError
-from config.forms import sheet_form, sheet_values
+from config.files.paths import example_party
+from config.files.schema import adapter_for
+from config.files.text import MAX_BYTES, TextFile, decode
+from config.files.validation import problems_in
 from config.party import new_id
-from config.party_edit import with_sheet, without_sheet
-from config.paths import example_party
-from config.schema import adapter_for
-from config.text import MAX_BYTES, TextFile, decode
-from config.validation import problems_in
+from config.party.editing import with_sheet, without_sheet
+from config.party.forms import sheet_form, sheet_values
+from config.party.importers import csv_import
+from device.campaigns.party_loader import PartyLoader
 from device.flow.events import StaleError
-from device.runtime.party_loader import PartyLoader
 from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api
 from rules.party import Party, suggestion

@@ -6,7 +6,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from config.forms import settings_form
+from config.party.forms import settings_form
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 

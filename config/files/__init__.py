@@ -1,0 +1,1 @@
+"""Reading, checking and writing the kinds of file that people type."""

@@ -1,0 +1,1 @@
+"""Finding and loading house games' files."""

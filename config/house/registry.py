@@ -1,0 +1,69 @@
+"""Turns a game's name, or the path of a house game's file, into a game class."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from config.errors import ConfigError
+from config.files.toml_file import TomlFile
+from rules.house.checks import DefinitionError
+from rules.house.definition import Definition
+from rules.house.loading import game_name, read_definition
+from rules.party import suggestion
+from rules.registry import GAMES, game_named
+
+if TYPE_CHECKING:
+    from rules.house.game import HouseGame
+    from rules.simple import SimpleGame
+
+SHIPPED_FOLDER = Path(__file__).parents[1] / "games"
+SHIPPED = ("any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild")
+
+
+def game_names() -> list[str]:
+    return [*GAMES, *SHIPPED]
+
+
+def load_game(name_or_file: str) -> "type[SimpleGame[Any, Any]]":
+    """A file's name ends in `.toml`, and it is read afresh each time."""
+    definition = load_definition(name_or_file)
+    return _game_class(definition) if definition else game_named(game_name(name_or_file))
+
+
+def load_definition(name_or_file: str) -> Definition | None:
+    """None for a game that is written in Python."""
+    if name_or_file.casefold().endswith(".toml"):
+        return _read(Path(name_or_file).expanduser())
+    name = game_name(name_or_file)
+    if name not in game_names():
+        remedy = f"{suggestion(name, game_names())} (a game of your own is a file that ends in .toml)"
+        raise ConfigError(f"there is no game {name_or_file[:64]!r}; {remedy}")
+    return None if name in GAMES else _shipped(name)
+
+
+def read_house_game(path: Path, text: str | None = None) -> "type[HouseGame]":
+    """With `text`, the path only names the game and the file in errors."""
+    return _game_class(_read(path, text))
+
+
+@lru_cache(maxsize=2 * len(SHIPPED))
+def _game_class(definition: Definition) -> "type[HouseGame]":
+    from rules.house.game import game_class  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
+
+    return game_class(definition)
+
+
+@cache
+def _shipped(name: str) -> Definition:
+    return _read(SHIPPED_FOLDER / f"{name}.toml")
+
+
+def _read(path: Path, text: str | None = None) -> Definition:
+    file = TomlFile(path, text)
+    try:
+        definition = read_definition(file.data, path.stem)
+    except DefinitionError as error:
+        raise file.error(error.place, str(error)) from None
+    if definition.name in GAMES:
+        raise file.error(["name"], f'{definition.name!r} is one of the tray\'s own games; add a line name = "..."')
+    return definition

@@ -1,0 +1,1 @@
+"""Characters from the files of other programs."""

@@ -1,0 +1,1 @@
+"""Creating and opening campaigns, and holding the open one."""

@@ -1,0 +1,1 @@
+"""The action in progress, and confirming, undoing and redoing."""

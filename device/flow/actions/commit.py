@@ -1,0 +1,143 @@
+"""The only moves that change the record: confirming, editing a sheet, undo and redo."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from device.flow.actions.action import Action, Answer, pools_of
+from device.flow.actions.pending import ConfirmedAction
+from device.flow.actions.unconfirmed import begun_actions, carry_over, interrupt, with_waiting_action
+from device.flow.events import RefusedError, SheetEdit, StaleError
+from device.flow.facts import REPLACES, SECRET, Fact, fold
+from device.flow.state import MAX_UNDOS, State
+from rules.dice import Die, Pool, RulesError
+from rules.game import Game
+from rules.privacy import is_concealed
+from rules.steps import Option, Outcome
+
+_MAX_REMEMBERED = 5  # facts that can be redone or reopened; they are saved with every press
+
+
+def confirm(outcome: Outcome, state: State) -> State:
+    action = state.action
+    throwers = {**{step.key: (step.whose, step.who) for step in pools_of(state.progress)}, **outcome.throwers}
+    pools = [
+        {
+            "key": step.key,
+            "who": throwers[step.key][1],
+            "id": throwers[step.key][0] or None,
+            **({"aside": True} if step.aside else {}),
+            "dice": [die.as_json() for die in action.entry(step.key).dice],
+        }
+        for step in pools_of(state.progress)
+    ]
+    if action.replaces:
+        outcome = replace(outcome, record={**outcome.record, REPLACES: action.replaces})
+    after, depth = append_fact(outcome, state, pools), len(state.position.interrupted)
+    after = after.with_play(
+        confirmed=(*state.play.confirmed, ConfirmedAction(after.play.fact_count, action))[-_MAX_REMEMBERED:],
+        queued=tuple(replace(each, ready=each.ready or each.depth >= depth) for each in state.play.queued),
+    )
+    return carry_over(state.position.interrupted, state, after)
+
+
+def pick_option(key: str, option: Option, answer: Answer, state: State) -> State:
+    """Answer with an option, and confirm in the same press if it says so and nothing more is asked."""
+    answered = state.with_answer(key, answer)
+    outcome = answered.progress.next
+    return confirm(outcome, answered) if option.confirms and isinstance(outcome, Outcome) else answered
+
+
+def amend(event: SheetEdit, state: State) -> State:
+    """From the page, where the tap is the confirmation. The action in progress goes on."""
+    gauges = (gauge for card in state.game.roster(state.notes) if card.id == event.person for gauge in card.gauges)
+    if any(gauge.key == event.gauge and gauge.level != event.was for gauge in gauges):
+        raise StaleError("that figure has changed since it was shown; look again")
+    try:
+        outcome = state.game.amend(state.notes, event.person, event.gauge, event.level)
+    except RulesError as error:
+        raise RefusedError(str(error)) from None
+    return _after_edit(state, append_fact(outcome, state))
+
+
+def reload_party(game: Game, state: State) -> State:
+    return _after_edit(state, state.with_play(game=game, trail=()).with_notice("Party updated"))
+
+
+def _after_edit(before: State, after: State) -> State:
+    after = carry_over(begun_actions(before), before, after)
+    if before.overlay and before.overlay.survives_edits:
+        return after.with_screen(overlays=before.screen.overlays, cursor=before.screen.cursor)
+    return after
+
+
+def roll_in_secret(dice: tuple[Die, ...], state: State) -> State:
+    """Its summary tells nothing, and the screen does not change."""
+    record = {
+        "pool": str(Pool.of(die.sides for die in dice)),
+        "groups": [group.label for group in state.game.group(dice)],
+        "total": sum(die.value for die in dice),
+    }
+    pools = [{"key": SECRET, "who": "GM", "id": None, "dice": [{**die._asdict(), "source": "rolled"} for die in dice]}]
+    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", record, pools, state.game.house_rules)
+    return state.with_play(fact_count=fact.number).with_status(unsaved=(*state.status.unsaved, fact))
+
+
+def undo(state: State) -> State:
+    """Dice thrown since are kept: in play if it is still their turn, and otherwise held until it is."""
+    play, undone = state.play, state.play.undoable[-1]
+    before = with_waiting_action(state) if undone.pools else state
+    after = _with_fact(undone.undone(play.fact_count + 1), before).with_play(
+        undoable=play.undoable[:-1], redoable=(*play.redoable, undone)[-_MAX_REMEMBERED:]
+    )
+    return carry_over([action for action in begun_actions(before) if action.has_dice], before, after)
+
+
+def redo(state: State) -> State:
+    """Record the last undone fact again. Any other new fact ends redo, so the table is as that fact found it."""
+    play, old = state.play, state.play.redoable[-1]
+    fact = replace(old, number=play.fact_count + 1, record={**old.record, REPLACES: old.number})
+    confirmed = tuple(
+        replace(each, number=fact.number) if each.number == old.number else each for each in play.confirmed
+    )
+    after = _with_undoable_fact(fact, state).with_play(redoable=play.redoable[:-1], confirmed=confirmed)
+    kept = [action for action in begun_actions(state) if action.has_dice and action.replaces != old.number]
+    return carry_over(kept, state, after)
+
+
+def action_of(fact: Fact, state: State) -> Action | None:
+    """The action that a recent fact was made from, if it had dice."""
+    found = (each.action for each in state.play.confirmed if each.number == fact.number and each.action.has_dice)
+    return next(found, None)
+
+
+def reopen_undone(state: State) -> State:
+    """Put the action of the last undone fact back in progress, with its dice."""
+    fact = state.play.redoable[-1]
+    action = action_of(fact, state)
+    if action is None or not state.play.allows(action.name):
+        return state.with_notice("It cannot be reopened")
+    return interrupt(replace(action, replaces=fact.number), state, keep_current=True)
+
+
+def append_fact(outcome: Outcome, state: State, pools: Sequence[Mapping[str, object]] = ()) -> State:
+    fact = Fact(
+        state.play.fact_count + 1,
+        outcome.kind,
+        outcome.summary,
+        outcome.record,
+        list(pools),
+        state.game.house_rules,
+        outcome.changes,
+        before={key: state.notes.get(key) for key in outcome.changes},
+    )
+    return _with_undoable_fact(fact, state).with_play(redoable=())
+
+
+def _with_undoable_fact(fact: Fact, state: State) -> State:
+    return _with_fact(fact, state).with_play(undoable=(*state.play.undoable, fact)[-MAX_UNDOS:])
+
+
+def _with_fact(fact: Fact, state: State) -> State:
+    latest = state.play.latest if is_concealed(fact.record) else fact
+    after = state.with_play(notes=fold(state.notes, fact), fact_count=fact.number, latest=latest, trail=())
+    return after.with_status(unsaved=(*state.status.unsaved, fact))

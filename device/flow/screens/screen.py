@@ -1,0 +1,34 @@
+"""A screen: what it shows, and what each button does on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from device.flow.screens.view import View
+from device.flow.state import State
+from vision.sighting import Throw
+
+
+@dataclass(frozen=True)
+class ButtonAction:
+    label: str
+    press: Callable[[], State]
+    role: Literal["", "options", "undo", "redo", "reopen"] = ""  # code tests this, never the label
+    tick: tuple[str, bool] | None = None  # a checkbox's name and state, for the web page
+
+
+@dataclass(frozen=True)
+class Dial:
+    label: str
+    turn: Callable[[int], State]  # 1 for UP, -1 for DOWN
+
+
+@dataclass(frozen=True)
+class Screen:
+    view: View
+    ok: ButtonAction | None = None
+    dial: Dial | None = None
+    back: ButtonAction | None = None  # without one, BACK has its default meaning
+    taps: Callable[[], Sequence[ButtonAction]] | None = None  # all that the dial and OK can reach, for the web page
+    on_throw: Callable[[Throw], State] | None = None  # takes throws, which then never reach the game
+    on_tick: Callable[[], State] | None = None  # once a second

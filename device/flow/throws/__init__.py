@@ -1,0 +1,1 @@
+"""Where thrown dice go."""

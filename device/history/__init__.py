@@ -1,0 +1,1 @@
+"""What is made from the journal: exports, recaps and statistics."""

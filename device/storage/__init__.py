@@ -1,0 +1,1 @@
+"""Everything that the tray keeps in its data folder."""

@@ -1,0 +1,1 @@
+"""Rounds, order, arrivals and conditions, for any game that has fights."""

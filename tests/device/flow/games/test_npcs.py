@@ -1,0 +1,71 @@
+"""NPCs who flee and come back, NPCs who are hidden, and what the table learns of them."""
+
+import json
+
+from config.files.paths import example_party
+from rules.privacy import gm_summary, is_concealed, public_record
+from tests.device.flow.games.test_fights import duel, passing
+from tests.table import Table, game
+
+HIDDEN_CAPTAIN = example_party("sets").read_text().replace('name = "Captain"', 'name = "Captain"\nhidden = true')
+
+
+def visible(table):
+    return [card.id for card in table.game.roster(table.state.notes) if not card.hidden]
+
+
+def test_a_foe_who_fled_comes_back_with_their_wounds_once():
+    table = duel().set("thug#1", trauma=14, injuries=("Gash",)).menu("Fled", "Thug").press("ok ok").restart()
+    table.menu("Start a fight", "Done", "Thug", "1", "Thug (fled)")
+    assert "Thug (fled)" not in table.view.choices
+    table.pick("No more", "The GM").press("ok")
+    assert [table.level(key, "trauma") for key in ("thug#1", "thug#2")] == [0, 14]
+    assert table.level("thug#2", "injuries") == ("Gash",)
+    assert "Thug (fled)" not in table.menu("End the fight").press("ok").menu("Start a fight", "Done").view.choices
+
+
+def test_a_foe_who_fled_can_arrive_late():
+    table = duel().set("thug#1", trauma=14).menu("Fled", "Thug").press("ok ok").fight("Captain").press("ok")
+    assert table.menu("Late arrival", "Thug (fled)", "No more").press("ok").level("thug#1", "trauma") == 14
+
+
+def test_a_hidden_npc_has_no_turn_and_is_no_target_until_revealed():
+    table = Table(game()).fight("Thug", without=["Brom", "Cyra"]).press("ok")
+    table.menu("Late arrival", "Done", "Captain", "1", "No more").press("ok").menu("Hide an NPC", "Captain").press("ok")
+    assert is_concealed(table.last)
+    assert visible(table) == ["ada", "thug#1"]
+    assert table.press("down").view.lines[0] == "attacks Thug"
+    assert passing(table, 2).acting == "ada"
+    assert table.menu("Reveal an NPC").confirm("summary") == ("Revealed: Captain",)
+    assert passing(table, 2).acting == "captain#1"
+
+
+def test_an_edit_to_a_hidden_npc_is_for_the_gms_history_alone():
+    table = duel().menu("Hide an NPC").press("ok").set("thug#1", trauma=17)
+    assert (is_concealed(table.last), public_record(table.last)) == (True, {})
+    assert "Thug" not in table.last["summary"] + table.screen
+    assert gm_summary(table.last["summary"], table.last) == "Thug: Trauma 17"
+
+
+def test_the_gms_history_has_the_secret_figures_of_an_attack():
+    table = duel().menu("Hide NPC figures").press("ok").set("thug#1", trauma=17)
+    assert is_concealed(table.last)
+    [summary] = table.roll("2 2 2 5 7", "4 4 6").confirm("summary")
+    assert not is_concealed(table.last)
+    assert "25" not in summary + json.dumps(public_record(table.last))
+    assert gm_summary(summary, table.last) == f"{summary}, Trauma 25/33"
+
+
+def test_an_npc_hidden_by_the_party_file_is_in_no_list_until_revealed():
+    table = Table(game(party=HIDDEN_CAPTAIN))
+    assert "Captain" not in table.menu("Check by name").view.choices
+    assert "Captain" not in table.press("back").menu("Start a fight", "Done").view.choices
+    assert "captain" not in visible(table)
+    table.pick("Thug", "1", "No more", "The GM").press("ok").menu("Reveal an NPC", "1")
+    assert table.confirm("joined") == (["captain#1"],)
+    assert "Captain" in table.menu("End the fight").press("ok").menu("Check by name").view.choices
+
+
+def test_a_hidden_npc_can_be_revealed_outside_a_fight():
+    table = Table(game(party=HIDDEN_CAPTAIN)).menu("Reveal an NPC").press("ok")
+    assert table.fight("Captain").confirm("order")[0][0] == "captain#1"

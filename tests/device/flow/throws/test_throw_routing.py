@@ -1,0 +1,140 @@
+"""Whose dice a throw is: late dice, revisions, rerolls and colours, with the camera's part played by hand."""
+
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from device.flow.events import GmColourChanged, ShownColoursChanged
+from device.flow.throws.colours import GM
+from tests.table import Table, game, seen
+from vision.reading.tint import Tint
+from vision.sighting import Revision, Throw
+
+TINTS = {
+    "white": Tint(230, 225, 210),
+    "red": Tint(170, 25, 30),
+    "crimson": Tint(160, 25, 45),
+    "blue": Tint(30, 60, 160),
+}
+
+
+class TrackedTable(Table):
+    """Its dice have ids and colours, as in `d8=3:red`, and stay in the tray until they are taken."""
+
+    def __init__(self, game=None):
+        super().__init__(game)
+        self.lying, self._taken, self._ids = [], [], count(1)
+
+    def toss(self, words, pause=10.0):
+        dice = []
+        for word, die in zip(words.split(), seen(words), strict=True):
+            colour = word.partition(":")[2] or "white"
+            dice.append(replace(die, id=next(self._ids), colour=colour, tint=TINTS[colour]))
+        lying = frozenset(die.id for die in self.lying)
+        throw = Throw(tuple(dice), 960, 540, pause=pause, taken=tuple(self._taken), lying=lying)
+        self.lying, self._taken = self.lying + dice, []
+        return self.send(throw)
+
+    def take(self, *values):
+        """With no values, every die."""
+        self._taken += [die for die in self.lying if die.value in values or not values]
+        self.lying = [die for die in self.lying if die not in self._taken]
+        return self
+
+    def tip(self, value):
+        return self.send(Revision((replace(self.lying[-1], value=value),), 960, 540))
+
+    def confirmed_pools(self):
+        return [[die["value"] for die in pool["dice"]] for pool in self.confirm("pools")[0]]
+
+
+@pytest.fixture
+def table():
+    return TrackedTable()
+
+
+@pytest.fixture
+def red_gm(table):
+    return table.send(GmColourChanged("red"))
+
+
+def test_a_die_does_not_join_a_pool_that_is_known_to_be_full(table):
+    table.press("up up").toss("d6=1 d6=1").toss("d8=2 d8=3").toss("d8=4", pause=0.4)
+    assert table.view.counts == (1, 0)
+    assert table.view.notice == "1 unconfirmed"
+
+
+def test_a_handful_is_a_new_throw_however_soon_the_gm_throws_it(table):
+    assert table.toss("d6=1 d6=1").toss("d8=2 d8=3 d8=4", pause=0.7).confirmed_pools() == [[1, 1], [2, 3, 4]]
+
+
+def test_a_die_that_fell_off_the_table_joins_its_pool(table):
+    table.toss("d6=1 d10=1").toss("d10=1", pause=4).toss("d8=2 d8=3")
+    assert table.confirmed_pools() == [[1, 1, 1], [2, 3]]
+
+
+def test_one_press_of_back_drops_a_throw_with_its_late_dice(table):
+    assert table.toss("d6=1 d6=1").toss("d6=2", pause=0.5).tip(3).press("back").view.counts == (0, 0)
+
+
+def test_a_late_die_joins_its_throw_after_a_restart(table):
+    table.toss("d6=1 d6=1").restart().toss("d6=2", pause=0.5).toss("d8=2 d8=3")
+    assert table.confirmed_pools() == [[1, 1, 2], [2, 3]]
+
+
+def test_a_confirmed_throw_is_not_revised(table):
+    assert table.toss("d6=1 d6=1").toss("d8=2 d8=3").confirmed_pools() == [[1, 1], [2, 3]]
+    before = table.state
+    assert table.tip(2).state is before
+
+
+def test_the_gms_correction_outlasts_a_revision(table):
+    table.toss("d6=1 d6=4?").pick("d6: 1").tip(5).toss("d8=2 d8=3")
+    assert table.confirmed_pools() == [[1, 1], [2, 3]]
+
+
+def test_a_die_that_is_thrown_again_can_be_called_a_new_throw(table):
+    table.toss("d6=1 d8=6").take(6).toss("d8=3").pick("It is a new throw")
+    assert table.confirmed_pools() == [[1, 6], [3]]
+
+
+def test_the_question_about_a_reroll_comes_back_after_a_restart(table):
+    table.toss("d6=1 d6=6").take(6).toss("d6=1").restart()
+    assert "Replace 6 with 1?" in table.screen
+
+
+def test_the_gms_throw_does_not_replace_the_players_wrong_dice(table):
+    table.toss("d6=1 d6=1 other").toss("d8=2 d8=3").pick("Leave the other out")
+    assert table.confirmed_pools() == [[1, 1], [2, 3]]
+
+
+def test_nor_does_it_when_the_players_pool_is_known():
+    table = TrackedTable(game()).menu("Check by name", "Ada", "Sword")
+    assert "wrong dice" in table.toss("d10=1 " * 9).screen
+    assert table.toss("d8=2 d8=3").pick("Accept them").confirmed_pools() == [[1] * 9, [2, 3]]
+
+
+def test_a_late_die_of_a_joint_throw_goes_by_its_colour(red_gm):
+    red_gm.toss("d6=1 d8=2:red d8=3:red").toss("d8=1", pause=0.5).toss("d8=4:red", pause=0.5)
+    assert red_gm.confirmed_pools() == [[1, 1], [2, 3, 4]]
+
+
+def test_the_gms_dice_are_no_part_of_the_players_throw_however_soon_they_come(red_gm):
+    assert red_gm.toss("d6=1 d6=1").toss("d8=2:red d8=3:red", pause=0.1).confirmed_pools() == [[1, 1], [2, 3]]
+
+
+def test_colours_that_are_too_alike_are_said_so_and_taken_in_turns(red_gm):
+    red_gm.send(ShownColoursChanged({GM: (TINTS["red"],), "ada": (TINTS["crimson"],)}, ""))
+    assert red_gm.toss("d6=1:crimson d6=1:crimson").view.notice == "Colours too alike"
+    assert red_gm.toss("d8=2:red d8=3:red").confirmed_pools() == [[1, 1], [2, 3]]
+
+
+def test_a_player_with_dice_of_the_gms_colour_still_throws_first(red_gm):
+    assert red_gm.toss("d6=1:red d10=1:red").toss("d8=2:red d8=3:red").confirmed_pools() == [[1, 1], [2, 3]]
+
+
+def test_a_roll_carries_the_name_of_whoever_owns_the_dice():
+    table = TrackedTable(game()).send(ShownColoursChanged({"ada": (TINTS["blue"],)}, ""))
+    assert table.toss("d6=1:blue d6=1:blue").toss("d8=2 d8=3").confirm("who") == ("ada",)
+    assert table.take().toss("d6=1 d6=1").toss("d8=2 d8=3").confirm("who") == (None,)

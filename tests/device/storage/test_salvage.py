@@ -1,0 +1,124 @@
+"""The tray starts whatever has happened to its journal, and keeps every fact that can be read."""
+
+import random
+import shutil
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from device.campaigns.resume import resume
+from device.errors import TrayError
+from device.storage.journal import queries
+from device.storage.journal.schema import FILE_NAME
+from device.storage.journal.writer import Journal
+from tests.table import Table, game
+
+FACTS = 30
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    """A data folder in which Ada has Trauma 5."""
+    table, folder = Table(game()).set("ada", trauma=5), tmp_path_factory.mktemp("sound")
+    for _ in range(FACTS - 1):
+        table.throw("d6=3 d6=3").throw("d8=2").press("ok")
+    with closing(Journal(folder)) as journal:
+        journal.commit("main", "sets", table.facts, "")
+    return folder
+
+
+@pytest.fixture
+def data(sound, tmp_path):
+    return shutil.copytree(sound, tmp_path / "data")
+
+
+def damage(data, old, new):
+    content = (data / FILE_NAME).read_bytes()
+    assert old in content
+    (data / FILE_NAME).write_bytes(content.replace(old, new, 1))
+
+
+def start(data):
+    with closing(Journal(data)) as journal:
+        stored = journal.load("main", 500)
+        return journal, resume("main", game(), stored)
+
+
+def numbers(data):
+    return [entry.fact.number for entry in queries.read_history(data, "main")]
+
+
+@pytest.mark.parametrize("new", [b'{"number":7;', b'{"number\xff:7,', b'{"numbar":7,'])
+def test_one_damaged_byte_costs_one_fact(data, dicetray, play, new):
+    damage(data, b'{"number":7,', new)
+    damaged, others = (data / FILE_NAME).read_bytes(), [n for n in range(1, FACTS + 1) if n != 7]
+    assert [fact["number"] for fact in dicetray("history", "--data", data, "--json").records] == others
+    assert dicetray("stats", "--data", data).status == 0
+    [fact] = play("expect journal was damaged\nthrow d6=1\nthrow d8=2\npress ok", "--data", data)
+    assert numbers(data) == [*others, fact["number"]]
+    assert (data / "journal.damaged-1.sqlite").read_bytes() == damaged
+    assert not start(data)[0].notice
+
+
+def test_a_wound_outlasts_the_fact_that_gave_it(data):
+    damage(data, b'{"number":1,', b'{"number":1;')
+    journal, state = start(data)
+    assert "29 could be read, and at least 1 could not" in journal.report
+    assert state.notes == {"hurts/ada": {"trauma": 5}}
+
+
+def test_damage_to_the_state_of_play_is_mended_from_the_facts(data):
+    damage(data, b'{"trauma": 5}', b'{"traume": 5}')
+    journal, state = start(data)
+    assert (journal.notice, state.notes) == ("Journal was damaged", {"hurts/ada": {"trauma": 5}})
+    assert len(numbers(data)) == FACTS
+
+
+def test_facts_are_carried_over_when_sqlite_cannot_open_the_file(data):
+    (data / FILE_NAME).write_bytes(bytes(4096) + (data / FILE_NAME).read_bytes()[4096:])
+    assert start(data)[1].notes == {"hurts/ada": {"trauma": 5}}
+    assert len(numbers(data)) == FACTS
+
+
+def test_the_tray_starts_whichever_byte_is_damaged(sound, tmp_path):
+    content, rng = (sound / FILE_NAME).read_bytes(), random.Random(0)
+    used = [at for at, byte in enumerate(content) if byte and at not in range(60, 64)]  # those hold the version
+    structure = [at for at in used if at < 4096 or at % 4096 < 24]
+    for case, at in enumerate(rng.sample(used, 60) + rng.sample(structure, 60)):
+        (data := tmp_path / str(case)).mkdir()
+        (data / FILE_NAME).write_bytes(content[:at] + bytes([content[at] ^ rng.randint(1, 255)]) + content[at + 1 :])
+        with closing(Journal(data)) as journal:
+            stored = journal.load("main", 500)
+            resume("main", game(), stored)
+            journal.commit("main", "sets", [replace(stored.undoable[-1], number=stored.facts + 1)], "")
+        assert len(numbers(data)) >= FACTS - 8, at  # a page's header may take that page's facts with it
+
+
+@pytest.mark.parametrize(("harm", "notice"), [("unlink", "Journal is missing"), ("empty", "Journal was empty")])
+def test_a_journal_that_should_not_be_empty_is_reported_once(data, harm, notice):
+    (data / FILE_NAME).unlink() if harm == "unlink" else (data / FILE_NAME).write_bytes(b"")
+    assert [start(data)[0].notice for _ in range(2)] == [notice, ""]
+
+
+def test_damage_during_play_is_mended_by_the_retry(data):
+    with closing(Journal(data)) as journal:
+        fact = replace(journal.load("main", 500).undoable[-1], number=FACTS + 1)
+        (data / FILE_NAME).write_bytes(b"x" * 100 + (data / FILE_NAME).read_bytes()[100:])
+        with pytest.raises(TrayError, match="not saved"):
+            journal.commit("main", "sets", [fact], "")
+        journal.commit("main", "sets", [fact], "")
+    assert len(numbers(data)) == FACTS + 1
+
+
+def test_a_new_data_folder_is_not_reported(tmp_path):
+    assert [start(tmp_path)[0].notice for _ in range(2)] == ["", ""]
+
+
+def test_a_fact_that_json_cannot_hold_blocks_no_other(tmp_path):
+    [check] = Table().throw("d6=3").throw("d8=2").press("ok").facts
+    facts = [replace(check, record={"odd": {1}, "who": "ada"}), replace(check, number=2)]
+    with closing(Journal(tmp_path)) as journal:
+        assert journal.commit("main", "sets", facts, "") == [1]
+        assert journal.commit("main", "sets", facts, "") == []
+    assert [entry.fact.record for entry in queries.read_history(tmp_path, "main")] == [{"who": "ada"}, check.record]

@@ -1,0 +1,114 @@
+"""A game's file as a GM types it, with the usual mistakes."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from config.errors import ConfigError
+from config.house.registry import load_game
+from rules.dice import RulesError
+from rules.house.odds import odds
+from rules.house.rolls import parse_roll
+from tests.rules.house.manual import FILES, game_from
+
+MOVES = """\
+dice = "2d6"
+score = "total + modifier"
+
+[outcomes]
+miss = "up to 6"
+partial = "7 to 9"
+success = "10 or more"
+"""
+LAST = 'success = "10 or more"'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("7 to 9", "8 to 9", 6, "outcomes.partial: a score of 7 has no outcome; widen a range"),
+        ("7 to 9", "6 to 9", 6, "a score of 6 is both 'miss' and 'partial'; narrow one"),
+        ("10 or more", "10 to 12", 7, "a score of 13 or more has no outcome"),
+        ("up to 6", "below target", 6, "with a target of 10, a score of 7 to 9 is both"),
+        ("7 to 9", "9 to 7", 6, "runs backwards; write 7 to 9"),
+        ("10 or more", ">= 10", 7, 'use words, as in "10 or more"'),
+        ("10 or more", "count of 6s is 2", 7, "under [special]"),
+        ("10 or more", "even", 7, "under [special]"),
+        ("total", "totl", 2, "score: cannot read 'totl' in 'totl + modifier'; did you mean 'total'?"),
+        ("total", "__import__('os')", 2, "cannot read '__import__'"),
+        ("total", "total / 0", 2, "from 1 to 9999 to divide by"),
+        ("total", "total in red", 2, "[extra.NAME]"),
+        ("total", "count of 7s", 2, "a d6 has no 7; use 1 to 6"),
+        ("total", "count of target or more", 2, "add a line such as target = 6"),
+        ("total", "1 + " * 60 + "1", 2, "1 to 200 characters"),
+        ("score", "scor", 2, "unknown key; did you mean 'score'?"),
+        ("2d6", "2d7", 1, "dice: there is no d7; the tray reads d4, d6"),
+        ("2d6", "4dF", 1, "use d6s"),
+        ("2d6", "101d6", 1, "a pool has 1 to 100"),
+        ('"2d6"', "2d6", 1, '"quotes"'),
+        ('"2d6"', '"2d6"\nversion = 2', 2, "upgrade"),
+        ('"2d6"', '"2d6"\nexplode = "2 or more"', 2, "at most half"),
+        ('"2d6"', '"2d6"\nexplode = "6"\nagain = "5"', 3, "cannot be used with explode"),
+        ('"2d6"', '"2d6"\nadd = "6"\nsubtract = "6"', 3, "a 6 is already named by add"),
+        ('"total + modifier"', '"count of 5 or more"\nexplode = "6"', 3, "write again = in place of explode ="),
+        ('"total + modifier"', '"total + count of 6s"\nexplode = "6"', 3, 'count "6 or more" instead'),
+        ('"2d6"', '"2d6"\nfailures = "mis"', 2, "did you mean 'miss'?"),
+        ('"2d6"', '"2d6"\nname = "sets"', 2, "one of the tray's own games"),
+        (LAST, f"{LAST}\ntarget = 7", 8, "move it above the first [heading]"),
+        (LAST, f'{LAST}\n[special]\nwow = "sucess and doubles"', 9, "did you mean 'success'?"),
+        (LAST, f'{LAST}\n[extra.luck]\ncolour = "teal"', 9, "the camera has no name 'teal'"),
+        (LAST, f'{LAST}\n[variants.easy]\ndice = "3d5"', 9, "variants.easy.dice: there is no d5"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_place_and_remedy(tmp_path, old, new, line, words):
+    (path := tmp_path / "ours.toml").write_text(MOVES.replace(old, new))
+    with pytest.raises(ConfigError) as refusal:
+        load_game(str(path))
+    assert str(refusal.value).startswith(f"{path}, line {line}: ")
+    assert words in str(refusal.value)
+
+
+def test_an_empty_file_is_told_where_to_start(tmp_path, refused):
+    (path := tmp_path / "ours.toml").touch()
+    assert 'add a line such as dice = "2d6"' in refused("resolve", "--system", path, "3")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_from_notepad(tmp_path, dicetray, encoding):
+    text = (
+        MOVES.replace("miss", '"\u00c9chec"')
+        .replace("dice", "Dice")
+        .replace("2d6", "2D6")
+        .replace("7 to 9", "7\u20139")
+    )
+    (path := tmp_path / "Our Game.TOML").write_text(text, encoding, newline="\r\n")
+    assert dicetray("resolve", "--system", path, "1,2").out == "\u00c9chec: 3.\n"
+    assert load_game(str(path)).name == "our-game"
+
+
+def test_the_action_game_takes_ten_lines():
+    lines = [line for line in FILES["heist"].splitlines() if line and not line.startswith("#")]
+    assert len(lines) <= 10
+
+
+WORDS = (
+    "total, highest, lowest, count of, pairs of, dice, width, sets, different, half of, units of, greater of, in,"
+    " main, dark, target, modifier, score, top, even, doubles, not, is, and, or, or more, to, up to, above,"
+    " rounded up, low, +, -, x, /, (, ), 0, 1, 2, 4, 9999"
+)
+PHRASES = st.lists(st.sampled_from([*WORDS.split(", "), ","]), min_size=1, max_size=5).map(" ".join)
+PLACES = ["score", "limit", "explode", "subtract", "outcomes.high", "special.odd", "counts.n", "against.compare"]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(PLACES), PHRASES)
+def test_any_words_are_either_refused_or_can_be_played(key, phrase):
+    rules = {"dice": "any d4", "target": "2", "remarks.hit": "score is target", "outcomes.low": "otherwise"}
+    text = "\n".join(f'{name} = "{value}"' for name, value in {**rules, key: phrase}.items()) + "\n[extra.dark]"
+    with contextlib.suppress(RulesError):
+        definition = game_from(text).definition
+        roll = parse_roll(definition, "2d4 dark 1")
+        chances = odds(definition, roll.variant, definition.default_numbers, roll.dice).outcomes
+        assert sum(chances.values()) == pytest.approx(1)

@@ -1,0 +1,18 @@
+"""Cutting dice out of a picture."""
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.reading.crops import cut_out, cut_square
+
+
+@pytest.mark.parametrize("span", [20, 41, 79, 108, 190])
+@pytest.mark.parametrize(("x", "y"), [(150, 100), (149.6, 100.4), (3, 100), (150, 198), (-5, -5)])
+def test_the_quick_cut_shows_what_the_exact_one_does(x, y, span):
+    coarse = np.random.default_rng(1).integers(0, 256, (8, 12, 3), np.uint8)
+    picture = cv2.resize(coarse, (300, 200), interpolation=cv2.INTER_CUBIC)
+    quick, exact = (cut(picture, x, y, span, 40) for cut in (cut_square, cut_out))
+    assert quick.shape == (40, 40, 3)
+    one_pixel_off = cv2.absdiff(exact[1:], exact[:-1])
+    assert cv2.absdiff(quick, exact).mean() <= one_pixel_off.mean()

@@ -1,0 +1,1 @@
+"""One picture to dice: the networks, and the judging of their answers."""

@@ -1,0 +1,69 @@
+"""Measures the colour of a die's body, and names it."""
+
+import colorsys
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Picture
+from vision.reading.crops import cut_square
+from vision.reading.finder import Candidate
+from vision.reading.tint import Tint
+
+_CROP_PX, _CROP_SPAN = 24, 0.76  # the span, in die widths, keeps the floor out
+_DISC = np.flatnonzero(cv2.circle(np.zeros((_CROP_PX, _CROP_PX), np.uint8), (12, 12), 12, 1, -1))
+_LUMA = np.array([0.3, 0.55, 0.15], np.float32)
+# Five parts of the pixels, in order of brightness. A row of weights gives the mean of one part.
+_BANDS = (np.array([(0, 0.04), (0.08, 0.45), (0.45, 0.55), (0.45, 0.85), (0.96, 1)]) * len(_DISC)).astype(int)
+_BAND_WEIGHTS = np.array(
+    [[(first <= rank < end) / (end - first) for rank in range(len(_DISC))] for first, end in _BANDS], np.float32
+)
+# The upper end of each hue, in degrees.
+_HUES = ((14, "red"), (39, "orange"), (72, "yellow"), (172, "green"), (262, "blue"), (296, "purple"), (342, "pink"))
+_VIVID = 0.45  # no lamp hides the hue of a body this saturated
+_MAX_LAMP_CAST = 0.45  # ink more saturated than this is coloured ink, not white ink under a warm lamp
+
+
+def body_colours(picture: Picture, spots: Sequence[Candidate]) -> list[tuple[str, Tint]]:
+    """The name and the measure of each die's colour."""
+    crops = np.array([cut_square(picture, spot.x, spot.y, spot.size * _CROP_SPAN, _CROP_PX) for spot in spots])
+    pixels = crops.reshape(len(spots), -1, 3).take(_DISC, axis=1).astype(np.float32)
+    brightness = (pixels @ (_LUMA[::-1] * 256)).astype(np.uint16)  # small integers sort three times as fast
+    order = np.argsort(brightness, kind="stable") + np.arange(len(spots))[:, None] * len(_DISC)
+    means = (_BAND_WEIGHTS @ pixels.reshape(-1, 3).take(order, axis=0))[:, :, ::-1]
+    colours = []
+    for levels, tints in zip((means @ _LUMA).tolist(), means.round().astype(int).tolist(), strict=True):
+        darkest, _, middle, _, lightest = levels
+        _, darker, _, lighter, ink = map(Tint._make, tints)
+        # Ink and glare lie at one end of the range of brightness, so the body is measured towards the other.
+        if lightest - middle > 0.75 * (middle - darkest):
+            colours.append((colour_name(darker, ink), darker))
+        else:
+            colours.append((colour_name(lighter), lighter))
+    return colours
+
+
+def colour_name(body: Tint, light_ink: Tint | None = None) -> str:
+    """Light ink is usually white, so it shows the lamp's colour and the exposure."""
+    rgb = [level / 255 for level in body]
+    if light_ink and _saturation(light_ink) < _MAX_LAMP_CAST and _saturation(body) < _VIVID:
+        rgb = [level * ((max(light_ink) + 1) / (ink + 1)) ** 0.7 for level, ink in zip(rgb, light_ink, strict=True)]
+    hue, saturation, value = colorsys.rgb_to_hsv(*rgb)
+    hue, lightness = hue * 360, value * 255 / max(light_ink) if light_ink and max(light_ink) else value
+    if light_ink is None:
+        # Lamps and ivory both tint a white die towards orange, far more than towards any other hue.
+        if saturation < (0.56 if 15 < hue < 50 else 0.36 if hue < 90 else 0.28):
+            return "white" if value > 0.36 else "grey"
+    elif saturation < 0.16 or saturation * value < 0.055:
+        return "black" if lightness < 0.36 else "grey" if lightness < 0.8 else "white"
+    name = next((name for end, name in _HUES if hue < end), "red")
+    if name == "orange" and lightness < 0.55:
+        return "brown"
+    if name == "red" and saturation < 0.5 and lightness > 0.7:
+        return "pink"
+    return "purple" if name == "pink" and lightness < 0.75 and hue < 320 else name
+
+
+def _saturation(tint: Tint) -> float:
+    return 1 - min(tint) / max(1, *tint)
