@@ -39,6 +39,7 @@ class SeenDie:
     colour: str | None = None  # of the body; one of tint.COLOURS
     tint: Tint | None = None
     id: int = field(default=0, compare=False)  # kept while the die stays in the tray; 0 if it is not being tracked
+    came_from: float | None = None  # the side that it was thrown from: atan2(y, x) from the tray's middle, if known
 
     @property
     def sure(self) -> bool:
@@ -86,6 +87,7 @@ class Throw:
     turned: tuple[SeenDie, ...] = ()  # dice of the last moments that these have knocked over, as they now lie
     taken: tuple[SeenDie, ...] = ()  # out of the tray, since the last throw
     lying: frozenset[int] = frozenset()  # the ids of the earlier dice that are still there
+    escaped: int = 0  # how many more dice of this throw landed outside the tray
 
     def only(self, dice: Sequence[SeenDie]) -> "Throw":
         """The part of the throw that these dice make up."""
@@ -109,10 +111,23 @@ class Revision:
     width: int
     height: int
     imagined: tuple[SeenDie, ...] = ()  # read in flight, and not there now
+    escaped: int = 0  # how many more dice of the last throw have since landed outside the tray
 
     def as_json(self) -> dict[str, Any]:
         dice = [die.as_json() for die in self.dice]
         return {"dice": dice, "knocked": 0, "revised": True, "imagined": len(self.imagined)}
+
+
+@dataclass(frozen=True)
+class Unaccounted:
+    """Dice at rest that were not seen to be thrown, and are not earlier ones. Someone must say whether they count."""
+
+    dice: tuple[SeenDie, ...]
+    width: int
+    height: int
+
+    def as_json(self) -> dict[str, Any]:
+        return {"dice": [die.as_json() for die in self.dice], "knocked": 0, "unaccounted": True}
 
 
 @dataclass(frozen=True)

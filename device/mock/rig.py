@@ -47,7 +47,7 @@ class Rig:
             Pico(self.now),
         )
         self._hardware = Hardware(MockFactory(), self.display.connect, self.pico.connect, self.now, random.Random(seed))
-        self._camera_plugged, self._on_felt = True, False
+        self._camera_plugged, self._on_felt, self._filming = True, False, False
         self.app = App(options, self._hardware, self.reader, on_fact)
         self._pass(0)
 
@@ -136,8 +136,17 @@ class Rig:
             self._see(frame, frame.time - before)
             before = frame.time
 
+    def film_video(self, path: Path) -> None:
+        """The camera's next frames. They go on from the last video, if that was the last thing that it saw."""
+        if not self._filming:
+            self._point_camera(at_felt=False)
+        self._filming, before = True, -1 / FPS
+        for frame in video_frames(path):
+            self._see(frame, frame.time - before)
+            before = frame.time
+
     def _point_camera(self, *, at_felt: bool) -> None:
-        pipeline = self.app.pipeline
+        pipeline, self._filming = self.app.pipeline, False
         # People look at a verdict before they throw again.
         self.wait(max(0.0, pipeline.paused_until - self.now() + 0.01))
         was_on_felt, self._on_felt = self._on_felt, at_felt

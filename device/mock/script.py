@@ -31,6 +31,7 @@ class UnmetError(Exception):
 
 @dataclass(frozen=True)
 class Line:
+    number: int
     place: str
     text: str
     comment: str
@@ -55,7 +56,7 @@ def load_script(path: Path) -> list[Line]:
                 run = _parse_step(verb.lower(), _unquoted("".join(rest)), path.parent)
             except (TrayError, VisionError) as error:
                 raise TrayError(f"{path}, line {number}: {error}") from None
-            lines.append(Line(f"{path}, line {number}", text, comment[2].strip() if comment else "", run))
+            lines.append(Line(number, f"{path}, line {number}", text, comment[2].strip() if comment else "", run))
     if not lines:
         raise TrayError(f"{path}: the script has no steps; write one a line, such as 'throw d6=3 d8=5'")
     return lines
@@ -71,6 +72,7 @@ def _parse_step(verb: str, rest: str, folder: Path) -> StepFunction:
     }
     with_words: dict[str, Callable[[], StepFunction]] = {
         "throw": lambda: _throw(rest, folder),
+        "film": lambda: _bound(Rig.film_video, _file(rest, folder)),
         "knock": lambda: _bound(lambda rig, dice: rig.throw(dice, knock=1), _dice(rest)),
         "late": lambda: _bound(lambda rig, dice: rig.film_at_once(rig.felt.throw(dice)), _dice(rest)),
         "tip": lambda: _bound(lambda rig, value: rig.film_at_once(rig.felt.turn_over(value)), _value(rest)),
@@ -137,9 +139,13 @@ def _dice(words: str) -> list[MockDie]:
 def _throw(what: str, folder: Path) -> StepFunction:
     if re.match(r"d[0-9]+\s*(=|$)", what, re.IGNORECASE) and "." not in what:
         return _bound(Rig.throw, _dice(what))
-    path = folder / what.replace("\\", "/")
-    check_file(path)
+    path = _file(what, folder)
     return _bound(Rig.throw_video if path.suffix.lower() in _VIDEOS else Rig.throw_photo, path)
+
+
+def _file(name: str, folder: Path) -> Path:
+    check_file(path := folder / name.replace("\\", "/"))
+    return path
 
 
 def _remote(words: str) -> StepFunction:
