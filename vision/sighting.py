@@ -17,9 +17,10 @@ class Guess:
     """The best reading of a die if it has this shape. Both chances are shares of all readings."""
 
     sides: int
-    value: int
+    value: int | None
     chance: float
     shape_chance: float
+    symbol: str | None = None  # one guess is for the likeliest named face; its `shape_chance` is that of all of them
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,25 @@ class SeenDie:
     tint: Tint | None = None
     id: int = field(default=0, compare=False)  # kept while the die stays in the tray; 0 if it is not being tracked
     came_from: float | None = None  # the side that it was thrown from: atan2(y, x) from the tray's middle, if known
+    symbol: str | None = None  # the name of a face that is no number, such as a Fudge die's "plus"; `value` is None
+    aslant: bool = False  # the picture was taken from the side
 
     @property
     def sure(self) -> bool:
-        return self.confidence >= SURE and not self.cocked and not self.cut
+        is_read = self.value is not None or self.symbol is not None
+        return is_read and self.confidence >= SURE and not (self.cocked or self.cut or self.aslant)
 
     @property
-    def face(self) -> tuple[int | None, int | None]:
-        return self.sides, self.value
+    def face(self) -> tuple[int | None, int | str | None]:
+        return self.sides, self.symbol or self.value
 
     def __str__(self) -> str:
-        face = f"d{self.sides}={self.value}" if self.sides else "other"
-        return face + (" cocked" if self.cocked else " cut off" if self.cut else "" if self.sure else "?")
+        face = f"d{self.sides}={self.symbol or self.value}" if self.sides else "other"
+        faults = {" cocked": self.cocked, " cut off": self.cut, " from the side": self.aslant, "?": not self.sure}
+        return face + next((words for words, holds in faults.items() if holds), "")
 
     def as_json(self) -> dict[str, Any]:
+        flags = {"symbol": self.symbol, "cocked": self.cocked, "cut": self.cut, "aslant": self.aslant}
         return {
             "sides": self.sides,
             "value": self.value,
@@ -63,7 +69,7 @@ class SeenDie:
             "confidence": round(self.confidence, 3),
             "sure": self.sure,
             "colour": self.colour,
-            **{name: True for name, raised in (("cocked", self.cocked), ("cut", self.cut)) if raised},
+            **{name: raised for name, raised in flags.items() if raised},
         }
 
     def gap(self, other: "SeenDie") -> float:
@@ -143,20 +149,25 @@ class Delay:
 Sighting: TypeAlias = Throw | Revision | Delay
 
 
-def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int]) -> tuple[SeenDie, ...]:
-    """Settle doubtful shapes from the count of each that is expected. Sure dice stay as they are."""
+def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: bool = False) -> tuple[SeenDie, ...]:
+    """Settle doubtful shapes from the count of each that is expected. Sure dice stay as they are.
+
+    `named` says that the pool is of dice with named faces, such as Fudge dice.
+    """
     wanted = Counter(expected)
     wanted.subtract(die.sides for die in dice if die.sure and die.sides)
     settled = list(dice)
     for index in sorted(range(len(dice)), key=lambda i: -dice[i].confidence):
         die = dice[index]
         possible = [guess for guess in die.guesses if wanted[guess.sides] > 0 and guess.shape_chance > _PLAUSIBLE]
+        possible = [guess for guess in possible if named or die.symbol or not guess.symbol]
         if die.sure or not possible:
             continue
         best = max(possible, key=lambda guess: guess.chance)
         ruled_out = sum(guess.shape_chance for guess in die.guesses if wanted[guess.sides] <= 0)
         wanted[best.sides] -= 1
-        settled[index] = replace(die, sides=best.sides, value=best.value, confidence=best.chance / (1 - ruled_out))
+        confidence = best.chance / (1 - ruled_out)
+        settled[index] = replace(die, sides=best.sides, value=best.value, symbol=best.symbol, confidence=confidence)
     return tuple(settled)
 
 
