@@ -41,9 +41,9 @@ def run(
     from config.settings import load_settings
     from device.app import LaunchOptions
 
-    def announce(fact: Fact) -> None:
+    def announce(fact: Fact, line: int = 0) -> None:
         if fact.kind != SECRET:
-            emit(as_json, fact.as_json(), f"{fact.number}. {fact.summary}")
+            emit(as_json, fact.as_json() | ({"line": line} if line else {}), f"{fact.number}. {fact.summary}")
 
     def launch_options() -> LaunchOptions:
         settings = load_settings(settings_path)

@@ -31,13 +31,14 @@ def saving_screens(folder: Path | None) -> Callable[[Image.Image], None]:
 
 
 def run_script(
-    options: LaunchOptions, script: Path, seed: int, screens: Path | None, on_fact: Callable[[Fact], None]
+    options: LaunchOptions, script: Path, seed: int, screens: Path | None, on_fact: Callable[[Fact, int], None]
 ) -> str | None:
-    """Returns the expectation that was not met, if there is one."""
-    lines = load_script(script)
-    with closing(Rig(options, seed, on_fact, saving_screens(screens))) as rig:
+    """`on_fact` also gets the number of the line being played. Returns the expectation that was not met, if any."""
+    lines, number = load_script(script), 0
+    with closing(Rig(options, seed, lambda fact: on_fact(fact, number), saving_screens(screens))) as rig:
         try:
             for line in lines:
+                number = line.number
                 line.play(rig)
         except UnmetError as unmet:
             return str(unmet)
