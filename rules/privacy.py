@@ -4,11 +4,13 @@ A fact's summary and dice are public, unless its record is marked as concealed. 
 are: any other key may hold a figure from a secret sheet. A fact's changes are never public.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from rules.game import RosterEntry
 from rules.steps import Outcome
+from rules.viewer import GM, TABLE, Viewer
 
 GM_ONLY = "gm_only"  # the record's key for {"summary": the GM's version, "concealed": bool}
 PUBLIC_KEYS = frozenset(
@@ -19,7 +21,7 @@ PUBLIC_KEYS = frozenset(
 
 def with_gm_summary(outcome: Outcome, summary: str) -> Outcome:
     """The table sees the outcome's own summary, and the GM's history shows this fuller one."""
-    return replace(outcome, record={**outcome.record, GM_ONLY: {"summary": summary, "concealed": False}})
+    return replace(outcome, record={GM_ONLY: {"summary": summary, "concealed": False}, **outcome.record})
 
 
 def conceal(outcome: Outcome) -> Outcome:
@@ -38,3 +40,14 @@ def gm_summary(summary: str, record: Mapping[str, Any]) -> str:
 
 def public_record(record: Mapping[str, Any]) -> dict[str, Any]:
     return {} if is_concealed(record) else {key: value for key, value in record.items() if key in PUBLIC_KEYS}
+
+
+def audience_of(outcome: Outcome) -> Viewer:
+    """Who may see the verdict while it waits for its OK."""
+    return GM if is_concealed(outcome.record) else TABLE
+
+
+def roster_for(viewer: Viewer, roster: Iterable[RosterEntry]) -> list[RosterEntry]:
+    if viewer == GM:
+        return list(roster)
+    return [replace(entry, gauges=(), condition="") if entry.secret else entry for entry in roster if not entry.hidden]
