@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
+from rules.charts import ChartKind
 from rules.dice import Die
+from rules.party import Party
 from rules.steps import Asking, Notes, Option, Outcome
+
+if TYPE_CHECKING:
+    from rules.recap import Importance
 
 Level: TypeAlias = bool | int | tuple[str, ...]
 
@@ -54,14 +59,22 @@ class RosterEntry:
     short: str = ""  # the name for the OLED
     condition: str = ""  # their wounds in a few characters; empty if they have none, or if the sheet is secret
     hidden: bool = False  # only the GM may see this entry
+    down: bool = False  # unconscious, out of action or dead
+
+    @property
+    def tracks(self) -> dict[str, int]:
+        """The level of each gauge that is a number, by its label."""
+        return {gauge.full_label or gauge.label: gauge.level for gauge in self.gauges if type(gauge.level) is int}
+
+    @property
+    def conditions(self) -> list[str]:
+        """The entries of each gauge that is a list."""
+        return [entry for gauge in self.gauges if isinstance(gauge.level, tuple) for entry in gauge.level]
 
     @property
     def line(self) -> str:
         """For the OLED's roster, such as `>Ada Trauma 6/34` or `Thug 2 dead`."""
         return f"{'>' * self.acting}{self.short or self.name} {self.state or self.condition}".strip()
-
-
-Card = RosterEntry  # the released name
 
 
 class Game(Protocol):
@@ -72,8 +85,10 @@ class Game(Protocol):
     def house_rules(self) -> Mapping[str, Any]:
         """The settings in force, which are recorded with each fact."""
 
-    def usual_action(self, notes: Notes) -> str:
-        """The id of the default action, which starts without the menu."""
+    def default_action(self, notes: Notes) -> str:
+        """The id of the action that starts without the menu."""
+
+    def usual_action(self, notes: Notes) -> str: ...
 
     def other_actions(self, notes: Notes) -> Sequence[Option]:
         """The actions that the menu offers now. One with no label is not listed, but may be played."""
@@ -94,3 +109,32 @@ class Game(Protocol):
 
     def amend(self, notes: Notes, person: str, gauge: str, level: Level) -> Outcome:
         """Set one gauge. Raises RulesError for an unknown person or gauge, or a bad level."""
+
+
+class GameKind(Protocol):
+    """A game before it has a party: a subclass of SimpleGame, or the plain object that a house game's file gives."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def about(self) -> str: ...
+
+    @property
+    def sheet_kind(self) -> type[Any]: ...
+
+    @property
+    def rulings_kind(self) -> type[Any]: ...
+
+    @property
+    def charts(self) -> Mapping[str, ChartKind]: ...
+
+    def __call__(self, party: Party[Any], rulings: Any) -> Game:
+        """The game, for this party to play."""
+
+    def check_sheet(self, sheet: Any) -> str:
+        """Raise SheetError if the game cannot use the sheet. Return what `dicetray check` says about it."""
+
+    def luck_by_pool(self, fact: Mapping[str, Any]) -> Mapping[str, tuple[float, bool]]: ...
+
+    def importance(self, fact: Mapping[str, Any]) -> "Importance": ...

@@ -1,13 +1,12 @@
 """The games that are written in Python. Each is imported on first use, so that commands start quickly."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rules.simple import SimpleGame
+    from rules.game import GameKind
 
 DEFAULT_GAME = "sets"
-USUAL_GAME = DEFAULT_GAME  # the released name
 GAMES = {
     "sets": "rules.sets.game:SetsGame",
     "roll-under": "rules.roll_under.game:RollUnder",
@@ -15,9 +14,16 @@ GAMES = {
     "event-chart": "rules.event_chart.game:EventChart",
     "declaration": "rules.declaration.game:Declaration",
 }
+ABOUT = {  # kept here, so that the games can be listed without importing them
+    "sets": "Matching dice form sets; the larger set wins, and low numbers are good",
+    "roll-under": "Add d6s, and stay at or under attribute + skill",
+    "skirmish": "Attack sum less defence sum is the HP lost",
+    "event-chart": "Ratings become dice through the group's own charts",
+    "declaration": "Declare by tier, then roll in the reverse order",
+}
 
 
-def game_named(name: str) -> "type[SimpleGame[Any, Any]]":
+def game_named(name: str) -> "GameKind":
     module, _, kind = GAMES[name].partition(":")
-    game: type[SimpleGame[Any, Any]] = getattr(import_module(module), kind)
+    game: GameKind = getattr(import_module(module), kind)
     return game

@@ -1,4 +1,4 @@
-"""The base class of every game: a quick roll, a menu, and sheets that the GM can change. It has no fights."""
+"""The base class of every game: a quick roll, a menu, and sheets that the GM can change."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeAlias
 
-from rules import healing
 from rules.asking import choose
 from rules.charts import ChartKind
 from rules.dice import Die, RulesError
+from rules.fight import healing
+from rules.fight.rounds import Fighting
 from rules.game import DEAD, Group, Level, RosterEntry
 from rules.offers import Offer
 from rules.party import Party, S, Sheet
@@ -30,12 +31,13 @@ class NoRulings:
 class SimpleGame(ABC, Generic[S, R]):
     """A subclass needs only `name`, `about` and `quick_roll`."""
 
-    name: ClassVar[str]
-    about: ClassVar[str]
+    name: str
+    about: str
     sheet_kind: ClassVar[type[Any]] = Sheet
     rulings_kind: ClassVar[type[Any]] = NoRulings
     hurts: ClassVar[type[Note] | None] = None  # the note that holds wounds; with it, the menu offers healing and rest
     charts: ClassVar[Mapping[str, ChartKind]] = {}
+    fighting: Fighting[S, R] | None = None
 
     def __init__(self, party: Party[S], rulings: R) -> None:
         self._party, self._rulings = party, rulings
@@ -64,12 +66,21 @@ class SimpleGame(ABC, Generic[S, R]):
         """A wounded person's state in about 20 characters, for the OLED's roster."""
         return next((str(gauge) for gauge, _ in self.controls(scene, person)), "hurt")
 
+    def is_down(self, scene: Scene[S, R], person: Person[S]) -> bool:
+        """Override this if someone can be unconscious and still take turns."""
+        return bool(self.fallen(scene, person))
+
     def after_rest(self, scene: Scene[S, R], person: Person[S]) -> Note | None:
         """Their `hurts` note once the party has rested. None heals them in full."""
         return None
 
     def group(self, dice: Sequence[Die]) -> tuple[Group, ...]:
         return tuple(Group(str(die.value), (die,)) for die in sorted(dice))
+
+    @classmethod
+    def check_sheet(cls, sheet: S) -> str:
+        """Raise SheetError if the game cannot use the sheet. Return what `dicetray check` says about it."""
+        return sheet.remark
 
     @classmethod
     def luck(cls, fact: Mapping[str, Any]) -> Luck | None:
@@ -93,8 +104,10 @@ class SimpleGame(ABC, Generic[S, R]):
     def house_rules(self) -> Mapping[str, Any]:
         return vars(self._rulings)
 
-    def usual_action(self, notes: Notes) -> str:
+    def default_action(self, notes: Notes) -> str:
         return self._default_offer(self._scene(notes)).id
+
+    usual_action = default_action
 
     def other_actions(self, notes: Notes) -> Sequence[Option]:
         return [Option(offer.id, offer.label) for offer in self._all_offers(self._scene(notes))]
@@ -119,7 +132,8 @@ class SimpleGame(ABC, Generic[S, R]):
 
     def roster(self, notes: Notes) -> Sequence[RosterEntry]:
         scene = self._scene(notes)
-        return [self._roster_entry(scene, person) for person in scene.characters]
+        entry_of = partial(self._roster_entry, scene)
+        return self.fighting.line_up(scene, entry_of) if self.fighting else list(map(entry_of, scene.characters))
 
     def party_status(self, notes: Notes) -> Sequence[str]:
         scene = self._scene(notes)
@@ -140,7 +154,8 @@ class SimpleGame(ABC, Generic[S, R]):
         return scene
 
     def _after_change(self, scene: Scene[S, R]) -> None:
-        """A game with fights starts the next round here."""
+        if self.fighting:
+            self.fighting.advance_round(scene)
 
     def _add_gm_summary(self, outcome: Outcome, action: str, notes: Notes, answers: Mapping[str, object]) -> Outcome:
         """Replay the action with nothing secret, so that no game has to word its summaries twice."""
@@ -160,13 +175,18 @@ class SimpleGame(ABC, Generic[S, R]):
         return [*menu, *self._healing_offers(scene), *unlisted]
 
     def _default_offer(self, scene: Scene[S, R]) -> Offer:
-        return self._quick_offer(scene)
+        return (self.fighting.turn_offer(scene) if self.fighting else None) or self._quick_offer(scene)
 
     def _quick_offer(self, scene: Scene[S, R]) -> Offer:
         return Offer("quick", "Quick roll", partial(self.quick_roll, scene))
 
     def _menu(self, scene: Scene[S, R]) -> list[Offer]:
-        return [*self.offers(scene), *self._sheet_offers(scene)]
+        own, sheets, fighting = self.offers(scene), self._sheet_offers(scene), self.fighting
+        if not fighting:
+            return [*own, *sheets]
+        if scene.round:
+            return [*fighting.fight_offers(scene), *own, self._quick_offer(scene), *sheets, *fighting.npc_offers(scene)]
+        return [*own, *fighting.start_offers(scene), *sheets, *fighting.npc_offers(scene)]
 
     def _sheet_offers(self, scene: Scene[S, R]) -> list[Offer]:
         people = [who for who in scene.present if not scene.is_secret(who) and self._sheet_options(scene, who)]
@@ -202,6 +222,7 @@ class SimpleGame(ABC, Generic[S, R]):
             secret=secret,
             gauges=tuple(gauge for gauge, _ in self.controls(scene, person)),
             short=person.short,
+            down=self.is_down(scene, person),
             condition=self.condition(scene, person) if self._is_hurt(scene, person) and not secret else "",
         )
 

@@ -1,8 +1,8 @@
-"""Turns a game's name, or the path of a house game's file, into a game class."""
+"""Turns a game's name, or the path of a house game's file, into the game."""
 
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from config.errors import ConfigError
 from config.files.toml_file import TomlFile
@@ -10,11 +10,11 @@ from rules.house.checks import DefinitionError
 from rules.house.definition import Definition
 from rules.house.loading import game_name, read_definition
 from rules.party import suggestion
-from rules.registry import GAMES, game_named
+from rules.registry import ABOUT, GAMES, game_named
 
 if TYPE_CHECKING:
-    from rules.house.game import HouseGame
-    from rules.simple import SimpleGame
+    from rules.game import GameKind
+    from rules.house.game import HouseKind
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "games"
 SHIPPED = ("any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild")
@@ -24,10 +24,16 @@ def game_names() -> list[str]:
     return [*GAMES, *SHIPPED]
 
 
-def load_game(name_or_file: str) -> "type[SimpleGame[Any, Any]]":
+def game_summaries() -> dict[str, str]:
+    """A line about each game, by name. It is quick, because no game is loaded for it."""
+    written = {name: ABOUT.get(name) or game_named(name).about for name in GAMES}
+    return written | {name: TomlFile(SHIPPED_FOLDER / f"{name}.toml").get("about") for name in SHIPPED}
+
+
+def load_game(name_or_file: str) -> "GameKind":
     """A file's name ends in `.toml`, and it is read afresh each time."""
     definition = load_definition(name_or_file)
-    return _game_class(definition) if definition else game_named(game_name(name_or_file))
+    return _kind(definition) if definition else game_named(game_name(name_or_file))
 
 
 def load_definition(name_or_file: str) -> Definition | None:
@@ -41,16 +47,16 @@ def load_definition(name_or_file: str) -> Definition | None:
     return None if name in GAMES else _shipped(name)
 
 
-def read_house_game(path: Path, text: str | None = None) -> "type[HouseGame]":
+def read_house_game(path: Path, text: str | None = None) -> "HouseKind":
     """With `text`, the path only names the game and the file in errors."""
-    return _game_class(_read(path, text))
+    return _kind(_read(path, text))
 
 
 @lru_cache(maxsize=2 * len(SHIPPED))
-def _game_class(definition: Definition) -> "type[HouseGame]":
-    from rules.house.game import game_class  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
+def _kind(definition: Definition) -> "HouseKind":
+    from rules.house.game import HouseKind  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
 
-    return game_class(definition)
+    return HouseKind(definition)
 
 
 @cache

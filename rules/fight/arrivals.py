@@ -1,5 +1,6 @@
 """Adding characters and NPCs to a fight, and remembering the NPCs who escape from one."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,12 @@ from itertools import count
 from typing import Any
 
 from rules.asking import choose, choose_several, number
-from rules.party import MAX_SHEETS, S
+from rules.dice import RulesError
+from rules.party import Party, S, spelt_as, suggestion
 from rules.scene import Fight, Note, NpcSettings, Person, Scene, names
 from rules.steps import Asking
 
+MAX_FIGHTERS = 200
 _MAX_PER_TEMPLATE = 50
 _MAX_ESCAPED = 12
 
@@ -33,7 +36,7 @@ def call_in(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[lis
         npcs = templates | {
             key: f"{npc['name']} (fled)" for key, npc in escaped.items() if npc["template"] in templates
         }
-        if len(known) + len(coming) >= MAX_SHEETS:
+        if len(known) + len(coming) >= MAX_FIGHTERS:
             break
         choice = yield from choose(
             f"npc/{batch}",
@@ -47,6 +50,35 @@ def call_in(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[lis
             coming.append(_bring_back(scene, escaped[choice], coming))
         else:
             coming += yield from _ask_how_many(scene, f"count/{batch}", choice, coming)
+    return (yield from enlist(scene, coming))
+
+
+def named(party: Party[Any], words: Sequence[str]) -> dict[str, str | tuple[str, ...]]:
+    """The answers for `call_in_named`, from words such as `ada` and `goblin*3`. The GM throws for the NPCs."""
+    ids: list[str] = []
+    for word in words:
+        match = re.fullmatch(r"(.*)\*([0-9]{1,4})", word)
+        written, many = match.groups() if match else (word, "1")
+        if not (key := spelt_as(written, party.sheets)):
+            raise RulesError(f"nobody has the id {written[:40]!r}; {suggestion(written, list(party.sheets))[:200]}")
+        most = _MAX_PER_TEMPLATE if key in party.templates else 1
+        if not 1 <= int(many) <= most - ids.count(key):
+            raise RulesError(f"{word!r} will not do; a fight takes {f'1 to {most}' if most > 1 else 'one'} of {key}")
+        ids += [key] * int(many)
+    if not 2 <= len(ids) <= MAX_FIGHTERS:
+        raise RulesError(f"a fight takes 2 to {MAX_FIGHTERS} fighters, such as: fight ada goblin*3")
+    return {"who": tuple(ids), "roller": "The GM"}
+
+
+def call_in_named(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[list[Person[S]]]:
+    """One answer lists them all, in order. A template's id comes once for each of its NPCs."""
+    sheets = scene.party.sheets
+    coming: list[str] = []
+    able = {person.id for person in characters} | scene.party.templates
+    for key in (
+        yield from choose_several("who", "Who fights?", {key: sheets[key].name for key in sheets if key in able})
+    ):
+        coming += _new_ids(scene, key, 1, coming) if key in scene.party.templates else [key]
     return (yield from enlist(scene, coming))
 
 
@@ -82,11 +114,8 @@ def list_names(scene: Scene[S, Any], fighters: Sequence[str], *, short: bool = F
     return ", ".join(listed) or "nobody"
 
 
-tell = list_names  # the released name
-
-
 def _ask_how_many(scene: Scene[S, Any], key: str, template: str, coming: Sequence[str]) -> Asking[list[str]]:
-    room, npc = MAX_SHEETS - len(scene.read(Fight).fighters) - len(coming), scene.person(template)
+    room, npc = MAX_FIGHTERS - len(scene.read(Fight).fighters) - len(coming), scene.person(template)
     limit = max(1, min(room, _MAX_PER_TEMPLATE))
     many = yield from number(key, f"How many {names([npc])[template]}?", 1, limit, npc.sheet.count)
     return _new_ids(scene, template, many, coming)

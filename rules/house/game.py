@@ -2,64 +2,42 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from rules.asking import assume, choose
 from rules.dice import RulesError
-from rules.house.action import RollAction
+from rules.house.action import FIRST, RollAction
 from rules.house.definition import Definition
 from rules.house.distribution import NoOddsError, PoolDie
 from rules.house.formulas import MODIFIER, TARGET
 from rules.house.odds import odds
 from rules.house.plain import PlainRoll, Request, parse_plain, play_plain
 from rules.house.rolls import OtherDiceError, Roll, parse_roll
+from rules.house.sheets import HouseSheet
 from rules.offers import Offer
-from rules.party import Sheet, SheetError
+from rules.party import Party, SheetError
+from rules.recap import Importance, default_importance
 from rules.scene import Note, Person, Scene, names
-from rules.simple import NoRulings, SimpleGame
+from rules.simple import Luck, NoRulings, SimpleGame
 from rules.steps import Asking, Outcome
 
 MAX_ROLLS = 100  # on one sheet
 _MAX_RECENT = 40
 _RECENT_IN_MENU = 3
-_ROLLS_HELP = {"title": "Rolls", "description": "A name and its dice, such as Prowl: 3d6, or Sword: d20+5"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class HouseSheet(Sheet):
-    """Each game has a subclass of its own, which knows the rules that its rolls must fit."""
-
-    definition: ClassVar[Definition]
-    rolls: Mapping[str, str] = field(default_factory=dict, metadata=_ROLLS_HELP)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if len(self.rolls) > MAX_ROLLS:
-            raise SheetError(f"has {len(self.rolls)} rolls; use at most {MAX_ROLLS}", "rolls")
-        for name in self.rolls:
-            try:
-                self.roll(name)
-            except RulesError as error:
-                raise SheetError(str(error), "rolls", name) from None
-
-    def roll(self, name: str) -> Roll | PlainRoll:
-        """Dice that are no roll of the game, such as damage, make a plain roll."""
-        text = self.rolls[name]
-        if text.casefold().endswith(" plain"):
-            return parse_plain(text.rpartition(" ")[0])
-        try:
-            return parse_roll(self.definition, text)
-        except OtherDiceError:
-            with suppress(RulesError):
-                return parse_plain(text)
-            raise
-
-    @property
-    def remark(self) -> str:
-        plain = [name for name in self.rolls if isinstance(self.roll(name), PlainRoll)]
-        return f"plain rolls, with no outcome: {', '.join(plain)}" if plain else ""
+def _sheet_roll(definition: Definition, text: str) -> Roll | PlainRoll:
+    """Dice that are no roll of the game, such as damage, make a plain roll."""
+    if text.casefold().endswith(" plain"):
+        return parse_plain(text.rpartition(" ")[0])
+    try:
+        return parse_roll(definition, text)
+    except OtherDiceError:
+        with suppress(RulesError):
+            return parse_plain(text)
+        raise
 
 
 @dataclass(frozen=True)
@@ -72,9 +50,9 @@ HouseScene = Scene[HouseSheet, NoRulings]
 
 
 class HouseGame(SimpleGame[HouseSheet, NoRulings]):
-    """`game_class` makes a subclass for each definition."""
-
-    definition: ClassVar[Definition]
+    def __init__(self, kind: "HouseKind", party: Party[HouseSheet]) -> None:
+        super().__init__(party, NoRulings())
+        self.name, self.about, self.definition = kind.name, kind.about, kind.definition
 
     @property
     def house_rules(self) -> Mapping[str, Any]:
@@ -110,15 +88,59 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
 
     def _named_roll(self, scene: HouseScene, person: Person[HouseSheet], name: str) -> Asking[Outcome]:
         scene.write(Recent, rolls=tuple(dict.fromkeys([(person.id, name), *scene.read(Recent).rolls]))[:_MAX_RECENT])
-        roll = person.sheet.roll(name)
+        roll = _sheet_roll(self.definition, person.sheet.rolls[name])
         if isinstance(roll, PlainRoll):
             return play_plain(Request(str(roll), name), person)
         return RollAction(self.definition, scene, person, name, roll).play()
 
-    @classmethod
-    def luck(cls, fact: Mapping[str, Any]) -> tuple[float, bool] | None:
+
+def _recent_rolls(scene: HouseScene) -> list[tuple[Person[HouseSheet], str]]:
+    """Those that are still in the party file."""
+    people = {person.id: person for person in scene.anyone}
+    recent = scene.read(Recent).rolls
+    return [(people[key], name) for key, name in recent if key in people and name in people[key].sheet.rolls]
+
+
+@dataclass(frozen=True, eq=False)
+class HouseKind:
+    """A house game before it has a party. It implements `rules.game.GameKind`."""
+
+    definition: Definition
+    sheet_kind = HouseSheet
+    rulings_kind = NoRulings
+    charts = SimpleGame.charts
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def about(self) -> str:
+        return self.definition.about
+
+    def __call__(self, party: Party[HouseSheet], rulings: NoRulings) -> HouseGame:
+        return HouseGame(self, party)
+
+    def check_sheet(self, sheet: HouseSheet) -> str:
+        if len(sheet.rolls) > MAX_ROLLS:
+            raise SheetError(f"has {len(sheet.rolls)} rolls; use at most {MAX_ROLLS}", "rolls")
+        plain = []
+        for name, text in sheet.rolls.items():
+            try:
+                plain += [name] * isinstance(_sheet_roll(self.definition, text), PlainRoll)
+            except RulesError as error:
+                raise SheetError(str(error), "rolls", name) from None
+        return f"plain rolls, with no outcome: {', '.join(plain)}" if plain else ""
+
+    def importance(self, fact: Mapping[str, Any]) -> Importance:
+        return default_importance(fact)
+
+    def luck_by_pool(self, fact: Mapping[str, Any]) -> Mapping[str, Luck]:
+        return {FIRST: luck} if (luck := self._luck(fact)) else {}
+
+    def _luck(self, fact: Mapping[str, Any]) -> tuple[float, bool] | None:
         """None for a roll made under other rules than the present ones."""
-        definition = cls.definition
+        definition = self.definition
         if "throw" not in fact or fact["rulings"].get("rules") != definition.digest:
             return None
         numbers = {**fact["numbers"], MODIFIER: fact[MODIFIER]}
@@ -131,16 +153,3 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
         except NoOddsError:
             return None
         return None if chance is None else (chance, succeeded)
-
-
-def _recent_rolls(scene: HouseScene) -> list[tuple[Person[HouseSheet], str]]:
-    """Those that are still in the party file."""
-    people = {person.id: person for person in scene.anyone}
-    recent = scene.read(Recent).rolls
-    return [(people[key], name) for key, name in recent if key in people and name in people[key].sheet.rolls]
-
-
-def game_class(definition: Definition) -> type[HouseGame]:
-    sheet_kind = type("Character", (HouseSheet,), {"definition": definition})
-    members = {"name": definition.name, "about": definition.about, "definition": definition, "sheet_kind": sheet_kind}
-    return type("HouseGame", (HouseGame,), members)

@@ -40,7 +40,7 @@ def test_every_action_ends_has_unique_keys_and_names_nobody_who_is_hidden(name, 
     rng, playing, notes = random.Random(0), game(name, **rulings), {}
     for _ in range(100):
         others = [option.id for option in playing.other_actions(notes)]
-        action = rng.choice(others) if others and rng.random() < 0.3 else playing.usual_action(notes)
+        action = rng.choice(others) if others and rng.random() < 0.3 else playing.default_action(notes)
         action = "fight" if "fight" in others and rng.random() < 0.3 else action
         progress = play(playing.begin(action, notes), lambda step: random_answer(rng, step))
         outcome, keys = progress.next, [step.key for step, _ in progress.answered]

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from config.house.registry import SHIPPED, load_game
-from rules.house.game import game_class
+from rules.house.game import HouseKind
 from rules.house.loading import read_definition
 
 _PAGE = (Path(__file__).parents[3] / "docs" / "games" / "house-games.md").read_text()
@@ -16,7 +16,7 @@ COMMANDS = re.findall(r"^\$ dicetray (.*)\n(.*)", _PAGE, re.MULTILINE)
 
 
 def game_from(text, name="ours"):
-    return game_class(read_definition(tomllib.loads(text), name))
+    return HouseKind(read_definition(tomllib.loads(text), name))
 
 
 @cache

@@ -3,7 +3,7 @@
 import pytest
 
 from device.flow.events import PartyReloaded
-from tests.rules.house.manual import game_from
+from tests.rules.house.manual import game_called, game_from
 from tests.rules.house.table import house_game, table_for
 from tests.rules.house.test_other_games import GAMES
 
@@ -200,4 +200,4 @@ def test_a_roll_in_progress_survives_a_change_of_rules():
 def test_luck_goes_by_the_throw_before_a_push():
     table = table_for("push").throw("d6=2 d6=3").throw("d6=6 d6=6")
     assert table.confirm("outcome") == ("success",)
-    assert table.game.luck(table.last) == (11 / 36, False)
+    assert game_called("push").luck_by_pool(table.last) == {"first": (11 / 36, False)}
