@@ -82,6 +82,13 @@ class Game(Protocol):
     def name(self) -> str: ...
 
     @property
+    def party(self) -> Party[Any]: ...
+
+    @property
+    def face_names(self) -> tuple[str, ...]:
+        """The named faces of the symbol dice that the game uses, such as `skull`."""
+
+    @property
     def house_rules(self) -> Mapping[str, Any]:
         """The settings in force, which are recorded with each fact."""
 

@@ -37,10 +37,11 @@ class SimpleGame(ABC, Generic[S, R]):
     rulings_kind: ClassVar[type[Any]] = NoRulings
     hurts: ClassVar[type[Note] | None] = None  # the note that holds wounds; with it, the menu offers healing and rest
     charts: ClassVar[Mapping[str, ChartKind]] = {}
+    face_names: tuple[str, ...] = ()  # of the symbol dice that it uses
     fighting: Fighting[S, R] | None = None
 
     def __init__(self, party: Party[S], rulings: R) -> None:
-        self._party, self._rulings = party, rulings
+        self.party, self._rulings = party, rulings
 
     @abstractmethod
     def quick_roll(self, scene: Scene[S, R]) -> Asking[Outcome]:
@@ -149,7 +150,7 @@ class SimpleGame(ABC, Generic[S, R]):
         return replace(outcome, changes=scene.changes)
 
     def _scene(self, notes: Notes, *, for_gm: bool = False) -> Scene[S, R]:
-        scene = Scene(self._party, self._rulings, notes, for_gm=for_gm)
+        scene = Scene(self.party, self._rulings, notes, for_gm=for_gm)
         self._after_change(scene)  # the party file or a sheet may have changed since the last action
         return scene
 
