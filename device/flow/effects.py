@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from device.flow.actions.pending import ResumePoint
 from device.flow.campaigns import NewCampaign, OpenCampaign
 from device.flow.facts import Fact
+from device.flow.model.pending import ResumePoint
 from rules.dice import Die, Pool
 from rules.steps import Reckoning
 

@@ -10,6 +10,7 @@ from device.flow.state import Play
 from rules.dice import Die
 from rules.game import Game, Level
 from rules.steps import Reckoning
+from rules.viewer import TABLE, Viewer
 from vision.reading.tint import Tint
 from vision.sighting import Delay, Meter, Revision, Throw
 
@@ -75,6 +76,7 @@ class SecretRoll:
 @dataclass(frozen=True)
 class StartAction:
     name: str
+    audience: Viewer = TABLE
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,18 @@
 from dataclasses import replace
 
 from device.flow import events
-from device.flow.actions.action import Action
 from device.flow.actions.commit import amend, reload_party, roll_in_secret
 from device.flow.actions.unconfirmed import interrupt
 from device.flow.actions.withdraw import withdraw_action
 from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect, FactCommitted, Roll, Save
 from device.flow.events import Button, Event, Press, Rolled, Tick
+from device.flow.model.action import Action
 from device.flow.screens import web_actions
 from device.flow.screens.camera_setup import with_setup_mode
 from device.flow.screens.menu import Menu
 from device.flow.screens.router import screen_of
+from device.flow.screens.screen import overlay_screen
 from device.flow.screens.undo import UndoQuestion
 from device.flow.state import State
 from device.flow.throws.revise import route_revision
@@ -89,10 +90,10 @@ def _react(state: State, event: Event) -> State:
             return amend(event, state)
         case events.SecretRoll(dice):
             return roll_in_secret(dice, state)
-        case events.StartAction(name):
+        case events.StartAction(name, audience):
             if not state.play.allows(name):
                 raise events.RefusedError("the game does not offer that action now")
-            return interrupt(Action(name), state)
+            return interrupt(Action(name, audience=audience), state)
         case events.WithdrawAction(name):
             return withdraw_action(name, state)
         case events.DiceEntered(revision, text):
@@ -131,13 +132,13 @@ def _react(state: State, event: Event) -> State:
             broken = state.status.broken - {part} if working else state.status.broken | {part}
             return state.with_status(broken=broken).with_play(latest=None)
         case Tick():
-            on_tick = state.overlay and state.overlay.screen(state).on_tick
-            return on_tick() if on_tick else state
+            screen = overlay_screen(state)
+            return screen.on_tick() if screen and screen.on_tick else state
 
 
 def _throw(throw: Throw, state: State) -> State:
-    if state.overlay and (on_throw := state.overlay.screen(state).on_throw):
-        return on_throw(throw)
+    if (screen := overlay_screen(state)) and screen.on_throw:
+        return screen.on_throw(throw)
     return state if state.status.paused else route_throw(throw, state.with_notice(""))
 
 

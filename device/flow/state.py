@@ -1,24 +1,21 @@
 """The flow's state, as plain data in three parts: the game in play, the screen, and the tray's own status."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from device.flow.actions.action import Action, Answer
-from device.flow.actions.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect
 from device.flow.facts import Fact
-from device.flow.throws.colours import DiceColours
-from device.flow.throws.pool_entry import PoolEntry
+from device.flow.model.action import Action, Answer
+from device.flow.model.colours import DiceColours
+from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
+from device.flow.model.pool_entry import PoolEntry
 from rules.game import Game
 from rules.house.plain import is_plain
 from rules.steps import Notes, Progress, Reckoning, Roller, ThrowPool
+from rules.viewer import Viewer
 from vision.sighting import Delay, Meter
-
-if TYPE_CHECKING:
-    from device.flow.screens.screen import Screen
 
 MAX_STEPS_BACK = 24
 MAX_UNDOS = 500
@@ -68,13 +65,10 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Overlay(ABC):
-    """A screen on top of the game's own, such as a menu. Its fields are all that it remembers."""
+class Overlay:
+    """What is open on top of the game's own screen, such as a menu. `screens.screen.OverlayScreen` shows it."""
 
     survives_edits: ClassVar[bool] = False  # it shows nothing of the game, so a sheet or party edit leaves it open
-
-    @abstractmethod
-    def screen(self, state: "State") -> "Screen": ...
 
 
 class OpenOverlay(NamedTuple):
@@ -149,6 +143,11 @@ class State:
     @property
     def projected_progress(self) -> Progress:
         return self.play.projected_progress
+
+    @property
+    def audience(self) -> Viewer:
+        """Who may see the action in progress."""
+        return self.action.audience_at(self.progress)
 
     @property
     def overlay(self) -> Overlay | None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from device.flow.actions.action import pools_of
+from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import Need, TrayDie, allowed_shapes, place_of
 from device.flow.screens.corrections import CorrectDie
 from device.flow.screens.router import screen_of
 from device.flow.state import State
-from device.flow.throws.pool_entry import Need, TrayDie, allowed_shapes, place_of
 from rules.steps import ThrowPool
 from vision.arrays import Picture
 from vision.sighting import SeenDie

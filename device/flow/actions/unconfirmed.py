@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from device.flow.actions.action import Action, pools_of
-from device.flow.actions.pending import HeldDice, PendingActions, QueuedThrow
+from device.flow.model.action import Action, pools_of
+from device.flow.model.pending import HeldDice, PendingActions, QueuedThrow
 from device.flow.state import State
 from rules.steps import Outcome, ThrowPool
 

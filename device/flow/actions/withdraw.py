@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from device.flow.actions.pending import PendingActions
 from device.flow.actions.unconfirmed import drop_action
+from device.flow.model.pending import PendingActions
 from device.flow.state import State
 
 

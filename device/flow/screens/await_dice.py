@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.actions.action import pools_of
+from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
 from device.flow.screens.corrections import CorrectDie, EnterDice
 from device.flow.screens.options_menu import OptionsMenu, options
 from device.flow.screens.questions import dial_for
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import (
     carousel,
@@ -22,7 +23,6 @@ from device.flow.screens.widgets import (
     value_text,
 )
 from device.flow.state import Overlay, State
-from device.flow.throws.pool_entry import Need, PoolEntry, TrayDie
 from device.flow.throws.route_throw import route_new_throw
 from rules.dice import MAX_DICE, describe, shape_names
 from rules.steps import Roller, ThrowPool
@@ -52,7 +52,7 @@ def _throw_screen(step: ThrowPool, state: State) -> Screen:
     computed = state.status.odds
     odds = (computed[1],) if computed and computed[0] == step.odds else ()
     asked = {each.key for each in pools_of(state.progress)}
-    early = sum(len(entry.dice) for key, entry in state.action.tallies.items() if key not in asked and entry.early)
+    early = sum(len(entry.dice) for key, entry in state.action.entries.items() if key not in asked and entry.early)
     lines = (f"{early} of the GM's wait", *step.lines[1:]) if early else step.lines
     view = View(step.title, headline, lines + odds, () if step.aside else sides_of(state)[-1:])
     if step.pool and step.roller is not Roller.HAND:
@@ -75,7 +75,7 @@ def _handful_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
 
 
 @dataclass(frozen=True)
-class HandfulOptions(Overlay):
+class HandfulOptions(OverlayScreen):
     key: str
 
     def screen(self, state: State) -> Screen:

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.actions.action import pools_of
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import TrayDie, allowed_shapes
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, opens, pool_step, tray_map, value_text
-from device.flow.state import Overlay, State
-from device.flow.throws.pool_entry import TrayDie, allowed_shapes
+from device.flow.state import State
 from rules.dice import MAX_DICE, Die, faces_of
 
 
 @dataclass(frozen=True)
-class CorrectDie(Overlay):
+class CorrectDie(OverlayScreen):
     """One die on the map, with the best guess. Past its last face come "no die", then one stop for each other shape."""
 
     key: str
@@ -46,7 +46,7 @@ class CorrectDie(Overlay):
 
 
 @dataclass(frozen=True)
-class PickDie(Overlay):
+class PickDie(OverlayScreen):
     """Steps through every die of the action, the latest pool first, and then offers to add one."""
 
     def screen(self, state: State) -> Screen:
@@ -65,7 +65,7 @@ class PickDie(Overlay):
 
 
 @dataclass(frozen=True)
-class EnterDice(Overlay):
+class EnterDice(OverlayScreen):
     """Dice by button, one at a time. A known pool gives each die's shape, and ends by itself."""
 
     key: str

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.effects import LearnColour
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.model.colours import GM
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
-from device.flow.throws.colours import GM
+from device.flow.state import State
 
 
 def dice_owners(state: State) -> dict[str, str]:
@@ -17,7 +17,7 @@ def dice_owners(state: State) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class PickDiceOwner(Overlay):
+class PickDiceOwner(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -29,7 +29,7 @@ class PickDiceOwner(Overlay):
 
 
 @dataclass(frozen=True)
-class ShowDice(Overlay):
+class ShowDice(OverlayScreen):
     survives_edits = True
 
     owner: str

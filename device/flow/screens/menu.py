@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from device.flow.actions.action import Action
 from device.flow.actions.unconfirmed import drop_action, interrupt, waiting_actions
 from device.flow.effects import SaveClip
+from device.flow.model.action import Action
 from device.flow.screens.campaigns import CampaignMenu
 from device.flow.screens.dice_colours import PickDiceOwner
 from device.flow.screens.options_menu import OptionsMenu, options
 from device.flow.screens.roster import Roster
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.system import TrayMenu
 from device.flow.screens.unconfirmed_menu import UnconfirmedMenu
 from device.flow.screens.undo import reopen_undone_choices, undo_choices
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 from rules.game import LAST_IN_MENU
 from rules.house.plain import plain_action
 from rules.steps import Outcome
 
 
 @dataclass(frozen=True)
-class Menu(Overlay):
+class Menu(OverlayScreen):
     def screen(self, state: State) -> Screen:
         extra = [opens(state, "Options and fixes", OptionsMenu())] if options(state) else []
         end = state.progress.next

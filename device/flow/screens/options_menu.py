@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from device.flow.actions.action import Action, pools_of
-from device.flow.actions.pending import PendingActions
 from device.flow.actions.unconfirmed import interrupt
+from device.flow.model.action import Action, pools_of
+from device.flow.model.pending import PendingActions
+from device.flow.model.pool_entry import PoolEntry
 from device.flow.screens.corrections import EnterDice, PickDie
 from device.flow.screens.questions import ChangeAnswer
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
-from device.flow.state import Overlay, State
-from device.flow.throws.pool_entry import PoolEntry
+from device.flow.state import State
 from rules.steps import Choose, ChooseSeveral, KeepSet, Outcome, SetNumber, ThrowPool
 
 
 @dataclass(frozen=True)
-class OptionsMenu(Overlay):
+class OptionsMenu(OverlayScreen):
     def screen(self, state: State) -> Screen:
         middle = max(0, len(_shortcuts(state)) - 1) // 2  # starting there halves the presses to reach a name
         return list_screen(state, View("Options"), options(state), middle)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from device.flow.actions.action import Answer
 from device.flow.actions.commit import pick_option
-from device.flow.screens.screen import ButtonAction, Dial, Screen
+from device.flow.model.action import Answer
+from device.flow.screens.screen import ButtonAction, Dial, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen
-from device.flow.state import Overlay, State
+from device.flow.state import State
 from rules.steps import Choose, ChooseSeveral, KeepSet, Option, SetNumber, ThrowPool
 
 Question = Choose | KeepSet | ChooseSeveral | SetNumber
@@ -19,7 +19,7 @@ _MAX_DIAL_LABEL = 8  # characters that fit beside the labels of OK and BACK
 
 
 @dataclass(frozen=True)
-class ChangeAnswer(Overlay):
+class ChangeAnswer(OverlayScreen):
     """Puts a question again whose answer was assumed."""
 
     key: str
@@ -31,7 +31,7 @@ class ChangeAnswer(Overlay):
 
 
 @dataclass(frozen=True)
-class TickedOptions(Overlay):
+class TickedOptions(OverlayScreen):
     """Remembers the ticks of a ChooseSeveral until it is done."""
 
     step: ChooseSeveral

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 from rules.game import RosterEntry
 
 
 @dataclass(frozen=True)
-class Roster(Overlay):
+class Roster(OverlayScreen):
     def screen(self, state: State) -> Screen:
         choices = [
             opens(state, entry.line, Text(entry.name, _gauge_lines(entry)))

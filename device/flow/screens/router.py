@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from device.flow.actions.action import pools_of
 from device.flow.actions.unconfirmed import drop_action, waiting_actions
 from device.flow.facts import UNDO
+from device.flow.model.action import pools_of
 from device.flow.screens.await_dice import await_dice_screen
 from device.flow.screens.questions import question_screen
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, Screen, overlay_screen
 from device.flow.screens.verdict import verdict_screen
 from device.flow.state import State
 from device.flow.throws.throw_queue import drop_last_queued
@@ -18,7 +18,7 @@ _DELAYS = {"moving": "Dice still moving", "hand": "Hand over the dice", "dark": 
 
 
 def screen_of(state: State) -> Screen:
-    screen = state.overlay.screen(state) if state.overlay else _game_screen(state)
+    screen = overlay_screen(state) or _game_screen(state)
     back = screen.back or _default_back(state)
     pools = [step for step in pools_of(state.projected_progress) if not step.aside]
     counts = [len(state.action.entry(step.key).dice) for step in pools[-2:]]

@@ -1,11 +1,12 @@
 """A screen: what it shows, and what each button does on it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from device.flow.screens.view import View
-from device.flow.state import State
+from device.flow.state import Overlay, State
 from vision.sighting import Throw
 
 
@@ -32,3 +33,16 @@ class Screen:
     taps: Callable[[], Sequence[ButtonAction]] | None = None  # all that the dial and OK can reach, for the web page
     on_throw: Callable[[Throw], State] | None = None  # takes throws, which then never reach the game
     on_tick: Callable[[], State] | None = None  # once a second
+
+
+@dataclass(frozen=True)
+class OverlayScreen(Overlay, ABC):
+    """The base of every overlay. Its fields are all that it remembers."""
+
+    @abstractmethod
+    def screen(self, state: State) -> Screen: ...
+
+
+def overlay_screen(state: State) -> Screen | None:
+    """The screen of the top overlay, if one is open."""
+    return cast(OverlayScreen, state.overlay).screen(state) if state.overlay else None

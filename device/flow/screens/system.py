@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from device.flow.effects import RenewToken, ShutDown
 from device.flow.screens.camera_setup import AimCamera
 from device.flow.screens.die_fairness import PickDieToTest
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.teach import PickShapeToTeach
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 
 _HOW_TO_OPEN = ("For phones, put", 'listen = "network"', "under [page] in the", "settings, and restart")
 
 
 @dataclass(frozen=True)
-class TrayMenu(Overlay):
+class TrayMenu(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -33,7 +33,7 @@ class TrayMenu(Overlay):
 
 
 @dataclass(frozen=True)
-class GmAddress(Overlay):
+class GmAddress(OverlayScreen):
     """The web page never shows the code: it is for those who can reach the tray."""
 
     survives_edits = True
@@ -48,7 +48,7 @@ class GmAddress(Overlay):
 
 
 @dataclass(frozen=True)
-class JoinHotspot(Overlay):
+class JoinHotspot(OverlayScreen):
     """The password is only in the code, because the web page shows a screen's words."""
 
     survives_edits = True
@@ -62,7 +62,7 @@ class JoinHotspot(Overlay):
 
 
 @dataclass(frozen=True)
-class RenewQuestion(Overlay):
+class RenewQuestion(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -71,7 +71,7 @@ class RenewQuestion(Overlay):
 
 
 @dataclass(frozen=True)
-class ShutDownQuestion(Overlay):
+class ShutDownQuestion(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:

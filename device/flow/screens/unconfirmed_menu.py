@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.actions.action import Action
 from device.flow.actions.unconfirmed import interrupt, use_held, waiting_actions
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.model.action import Action
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 from rules.steps import Outcome
 
 
 @dataclass(frozen=True)
-class UnconfirmedMenu(Overlay):
+class UnconfirmedMenu(OverlayScreen):
     def screen(self, state: State) -> Screen:
         waiting = waiting_actions(state)
         choices = [ButtonAction(_label(each, state), partial(_resume, each, state)) for each in reversed(waiting)]
@@ -37,7 +37,7 @@ def _resume(action: Action, state: State) -> State:
 
 
 @dataclass(frozen=True)
-class HeldDiceQuestion(Overlay):
+class HeldDiceQuestion(OverlayScreen):
     index: int
 
     def screen(self, state: State) -> Screen:

@@ -5,14 +5,14 @@ from functools import partial
 
 from device.flow.actions.commit import action_of, redo, reopen_undone, undo
 from device.flow.screens.corrections import PickDie
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 
 
 @dataclass(frozen=True)
-class UndoQuestion(Overlay):
+class UndoQuestion(OverlayScreen):
     """Says what would be undone. UP and DOWN offer to reopen it instead, or to redo."""
 
     def screen(self, state: State) -> Screen:
@@ -30,7 +30,7 @@ class UndoQuestion(Overlay):
 
 
 @dataclass(frozen=True)
-class RedoQuestion(Overlay):
+class RedoQuestion(OverlayScreen):
     def screen(self, state: State) -> Screen:
         return Screen(*_redo_question(state))
 

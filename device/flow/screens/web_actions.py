@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from device.flow.actions.action import pools_of
 from device.flow.events import Correction, RefusedError, StaleError, Tap
+from device.flow.model.action import pools_of
 from device.flow.screens.die_fairness import DieTest
 from device.flow.screens.menu import menu_choices
 from device.flow.screens.router import screen_of

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from device.flow.actions.action import pools_of
-from device.flow.screens.screen import ButtonAction, Dial, Screen
+from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import PoolEntry
+from device.flow.screens.screen import ButtonAction, Dial, OverlayScreen, Screen
 from device.flow.screens.view import Mark, Side, View
 from device.flow.state import Overlay, State
-from device.flow.throws.pool_entry import PoolEntry
 from rules.dice import Die
 from rules.steps import KeepSet, ThrowPool, kept_key
 
@@ -43,7 +43,7 @@ def opens(state: State, label: str, overlay: Overlay) -> ButtonAction:
 
 
 @dataclass(frozen=True)
-class Text(Overlay):
+class Text(OverlayScreen):
     """UP and DOWN scroll it a sentence at a time."""
 
     title: str

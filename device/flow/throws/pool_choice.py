@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from device.flow.actions.action import Action, pools_of
+from device.flow.model.action import Action, pools_of
+from device.flow.model.pool_entry import PoolEntry, TrayDie, allowed_shapes
 from device.flow.state import State
-from device.flow.throws.pool_entry import PoolEntry, TrayDie, allowed_shapes
 from rules.dice import faces_of
 from rules.steps import Choose, Outcome, ThrowPool
 from vision.sighting import Throw
@@ -35,7 +35,7 @@ def _fits(throw: Throw, step: ThrowPool) -> bool:
 
 def _is_swept(throw: Throw, step: ThrowPool, action: Action) -> bool:
     """Whether dice that the step would leave lying are gone, so that this is the next player's roll."""
-    tracked = [die for entry in action.tallies.values() for die in entry.dice if die.id]
+    tracked = [die for entry in action.entries.values() for die in entry.dice if die.id]
     return 0 < len(step.rethrown) < len(tracked) and not any(die.id in throw.lying for die in tracked)
 
 
@@ -74,8 +74,8 @@ def _other_side(throw: Throw, action: Action, step: ThrowPool, state: State) -> 
     """The pool after this one, if the other side throws it. Made-up dice stand in for this one, to look past it."""
     shapes = step.pool.shapes if step.pool else (step.usual,)
     stand_in = PoolEntry(tuple(TrayDie(faces_of(sides)[1], "entered") for sides in shapes))
-    pools = {key: entry for key, entry in action.tallies.items() if not entry.early}
-    trial = replace(action, tallies={**pools, step.key: stand_in})
+    pools = {key: entry for key, entry in action.entries.items() if not entry.early}
+    trial = replace(action, entries={**pools, step.key: stand_in})
     found = next_pool(throw, trial, state)
     if found is None or found[1].aside or _is_gms(found[1], state) == _is_gms(step, state):
         return None

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from device.flow.actions.action import pools_of
+from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import Need, PoolEntry, Reroll, TrayDie
 from device.flow.state import State
 from device.flow.throws.pool_choice import next_pool
-from device.flow.throws.pool_entry import Need, PoolEntry, Reroll, TrayDie
 from rules.steps import Outcome, ThrowPool
 from vision.sighting import Throw
 
@@ -35,7 +35,7 @@ def route_reroll(throw: Throw, state: State) -> State | None:
 def _is_offered(throw: Throw, state: State) -> bool:
     """Whether the dice that were picked up are those of an optional reroll, such as a push."""
     taken = {die.id for die in throw.taken}
-    picked = [die for entry in state.action.tallies.values() for die in entry.dice if die.id in taken]
+    picked = [die for entry in state.action.entries.values() for die in entry.dice if die.id in taken]
     found = next_pool(throw, state.action, state)
     return found is not None and all(die.face in found[1].rethrown and not die.unsettled for die in picked)
 

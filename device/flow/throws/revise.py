@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from device.flow.actions.action import Action, pools_of
-from device.flow.actions.pending import PendingActions
+from device.flow.model.action import Action, pools_of
+from device.flow.model.pending import PendingActions
+from device.flow.model.pool_entry import PoolEntry
 from device.flow.state import State
-from device.flow.throws.pool_entry import PoolEntry
 from rules.steps import Outcome, Step, ThrowPool
 from vision.sighting import Revision, SeenDie, Throw
 
@@ -45,7 +45,7 @@ def join_late_dice(throw: Throw, state: State) -> tuple[State, Throw]:
 
 
 def _join(throw: Throw, state: State, *, of_gm: bool) -> State | None:
-    thrown = {key: entry for key, entry in state.action.tallies.items() if any(die.id for die in entry.dice)}
+    thrown = {key: entry for key, entry in state.action.entries.items() if any(die.id for die in entry.dice)}
     latest = max((entry.dice[-1].handful for entry in thrown.values()), default=0)
     steps = {step.key: step for step in pools_of(state.projected_progress)}
     for key, entry in thrown.items():
@@ -102,7 +102,7 @@ def _with_entries(state: State, change: Callable[[PoolEntry], PoolEntry]) -> Sta
     """Change every unconfirmed pool, also where BACK leads. Nobody did this, so it is no step for BACK."""
 
     def in_action(action: Action) -> Action:
-        for key, entry in action.tallies.items():
+        for key, entry in action.entries.items():
             if (changed := change(entry)) != entry:
                 action = action.with_entry(key, changed)
         return action

@@ -6,9 +6,9 @@ from typing import TypeGuard
 
 from device.flow.actions.commit import pick_option
 from device.flow.actions.unconfirmed import with_waiting_action
+from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
 from device.flow.state import State
 from device.flow.throws.pool_choice import next_pool, place_by_colour
-from device.flow.throws.pool_entry import Need, PoolEntry, TrayDie
 from device.flow.throws.rerolls import route_reroll
 from device.flow.throws.revise import join_late_dice
 from device.flow.throws.throw_queue import enqueue, waiting_for_ok

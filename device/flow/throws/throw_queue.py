@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.flow.actions.pending import QueuedThrow
+from device.flow.model.pending import QueuedThrow
 from device.flow.state import State
 from vision.sighting import Throw
 

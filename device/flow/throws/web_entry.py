@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from device.flow.actions.unconfirmed import with_waiting_action
 from device.flow.events import RefusedError
+from device.flow.model.pool_entry import Need, TrayDie, allowed_shapes
 from device.flow.state import State
-from device.flow.throws.pool_entry import Need, TrayDie, allowed_shapes
 from device.flow.throws.route_throw import option_at_cursor
 from device.flow.throws.typed_dice import as_any_dice, as_pool, parse_faces
 from rules.dice import MAX_DICE, Pool, RulesError

@@ -28,7 +28,7 @@ def throwing(table, *throws):
 
 def values(table):
     """The faces of each pool of the action in progress."""
-    return [[face.value for face in entry.faces] for entry in table.state.action.tallies.values()]
+    return [[face.value for face in entry.faces] for entry in table.state.action.entries.values()]
 
 
 def test_several_throws_wait_in_order_through_a_restart(duel):

@@ -103,7 +103,7 @@ def test_at_a_verdict_they_begin_the_next_check_and_one_back_takes_them_out():
 def test_in_a_fight_they_accept_the_choice_on_screen():
     table = Table(game()).fight("Thug").press("ok")
     enter(table, "1")
-    assert [die.source for entry in table.state.action.tallies.values() for die in entry.dice] == ["entered"]
+    assert [die.source for entry in table.state.action.entries.values() for die in entry.dice] == ["entered"]
 
 
 def test_they_are_refused_for_an_old_screen_or_a_question():

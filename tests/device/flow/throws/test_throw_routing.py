@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from device.flow.events import GmColourChanged, ShownColoursChanged
-from device.flow.throws.colours import GM
+from device.flow.model.colours import GM
 from tests.table import Table, game, seen
 from vision.reading.tint import Tint
 from vision.sighting import Revision, Throw

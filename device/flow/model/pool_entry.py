@@ -1,0 +1,231 @@
+"""One pool's dice as they are gathered, and what still stands between them and the game."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any, Literal, TypeAlias
+
+from rules.dice import MAX_DICE, Die, Pool
+from rules.steps import ThrowPool
+from vision.reading.tint import Tint, same_tint
+from vision.sighting import Revision, SeenDie, Throw, as_expected
+
+Source: TypeAlias = Literal["camera", "corrected", "entered", "rolled"]
+DoubtReason: TypeAlias = Literal["doubt", "cocked", "cut"]
+
+
+@dataclass(frozen=True)
+class TrayDie:
+    face: Die | None  # None for a die that the tray does not read
+    source: Source
+    handful: int = 0  # which of the action's throws it came in
+    place: tuple[float, float] | None = None  # from 0 to 1 across the picture's long side, centred
+    query: DoubtReason | None = None
+    read_as: Die | None = None  # by the camera, before the GM corrected it
+    crop: str = ""
+    verified: bool = False  # the GM has said what it shows, so its picture can teach
+    colour: str = ""  # empty unless the camera saw it
+    tint: Tint | None = None
+    id: int = 0  # the tracker's, by which later sightings name it
+
+    @property
+    def sides(self) -> int | None:
+        return self.face.sides if self.face else None
+
+    @property
+    def unsettled(self) -> bool:
+        """It has to be thrown again."""
+        return self.query in ("cocked", "cut")
+
+    def looks_like(self, die: SeenDie) -> bool:
+        """The shape of a die that leans, or is in doubt, may have been misread."""
+        return (self.sides == die.sides or bool(self.query) or not die.sure) and same_tint(self.tint, die.tint)
+
+    def corrected_to(self, face: Die) -> "TrayDie":
+        """As the GM says it is."""
+        verified = replace(self, face=face, query=None, crop="" if self.unsettled else self.crop, verified=True)
+        if face == self.face or self.source == "entered":
+            return verified
+        return replace(verified, source="corrected", read_as=self.read_as or self.face)
+
+    def as_json(self) -> dict[str, Any]:
+        assert self.face is not None
+        misread = {"read_as": self.read_as._asdict()} if self.read_as else {}
+        colour = {"colour": self.colour} if self.colour else {}
+        lesson = {"crop": self.crop} if self.crop and self.verified else {}
+        return {**self.face._asdict(), "source": self.source, **colour, **misread, **lesson}
+
+
+class Need(Enum):
+    """In the order in which the tray deals with them."""
+
+    DICE = auto()
+    REROLL = auto()  # some were picked up and thrown again
+    WHOSE = auto()  # earlier dice were knocked in among these
+    AGAIN = auto()  # one is cocked, or half out of sight
+    READING = auto()  # one is in doubt
+    RIGHT_DICE = auto()
+    MORE = auto()
+
+
+@dataclass(frozen=True)
+class Reroll:
+    replaces: tuple[int, ...]  # the ids of the dice that were picked up
+    throw: Throw
+
+
+@dataclass(frozen=True)
+class PoolEntry:
+    dice: tuple[TrayDie, ...] = ()
+    knocked: tuple[Die | None, ...] = ()  # the faces that the knocked dice had
+    accepted: bool = False  # the GM takes these dice, though they are not the pool asked for
+    unfinished: bool = False  # the GM says that more are coming
+    early: bool = False  # the GM's, told by their colour, and thrown before the pool that comes first
+    reroll: Reroll | None = None  # waits for the GM to say whether it counts
+
+    @property
+    def faces(self) -> tuple[Die, ...]:
+        return tuple(die.face for die in self.dice if die.face)
+
+    @property
+    def last_handful(self) -> tuple[TrayDie, ...]:
+        return tuple(die for die in self.dice if die.handful == self.dice[-1].handful)
+
+    def holds(self, ids: Collection[int]) -> bool:
+        return any(die.id in ids for die in self.dice if die.id)
+
+    def is_full(self, step: ThrowPool) -> bool:
+        """Whether it is known to need no more dice."""
+        return (pool := self.target(step)) is not None and len(self.dice) >= len(pool)
+
+    def allowed_dice(self, step: ThrowPool) -> tuple[TrayDie, ...]:
+        """Without those of a shape that the step has no use for."""
+        return tuple(die for die in self.dice if die.sides in allowed_shapes(step))
+
+    def allowed_faces(self, step: ThrowPool) -> tuple[Die, ...]:
+        return tuple(die.face for die in self.allowed_dice(step) if die.face)
+
+    def target(self, step: ThrowPool) -> Pool | None:
+        """The pool that these dice are, or are part of, among those that the step accepts."""
+        if not step.pool:
+            return None
+        shapes = Counter(die.sides for die in self.dice)
+        fitting = [pool for pool in (step.pool, *step.alternatives) if not shapes - Counter(pool.shapes)]
+        return next((pool for pool in fitting if len(pool) == len(self.dice)), fitting[0] if fitting else step.pool)
+
+    def missing(self, step: ThrowPool) -> Pool:
+        """What is still to be thrown, counting cocked dice as not yet thrown. Empty if the pool is not known."""
+        flat = Counter(die.sides for die in self.dice if die.sides and not die.unsettled)
+        return Pool.of((Counter((self.target(step) or Pool()).shapes) - flat).elements())
+
+    def need(self, step: ThrowPool) -> Need | None:
+        if not self.dice:
+            return Need.DICE
+        if self.reroll:
+            return Need.REROLL
+        if self.suspects:
+            return Need.WHOSE
+        if any(die.unsettled for die in self.dice):
+            return Need.AGAIN
+        return Need.READING if any(die.query for die in self.dice) else self.shortfall(step)
+
+    def shortfall(self, step: ThrowPool) -> Need | None:
+        """What would be needed if every guess were right."""
+        shapes, pool = Counter(die.sides for die in self.dice), self.target(step)
+        asked = Counter[int | None](pool.shapes) if pool and (step.exact or not self.accepted) else shapes
+        if self.allowed_dice(step) != self.dice or shapes - asked or len(self.dice) > MAX_DICE:
+            return Need.RIGHT_DICE
+        return Need.MORE if self.unfinished or asked - shapes else None
+
+    @property
+    def suspects(self) -> list[int]:
+        """The dice that may be the first knocked one, those with its old face first."""
+        if not self.knocked:
+            return []
+        old = self.knocked[0]
+        alike = [i for i, die in enumerate(self.dice) if die in self.last_handful and die.sides == (old and old.sides)]
+        return sorted(alike, key=lambda i: self.dice[i].face != old)
+
+    def keeping(self, dice: Iterable[TrayDie]) -> "PoolEntry":
+        return replace(self, dice=tuple(dice))
+
+    def without_last_handful(self) -> "PoolEntry":
+        return self.keeping(die for die in self.dice if die.handful != self.dice[-1].handful)
+
+    def adding(self, dice: Iterable[TrayDie]) -> "PoolEntry":
+        return replace(self, dice=(*self.dice, *dice), unfinished=False)
+
+    def changing(self, index: int, face: Die | None) -> "PoolEntry":
+        """Correct one die, or with no face take it out."""
+        return self.keeping(
+            (*self.dice[:index], *([self.dice[index].corrected_to(face)] if face else []), *self.dice[index + 1 :])
+        )
+
+    def with_throw(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
+        """With a throw added, in place of as many cocked dice."""
+        rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
+        rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in throw.dice))
+        replaced = rethrown[: len(throw.dice) - len(throw.knocked)]
+        return self.keeping(die for i, die in enumerate(self.dice) if i not in replaced)._with_dice(
+            throw, handful, step
+        )
+
+    def with_late_dice(self, throw: Throw, step: ThrowPool | None) -> "PoolEntry":
+        """With dice added to the last handful. That throw was not over, so any that they knocked count as they lie."""
+        ours, last = {die.id for die in self.last_handful}, self.dice[-1].handful
+        moved = tuple(die for die in (*throw.turned, *throw.dice) if die.id in ours)
+        late = throw.only([die for die in throw.dice if die.id not in ours])
+        seen = as_expected(late.dice, self.expected(step)) if step and step.pool else late.dice
+        revised = self.revised(Revision(moved, throw.width, throw.height))
+        dice = (*revised.dice, *(_from_camera(die, throw, last) for die in seen))
+        return replace(self, dice=dice, knocked=(*self.knocked, *map(_face, late.knocked)))
+
+    def revised(self, revision: Revision) -> "PoolEntry":
+        """What the GM has said about a die stands."""
+        now, gone = {die.id: die for die in revision.dice}, {die.id for die in revision.imagined}
+        return self.keeping(
+            _from_camera(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
+            for die in self.dice
+            if die.verified or die.id not in gone
+        )
+
+    def rerolled(self, step: ThrowPool, handful: int) -> "PoolEntry":
+        """With the reroll in place of the dice that were picked up."""
+        assert self.reroll
+        kept = replace(self.keeping(die for die in self.dice if die.id not in self.reroll.replaces), reroll=None)
+        return kept._with_dice(self.reroll.throw, handful, step)
+
+    def _with_dice(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
+        seen = as_expected(throw.dice, self.expected(step)) if step.pool else throw.dice
+        added = self.adding(_from_camera(die, throw, handful) for die in seen)
+        return replace(added, knocked=tuple(map(_face, throw.knocked)))
+
+    def expected(self, step: ThrowPool) -> Counter[int]:
+        """The most dice of each shape that the next throw could rightly have."""
+        expected = Counter(self.missing(step).shapes)
+        for pool in step.alternatives if not self.dice else ():
+            expected |= Counter(pool.shapes)
+        return expected
+
+
+def allowed_shapes(step: ThrowPool) -> list[int]:
+    named = (sides for pool in (step.pool, *step.alternatives) if pool for sides in pool.shapes)
+    return sorted({*step.shapes, *named})
+
+
+def _face(die: SeenDie) -> Die | None:
+    return Die(die.sides, die.value) if die.sides and die.value is not None else None
+
+
+def place_of(die: SeenDie, width: int, height: int) -> tuple[float, float]:
+    long = max(width, height)
+    return round(0.5 + (die.x - width / 2) / long, 3), round(0.5 + (die.y - height / 2) / long, 3)
+
+
+def _from_camera(die: SeenDie, throw: Throw | Revision, handful: int) -> TrayDie:
+    place = place_of(die, throw.width, throw.height)
+    query: DoubtReason | None = "cocked" if die.cocked else "cut" if die.cut else None if die.sure else "doubt"
+    return TrayDie(
+        _face(die), "camera", handful, place, query, crop=die.crop, colour=die.colour or "", tint=die.tint, id=die.id
+    )
