@@ -1,11 +1,12 @@
 """Events: everything that goes into the flow."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TypeAlias
 
 from device.flow.campaigns import CampaignList
+from device.flow.model.action import Answer
 from device.flow.state import Play
 from rules.dice import Die
 from rules.game import Game, Level
@@ -76,6 +77,7 @@ class SecretRoll:
 @dataclass(frozen=True)
 class StartAction:
     name: str
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # to its steps, by key
     audience: Viewer = TABLE
 
 

@@ -90,10 +90,10 @@ def _react(state: State, event: Event) -> State:
             return amend(event, state)
         case events.SecretRoll(dice):
             return roll_in_secret(dice, state)
-        case events.StartAction(name, audience):
+        case events.StartAction(name, answers, audience):
             if not state.play.allows(name):
                 raise events.RefusedError("the game does not offer that action now")
-            return interrupt(Action(name, audience=audience), state)
+            return interrupt(Action(name, answers, audience=audience), state)
         case events.WithdrawAction(name):
             return withdraw_action(name, state)
         case events.DiceEntered(revision, text):

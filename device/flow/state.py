@@ -58,7 +58,7 @@ class Play:
     def offered(self) -> frozenset[str]:
         """The names of the actions that the game allows now."""
         others = (option.id for option in self.game.other_actions(self.notes))
-        return frozenset((self.game.usual_action(self.notes), *others))
+        return frozenset((self.game.default_action(self.notes), *others))
 
     def allows(self, action: str) -> bool:
         return action in self.offered or is_plain(action)
@@ -194,7 +194,7 @@ class State:
         return self.with_screen(overlays=(), cursor=0, dialled="")
 
     def fresh_action(self) -> Action:
-        return Action(self.game.usual_action(self.notes))
+        return Action(self.game.default_action(self.notes))
 
     def at(self, position: PendingActions) -> "State":
         """Move, with no step for BACK to retrace."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from rules.dice import MAX_DICE, Die, Pool
 from rules.steps import ThrowPool
 from vision.reading.tint import Tint, same_tint
-from vision.sighting import Revision, SeenDie, Throw, as_expected
+from vision.sighting import SURE, Revision, SeenDie, Throw, as_expected
 
 Source: TypeAlias = Literal["camera", "corrected", "entered", "rolled"]
 DoubtReason: TypeAlias = Literal["doubt", "cocked", "cut"]
@@ -225,7 +225,8 @@ def place_of(die: SeenDie, width: int, height: int) -> tuple[float, float]:
 
 def _from_camera(die: SeenDie, throw: Throw | Revision, handful: int) -> TrayDie:
     place = place_of(die, throw.width, throw.height)
-    query: DoubtReason | None = "cocked" if die.cocked else "cut" if die.cut else None if die.sure else "doubt"
+    sure = die.sure or (die.sides is None and die.confidence >= SURE)  # it can be sure that a die is not one it reads
+    query: DoubtReason | None = "cocked" if die.cocked else "cut" if die.cut else None if sure else "doubt"
     return TrayDie(
         _face(die), "camera", handful, place, query, crop=die.crop, colour=die.colour or "", tint=die.tint, id=die.id
     )
