@@ -26,6 +26,7 @@ from device.lessons.teaching import Teaching
 from device.runtime.effect_runner import EffectRunner
 from device.runtime.lights import Lights, white_level
 from device.runtime.loop import EventLoop, Hardware
+from device.storage.data_folder import DataFolder
 from device.storage.journal.writer import Journal
 from device.storage.token import Token
 from firmware_bridge.host import Host, Key
@@ -56,7 +57,8 @@ class App:
         *,
         real: bool = False,
     ) -> None:
-        self.options = options
+        self.options, self.data = options, DataFolder(options.data)
+        self.restores = 0  # of backups, since the tray started
         self.settings_store = SettingsStore(options.settings_path, options.data, options.settings)
         settings = self.settings_store.settings
         with ExitStack() as parts:
@@ -81,8 +83,8 @@ class App:
             self.colours = ColourStore(options.data, self.pipeline)
             self.clips = ClipStore(options.data, self.pipeline)
             state = state.with_status(colours=DiceColours(settings.table.gm_colour, self.colours.shown))
-            self.token = Token(options.data / "page-token")
-            self.foundry_token = Token(options.data / "foundry-token")
+            self.token = Token(self.data.gm_token)
+            self.foundry_token = Token(self.data.foundry_token)
             self.loop = loop = parts.enter_context(closing(EventLoop(state, hardware, settings)))
             self.effects = loop.run_effect = EffectRunner(
                 loop,

@@ -1,17 +1,16 @@
-"""Reads a text file however it was saved, and writes one safely."""
+"""Reads a text file however it was saved."""
 
 import codecs
 import math
-import os
 import re
 import unicodedata
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
 from config.errors import ConfigError
+from config.files.writing import write_atomically as write_atomically  # noqa: PLC0414
 
 MAX_BYTES = 1_000_000
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
@@ -54,21 +53,3 @@ def read_file(path: Path, max_bytes: int = MAX_BYTES) -> TextFile:
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
     return read_file(path, max_bytes).text
-
-
-def write_atomically(path: Path, data: bytes, mode: int = 0o644, *, make_folder: bool = False) -> None:
-    """After a power cut the file is the old one or the new one, and never part of either."""
-    path = path.resolve()  # a link stays a link
-    part = path.with_name(f".{path.name}.part")
-    try:
-        if make_folder:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with open(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:  # noqa: PTH123
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            part.unlink()
-        raise ConfigError(f"{path}: not saved ({error.strerror}); check the disk and the permissions") from None

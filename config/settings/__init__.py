@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 
 from config.document import Document
 from config.files.schema import Text, adapter_for
@@ -11,6 +19,7 @@ from config.files.toml_file import normalize_key
 from config.files.validation import Int, Section, Version, any_case, problems_in, validation_error
 from config.settings.addresses import checked_origin, checked_webhook
 from config.settings.boards import BOARDS
+from config.settings.camera_source import checked_source, without_password
 from rules.party import suggestion
 from rules.registry import GAMES, game_named
 
@@ -47,9 +56,9 @@ def _validate_rulings(table: object) -> dict[str, Any]:
 
 
 class Camera(Section):
-    source: Annotated[
-        str, BeforeValidator(lambda source: str(source) if type(source) is int else source), Field(min_length=1)
-    ] = "auto"
+    source: Annotated[str, BeforeValidator(checked_source), PlainSerializer(without_password, when_used="json")] = (
+        "auto"
+    )
     width: Annotated[Int, Field(ge=160, le=7680)] = 1280
     height: Annotated[Int, Field(ge=120, le=4320)] = 720
     die_px: Annotated[Int, Field(ge=0, le=2000)] = 0

@@ -27,7 +27,7 @@ def as_text(point: ResumePoint) -> str:
 
 def resume(campaign: str, game: Game, stored: Stored) -> State:
     """A saved action that cannot be read or played is dropped with a notice, so that the tray always starts."""
-    fresh = PendingActions(Action(game.usual_action(stored.notes)))
+    fresh = PendingActions(Action(game.default_action(stored.notes)))
     state = State(Play(campaign, game, fresh, notes=stored.notes, fact_count=stored.facts, undoable=stored.undoable))
     if not stored.bookmark:
         return state

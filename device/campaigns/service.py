@@ -2,6 +2,7 @@
 
 import logging
 import unicodedata
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import chain, count
@@ -21,7 +22,7 @@ from device.errors import TrayError
 from device.flow.campaigns import CampaignEntry, CampaignList, GameEntry, NewCampaign, OpenCampaign
 from device.flow.events import CampaignOpened, Event, Notice
 from device.flow.state import MAX_UNDOS, State
-from device.runtime.loop import EventLoop
+from device.loop_interface import Loop
 from device.storage.campaign_files import CampaignFolder, current_campaign, recorded_campaigns, set_current_campaign
 from device.storage.journal import queries
 from device.storage.journal.writer import Journal
@@ -37,6 +38,8 @@ class CampaignService:
 
     def __init__(self, data: Path, journal: Journal, store: SettingsStore) -> None:
         self._data, self._journal, self._store = data, journal, store
+        self.on_renamed: list[Callable[[str, str], None]] = []  # with the old name and the new
+        self.on_deleted: list[Callable[[str], None]] = []
         self._party_options: dict[str, Path | None] = {}  # --party holds for the campaign that it was given with
         self._opening: dict[str, tuple[PartyLoader, str]] = {}  # with the notice to show once it is in play
 
@@ -47,7 +50,7 @@ class CampaignService:
         self.party_loader, state = self._load(name, system, offer_example=offer_example)
         return state.with_status(campaigns=self._for_flow())
 
-    def attach(self, loop: EventLoop) -> None:
+    def attach(self, loop: Loop) -> None:
         self._loop = loop
         loop.listeners.append(self._on_event)
         self._store.listeners.append(self._on_settings)

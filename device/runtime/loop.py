@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from config.settings import Settings
 from device.errors import TrayError
@@ -18,6 +18,7 @@ from device.flow.events import Button, Event, Press, RefusedError, Tick
 from device.flow.machine import advance
 from device.flow.screens.router import screen_of
 from device.flow.state import State
+from device.loop_interface import Listener
 from device.oled.panel import Panel
 from device.runtime.buttons import Edge, Pins, Presses
 from device.runtime.workers import Worker
@@ -26,9 +27,6 @@ from firmware_bridge.port import Port
 log = logging.getLogger(__name__)
 _POLL_SECONDS = 0.03
 _PAUSE_TIMEOUT_SECONDS = 10
-
-# Called after each event, on the loop's thread, so it must pass anything slow to a worker.
-Listener: TypeAlias = Callable[[State, Event], None]
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ def _reload(app: App) -> None:
     app.colours.shown = ColourStore(data, app.pipeline).shown
     state = replace(before, play=fresh.play).at(fresh.position)
     state = state.with_screen(number=before.screen.number + 1, revision=before.screen.revision + 1)
+    app.restores += 1
     app.loop.state = state.with_status(
         unsaved=(),
         saving_fails=False,

@@ -35,10 +35,6 @@ CREATE TABLE IF NOT EXISTS checksums (campaign TEXT PRIMARY KEY, number INTEGER 
 COMMIT;
 """
 _REQUIRED_TABLES = ("campaigns", "facts", "notes")
-_FIELD_TYPES = {"number": int, "kind": str, "summary": str, "pools": list} | dict.fromkeys(
-    ("record", "rulings", "changes", "before"), dict
-)
-_POOL_KEYS, _DIE_KEYS = {"key", "who", "id", "dice"}, {"sides", "value", "source"}
 
 
 def empty_journal() -> sqlite3.Connection:
@@ -76,21 +72,12 @@ def _dumps(value: object) -> str:
 
 
 def to_body(fact: Fact) -> str:
-    return _dumps(vars(fact))
+    return _dumps(fact.as_stored())
 
 
 def from_body(body: str | bytes) -> Fact:
     """Raises ValueError unless it is a whole fact."""
-    try:
-        fields = json.loads(body if isinstance(body, str) else body.decode())
-        if all(isinstance(fields[name], kind) for name, kind in _FIELD_TYPES.items()) and all(
-            pool.keys() >= _POOL_KEYS and all(die.keys() >= _DIE_KEYS for die in pool["dice"])
-            for pool in fields["pools"]
-        ):
-            return Fact(**fields)
-    except (AttributeError, KeyError, TypeError):
-        pass
-    raise ValueError("a fact is not whole")
+    return Fact.from_stored(json.loads(body if isinstance(body, str) else body.decode()))
 
 
 def is_storable(value: object) -> bool:
@@ -111,7 +98,6 @@ def storable_part(fact: Fact) -> Fact:
         fact,
         summary=str(fact.summary),
         record=kept(fact.record),
-        pools=[pool for pool in fact.pools if is_storable(pool)],
         rulings=kept(fact.rulings),
         changes=kept(fact.changes),
         before=kept(fact.before),

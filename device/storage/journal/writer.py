@@ -93,7 +93,7 @@ class Journal:
             database.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?, ?)", (campaign, game, bookmark))
             new, incomplete = {}, []
             for given in facts:
-                fact = given if is_storable(vars(given)) else storable_part(given)
+                fact = given if is_storable(given.as_stored()) else storable_part(given)
                 query = "SELECT 1 FROM facts WHERE campaign = ? AND number = ? AND body = ?"
                 if not database.execute(query, (campaign, fact.number, to_body(fact))).fetchone():
                     new[fact.number] = fact
