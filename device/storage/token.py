@@ -1,4 +1,4 @@
-"""The secret that lets a phone act as the GM."""
+"""The secret that lets a phone act as the GM, or Foundry ask for rolls."""
 
 import logging
 import secrets
@@ -11,27 +11,41 @@ log = logging.getLogger(__name__)
 _LENGTH = 20  # 120 bits, and few enough for a QR code on 64 rows of pixels
 
 
+def new_token() -> str:
+    return secrets.token_urlsafe(_LENGTH)[:_LENGTH]
+
+
+def is_bearer(authorization: str, token: str) -> bool:
+    return bool(token) and secrets.compare_digest(authorization.encode(), f"Bearer {token}".encode())
+
+
 class Token:
     """Kept with the data, so that the GM's phone still works after a restart."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self.text = path, ""
+        self._path, self.text, self._stored = path, "", ""
 
     def load(self) -> None:
         """Makes one if there is none. Until this is called, nothing matches."""
-        try:
-            self.text = self._path.read_text("ascii").strip()
-        except (OSError, UnicodeDecodeError):
-            self.text = ""
-        if len(self.text) < _LENGTH:
+        self.refresh()
+        if not self.text:
             self.renew()
 
+    def refresh(self) -> None:
+        """Takes up a token that another process has written, as `dicetray address --renew` does."""
+        try:
+            stored = self._path.read_text("ascii").strip()
+        except (OSError, UnicodeDecodeError):
+            return
+        if stored != self._stored and len(stored) >= _LENGTH:
+            self.text = self._stored = stored
+
     def renew(self) -> None:
-        self.text = secrets.token_urlsafe(_LENGTH)[:_LENGTH]
+        self.text = new_token()
         try:
             write_atomically(self._path, self.text.encode(), 0o600)
         except ConfigError as error:
             log.warning("%s; the new code lasts until the tray stops", error)
 
     def matches(self, authorization: str) -> bool:
-        return bool(self.text) and secrets.compare_digest(authorization.encode(), f"Bearer {self.text}".encode())
+        return is_bearer(authorization, self.text)

@@ -1,56 +1,75 @@
-"""Keeps room for the GM: silent connections time out, and when the server is full the least useful one is closed."""
+"""Keeps room for the GM: silent connections time out, and when the server is full the least useful one is closed.
+
+uvicorn's own limit refuses the newcomer, and it never times out a connection that has sent no request. So the
+listening socket notes each connection that it accepts, and a middleware notes what each is doing.
+"""
 
 import asyncio
+import socket
 import time
 from collections.abc import Callable
-from typing import Any, cast
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 MAX_CONNECTIONS = 256
 SILENT_SECONDS = 10.0  # for a whole request head to arrive
 
 
-class LimitedProtocol(H11Protocol):
-    """uvicorn's own limit refuses the newcomer, and it never times out a connection that has sent no request."""
-
-    def __init__(self, is_gm_token: Callable[[str], bool], **options: Any) -> None:
-        super().__init__(**options)
-        self._is_gm_token, self._since = is_gm_token, time.monotonic()
-        self._timer: asyncio.TimerHandle | None = None
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._restart_timer()
-        if len(self.connections) > MAX_CONNECTIONS:
-            others = cast("set[LimitedProtocol]", self.connections) - {self}
-            evicted = min(others, key=LimitedProtocol._worth)
-            self.connections.discard(evicted)
-            evicted.transport.abort()
-
-    def on_response_complete(self) -> None:
-        super().on_response_complete()
-        self._restart_timer()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        if self._timer:
-            self._timer.cancel()
-        super().connection_lost(exc)
+@dataclass
+class _Connection:
+    socket: socket.socket
+    since: float
+    is_gm: bool = False
+    requests: int = 0  # being answered
 
     @property
-    def _is_answering(self) -> bool:
-        return self.cycle is not None and not self.cycle.response_complete
-
-    def _worth(self) -> tuple[bool, bool, float]:
+    def worth(self) -> tuple[bool, bool, float]:
         """The GM's connections come before all others, then those with a request, and then the newer ones."""
-        authorization = dict(self.headers or ()).get(b"authorization", b"").decode("latin-1")
-        return self._is_gm_token(authorization), self._is_answering, self._since
+        return self.is_gm, self.requests > 0, self.since
 
-    def _restart_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._since, self._timer = time.monotonic(), self.loop.call_later(SILENT_SECONDS, self._close_if_silent)
 
-    def _close_if_silent(self) -> None:
-        if not self._is_answering:
-            self.transport.close()
+class Listener(socket.socket):
+    """Used on the server's own thread, by a selector event loop."""
+
+    def __init__(self, bound: socket.socket) -> None:
+        super().__init__(fileno=bound.detach())
+        self._open: dict[tuple[str, int], _Connection] = {}
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        accepted, address = super().accept()
+        self._open = {key: each for key, each in self._open.items() if each.socket.fileno() >= 0}
+        if len(self._open) >= MAX_CONNECTIONS:
+            self._drop(min(self._open, key=lambda key: self._open[key].worth))
+        self._open[address] = _Connection(accepted, time.monotonic())
+        return accepted, address
+
+    async def drop_silent(self) -> None:
+        """Runs until it is cancelled."""
+        while True:
+            await asyncio.sleep(1)
+            for address, each in list(self._open.items()):
+                if not each.requests and time.monotonic() - each.since > SILENT_SECONDS:
+                    self._drop(address)
+
+    def _drop(self, address: tuple[str, int]) -> None:
+        """The server then reads the end of the stream, and closes the socket itself."""
+        with suppress(OSError):
+            self._open.pop(address).socket.shutdown(socket.SHUT_RDWR)
+
+    def watching(self, app: ASGIApp, is_gm_token: Callable[[str], bool]) -> ASGIApp:
+        async def watched(scope: Scope, receive: Receive, send: Send) -> None:
+            if not (connection := self._open.get(scope["client"])):
+                return await app(scope, receive, send)
+            connection.is_gm = is_gm_token(Headers(scope=scope).get("authorization", ""))
+            connection.requests += 1
+            try:
+                return await app(scope, receive, send)
+            finally:
+                connection.requests -= 1
+                connection.since = time.monotonic()
+
+        return watched

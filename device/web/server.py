@@ -6,9 +6,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import uvicorn
 from starlette.applications import Starlette
@@ -16,16 +15,16 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from config.settings import Page
 from device.app import App
 from device.errors import TrayError
 from device.flow.events import Event, GmUrlChanged, Tick
 from device.flow.state import State
-from device.storage.token import Token
 from device.web.access import HostOriginMiddleware
 from device.web.addresses import load_hotspot, own_address
-from device.web.connections import LimitedProtocol
+from device.web.connections import Listener
 from device.web.requests import EXCEPTION_HANDLERS
 from device.web.router import Api
 from device.web.routes.all import add_routes
@@ -35,14 +34,14 @@ STATIC = Path(__file__).parent / "static"
 MockRoutes: TypeAlias = Callable[[Api], None]  # adds the virtual tray's routes
 
 
-def _listen(page: Page) -> socket.socket:
+def _listen(page: Page) -> Listener:
     try:
         listener = socket.create_server(("" if page.listen == "network" else "127.0.0.1", page.port), backlog=128)
     except OSError as error:
         problem = str(error.strerror).partition(" (")[0]
         raise TrayError(f"the page cannot use port {page.port} ({problem}); give another with --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    return Listener(listener)
 
 
 def _app(api: Api, broadcast: Broadcast, mock: MockRoutes | None) -> HostOriginMiddleware:
@@ -74,7 +73,7 @@ def serving(app: App, tell: Callable[[str], None], mock: MockRoutes | None = Non
         yield
         return
     with _listen(page) as listener:
-        token, server_loop, port = app.token, asyncio.new_event_loop(), listener.getsockname()[1]
+        token, server_loop, port = app.token, asyncio.SelectorEventLoop(), listener.getsockname()[1]
         token.load()
         broadcast = Broadcast(loop.state, app.pipeline)
 
@@ -87,16 +86,19 @@ def serving(app: App, tell: Callable[[str], None], mock: MockRoutes | None = Non
             return GmUrlChanged(address("/gm"), hotspot.join_code if hotspot and hotspot.is_up else "")
 
         def publish(state: State, event: Event) -> None:
+            if isinstance(event, Tick):
+                token.refresh()
             shown = GmUrlChanged(state.status.capabilities.address, state.status.capabilities.hotspot)
             if (isinstance(event, Tick) or not shown.address.endswith(token.text)) and (now := ways_in()) != shown:
                 loop.post(now)
             with suppress(RuntimeError):  # the server has just stopped
                 server_loop.call_soon_threadsafe(broadcast.publish, state)
 
-        server = _server(_app(Api(app), broadcast, mock), token)
+        server = _server(listener.watching(_app(Api(app), broadcast, mock), token.matches))
 
         def serve() -> None:
             with asyncio.Runner(loop_factory=lambda: server_loop) as runner:
+                runner.get_loop().create_task(listener.drop_silent())  # the runner cancels it
                 runner.run(server.serve([listener]))
 
         thread = threading.Thread(target=serve, name="page", daemon=True)
@@ -115,7 +117,7 @@ def serving(app: App, tell: Callable[[str], None], mock: MockRoutes | None = Non
             thread.join()
 
 
-def _server(app: HostOriginMiddleware, token: Token) -> uvicorn.Server:
+def _server(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
             app,
@@ -125,7 +127,7 @@ def _server(app: HostOriginMiddleware, token: Token) -> uvicorn.Server:
             log_level="error",
             server_header=False,
             proxy_headers=False,
-            http=cast("type[asyncio.Protocol]", partial(LimitedProtocol, token.matches)),
+            http="h11",
             timeout_graceful_shutdown=1,
         )
     )
