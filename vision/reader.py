@@ -52,8 +52,23 @@ class Reader:
         `earlier` frames of the same resting dice help with the doubtful ones. A `viewpoint` carries what earlier
         throws showed of the camera's angle, which helps to tell cocked dice.
         """
-        frames, mounted, viewpoint = [picture, *earlier], bool(die_px or viewpoint), viewpoint or Viewpoint()
-        looks = real_dice(classify(self._faces, frames, find_spots(self._finder, picture, die_px)))
+        viewpoint = viewpoint or (Viewpoint() if die_px else None)
+        return self.read_spots(picture, self.find(picture, die_px), earlier, viewpoint)
+
+    def find(self, picture: Picture, die_px: float | None = None) -> list[Candidate]:
+        """Where dice may be, the likeliest first. It costs a fraction of reading them."""
+        return find_spots(self._finder, picture, die_px)
+
+    def read_spots(
+        self,
+        picture: Picture,
+        spots: Sequence[Candidate],
+        earlier: Sequence[Picture] = (),
+        viewpoint: Viewpoint | None = None,
+    ) -> list[SeenDie]:
+        """As `read`, for some of the spots that `find` gave. Without a `viewpoint`, the camera may be hand-held."""
+        frames, mounted, viewpoint = [picture, *earlier], viewpoint is not None, viewpoint or Viewpoint()
+        looks = real_dice(classify(self._faces, frames, spots))
         tops = find_tops(viewpoint, picture, looks, mounted)
         # Asking for a die to be thrown again changes the game, so its tilt is measured twice more first.
         if suspects := [n for n, top in enumerate(tops) if top.cocked]:
@@ -73,13 +88,13 @@ class Reader:
         ]
         return sorted(_seen(picture, spots, np.array(chances), cocked), key=lambda die: die.x)
 
-    def study(self, keepsake: Picture, sides: int, value: int) -> Lesson:
-        """`keepsake` is a lesson's crop. The face reader places the die, as it will those that are compared with it."""
+    def study(self, crop: Picture, sides: int, value: int) -> Lesson:
+        """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
         middle = (LESSON_CROP_PX - 1) / 2
-        [look] = classify(self._faces, [keepsake], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
-        chances = face_chances(self._close_ups, keepsake, look, Top([look.face_pose(look.sides)], np.ones(1), False))
+        [look] = classify(self._faces, [crop], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
+        chances = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1), False))
         spot = _lesson_spot(look)
-        return Lesson(Face(sides, value), keepsake, spot, descriptor(keepsake, spot), chances)
+        return Lesson(Face(sides, value), crop, spot, descriptor(crop, spot), chances)
 
 
 def _lesson_spot(look: Prediction) -> Candidate:

@@ -111,5 +111,5 @@ class LessonService:
             self.store.forget_origin(origin)
             self.poll()
         crops = dict(crops)  # the camera's thread evicts from the original
-        dice = (die for pool in fact.pools for die in pool["dice"] if die.get("crop") in crops)
+        dice = (die for pool in fact.as_stored()["pools"] for die in pool["dice"] if die.get("crop") in crops)
         self.learn(dice_set, ((crops[die["crop"]], Die(die["sides"], die["value"]), origin) for die in dice))

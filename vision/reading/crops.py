@@ -18,6 +18,8 @@ _INVERSE_WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 def shrink(picture: Picture, scale: float) -> Picture:
     """As INTER_AREA does, in a fraction of the time: OpenCV is only quick at halving."""
     size = (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale)))
+    if size == picture.shape[1::-1]:
+        return picture
     while picture.shape[1] >= size[0] * 2 and picture.shape[0] >= size[1] * 2:
         even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
         picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
