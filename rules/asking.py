@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypedDict, Unpack
 
 from rules.dice import Die, Pool
-from rules.steps import Asking, Choose, ChooseSeveral, Option, Reckoning, Roller, SetNumber
+from rules.steps import Asking, Choose, ChooseSeveral, OddsRequest, Option, Roller, SetNumber
 
 Labels: TypeAlias = Mapping[str, str] | Iterable[str]  # labels by id, or labels that are their own ids
 
@@ -13,6 +13,7 @@ class StepOptions(TypedDict, total=False):
     """The optional fields of every step. This and the classes below mirror `rules.steps`, which explains them."""
 
     who: str
+    whose: str
     lines: tuple[str, ...]
 
 
@@ -20,6 +21,7 @@ class ListOptions(StepOptions, total=False):
     start: str | None
     inline: bool
     on_throw: str | None
+    sticky: bool
 
 
 class ChooseOptions(ListOptions, total=False):
@@ -29,7 +31,7 @@ class ChooseOptions(ListOptions, total=False):
 class ThrowDisplay(TypedDict, total=False):
     title: str
     lines: tuple[str, ...]
-    odds: Reckoning | None
+    odds: OddsRequest | None
     prompt: str
     dial: str
 
@@ -37,7 +39,7 @@ class ThrowDisplay(TypedDict, total=False):
 class ThrowOptions(ThrowDisplay, total=False):
     alternatives: tuple[Pool, ...]
     shapes: tuple[int, ...]
-    usual: int
+    default_shape: int
     roller: Roller
     exact: bool
     aside: bool
@@ -58,14 +60,14 @@ def choose(key: str, title: str, labels: Labels, **how: Unpack[ChooseOptions]) -
     return answer
 
 
-def assume(key: str, title: str, labels: Labels, usual: str = "", **how: Unpack[ListOptions]) -> Asking[str]:
-    """Go on with the default `usual`, or else the first option. The GM can change it later."""
+def assume(key: str, title: str, labels: Labels, default: str = "", **how: Unpack[ListOptions]) -> Asking[str]:
+    """Go on with `default`, or else the first option. The GM can change it later."""
     ids = [option.id for option in _options(labels)]
-    return choose(key, title, labels, assumed=usual if usual in ids else ids[0], **how)
+    return choose(key, title, labels, assumed=default if default in ids else ids[0], **how)
 
 
-def assume_whether(key: str, title: str, usual: bool = False) -> Asking[bool]:
-    return (yield from assume(key, title, ("No", "Yes"), "Yes" if usual else "No")) == "Yes"
+def assume_whether(key: str, title: str, default: bool = False) -> Asking[bool]:
+    return (yield from assume(key, title, ("No", "Yes"), "Yes" if default else "No")) == "Yes"
 
 
 def choose_several(
@@ -87,6 +89,6 @@ def number(
 
 
 def assume_number(
-    key: str, title: str, low: int, high: int, usual: int = 0, *, start: int = 0, **how: Unpack[StepOptions]
+    key: str, title: str, low: int, high: int, default: int = 0, *, start: int = 0, **how: Unpack[StepOptions]
 ) -> Asking[int]:
-    return number(key, title, low, high, start, assumed=max(low, min(high, usual)), **how)
+    return number(key, title, low, high, start, assumed=max(low, min(high, default)), **how)

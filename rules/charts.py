@@ -19,8 +19,6 @@ class Chart:
         """The nearest number that the chart covers."""
         return max(self.rows[0].low, min(self.rows[-1].high, number))
 
-    held = clamp  # the released name
-
     def __getitem__(self, number: int) -> str:
         """A number beyond either end takes the end row."""
         return next((row for row in self.rows if number <= row.high), self.rows[-1]).result

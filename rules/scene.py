@@ -5,12 +5,12 @@ Each replay of an action gets a new Scene, so writing to it has no effect until 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar, Unpack
+from typing import Any, ClassVar, Generic, TypedDict, TypeVar, Unpack
 
 from rules.asking import ChooseOptions, ThrowOptions, assume, choose
 from rules.dice import Die, Pool
 from rules.party import MAX_SHORT_NAME_LENGTH, Party, S
-from rules.steps import Asking, Notes, Roller, ThrowPool
+from rules.steps import Asking, Choose, Notes, Option, Roller, ThrowPool
 
 R = TypeVar("R")
 
@@ -64,9 +64,6 @@ class FighterState(Note):
     rolloff: tuple[int, ...] = ()
 
 
-Customs, Standing = NpcSettings, FighterState  # the released names
-
-
 @dataclass(frozen=True, eq=False)
 class Person(Generic[S]):
     id: str
@@ -78,6 +75,16 @@ class Person(Generic[S]):
     @property
     def foe(self) -> bool:
         return self.npc and not self.sheet.ally
+
+
+class Addressee(TypedDict):
+    who: str
+    whose: str
+
+
+def asks(person: Person[Any]) -> Addressee:
+    """Keyword arguments that address a step to a person: `choose(key, title, labels, **asks(person))`."""
+    return {"who": person.short, "whose": person.id}
 
 
 def _lists_to_tuples(value: Any) -> Any:
@@ -201,28 +208,38 @@ class Scene(Generic[S, R]):
         return self.person((yield from choose(key, title, names(people), **how)))
 
     def aim(self, actor: Person[S], people: Sequence[Person[S]]) -> Asking[Person[S]]:
-        """Assume the last target if it is still there. Otherwise spread a side's attacks evenly over its enemies."""
-        foes = [person for person in people if person.foe != actor.foe] or people
-        usual = self.read(FighterState, actor).target
-        if usual not in names(people):
-            usual = foes[[each for each in self.fighters if each.foe == actor.foe].index(actor) % len(foes)].id
-        target = yield from assume("target", "Target", names([*foes, *people]), usual)
+        """Assume the last target if it is still there, or else `default_target`."""
+        labels = names(sorted(people, key=lambda person: person.foe == actor.foe))
+        last = self.read(FighterState, actor).target
+        default = last if last in labels else self.default_target(actor, people).id
+        options = tuple(Option(*pair) for pair in labels.items())
+        target = yield Choose(
+            key="target", title="Target", options=options, assumed=default, sticky=True, **asks(actor)
+        )
         self.write(FighterState, actor, target=target)
         return self.person(target)
 
+    def default_target(self, actor: Person[S], people: Sequence[Person[S]]) -> Person[S]:
+        """Spreads a side's attacks over its enemies. The fallen keep their places, so a fall moves no other attack."""
+        fighters = [person for key in self.read(Fight).fighters if (person := self.find(key))]
+        enemies = [person for person in fighters if person.foe != actor.foe]
+        side = [person for person in fighters if person.foe == actor.foe]
+        start = side.index(actor) % len(enemies) if enemies and actor in side else 0
+        return next((enemy for enemy in (*enemies[start:], *enemies[:start]) if enemy in people), people[0])
+
     def arm(self, person: Person[S], weapons: Sequence[str], key: str = "weapon") -> Asking[str]:
-        weapon = yield from assume(key, f"{person.short}'s weapon", weapons, self.read(FighterState, person).weapon)
+        last = self.read(FighterState, person).weapon
+        weapon = yield from assume(key, f"{person.short}'s weapon", weapons, last, **asks(person))
         self.write(FighterState, person, weapon=weapon)
         return weapon
 
     def throw(self, person: Person[S], key: str, pool: Pool, **how: Unpack[ThrowOptions]) -> Asking[tuple[Die, ...]]:
         roller = Roller.TRAY if self.round and self.read(NpcSettings).tray_rolls_npcs else Roller.EITHER
         how.setdefault("prompt", f"{person.short}: {pool}")
+        how.setdefault("default_shape", max(pool.shapes))
         how.setdefault("roller", roller if person.npc else Roller.HAND)
-        dice: tuple[Die, ...] = yield ThrowPool(key=key, who=person.short, whose=person.id, pool=pool, **how)
+        dice: tuple[Die, ...] = yield ThrowPool(key=key, pool=pool, **asks(person), **how)
         return dice
-
-    strike, figure = reset, unless_secret  # the released names
 
 
 def names(people: Sequence[Person[S]]) -> dict[str, str]:

@@ -10,7 +10,7 @@ A step with an `assumed` answer does not stop the action: the tray offers to cha
 
 from collections.abc import Callable, Generator, Hashable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rules.dice import SHAPES, Die, Pool
@@ -26,12 +26,25 @@ class Option:
     confirms: bool = False  # picking it also confirms the outcome, if the action asks nothing more
 
 
+class Seat(StrEnum):
+    """Whom a step asks when it asks nobody with a sheet. The value is the label on screen."""
+
+    GM = "GM"
+    PLAYER = "Player"
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Step:
     key: str
     title: str
-    who: str = "GM"
+    who: str = Seat.GM  # whom it asks: a Seat, or a name for the screen
+    whose: str = ""  # that person's id, if they have a sheet. Their player may answer, and the GM always may
     lines: tuple[str, ...] = ()
+
+    @property
+    def asks_gm(self) -> bool:
+        """False for a character whose name is "GM"."""
+        return self.who is Seat.GM
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +56,7 @@ class Choose(_Step):
     start: str | None = None  # the option under the cursor
     inline: bool = False  # often changed, so its options are listed directly among the fixes
     on_throw: str | None = None  # dice thrown at the outcome pick this option, if they are the dice that it asks for
+    sticky: bool = False  # once dice are thrown, an assumed answer holds. If it becomes invalid, the tray asks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,11 +84,14 @@ class Roller(Enum):
     TRAY = "tray"  # rolled unasked
 
 
-class Reckoning(NamedTuple):
+class OddsRequest(NamedTuple):
     """A deferred call that gives a line of odds. It may be slow, so the tray runs it in the background."""
 
     function: Callable[..., str]
     arguments: tuple[Hashable, ...]
+
+
+Reckoning = OddsRequest
 
 
 class ColouredDie(NamedTuple):
@@ -89,10 +106,10 @@ class ThrowPool(_Step):
     pool: Pool | None = None
     alternatives: tuple[Pool, ...] = ()  # accepted in place of `pool`, such as the dice that make a d12
     shapes: tuple[int, ...] = SHAPES  # those allowed when there is no `pool`; any other die is pointed out
-    whose: str = ""  # the id of a sheet, which stays the same if its name changes
-    odds: Reckoning | None = None
+    odds: OddsRequest | None = None
     prompt: str = ""  # in place of "Throw" and the pool
-    usual: int = 10  # the default shape for entry by button
+    default_shape: int = 6  # the likeliest one, where there is no `pool`
+    usual: int = 0
     roller: Roller = Roller.HAND
     dial: str = ""  # the key of an assumed step that UP and DOWN change meanwhile
     exact: bool = False  # the game can do nothing with other dice, so the GM may not accept them
@@ -101,6 +118,10 @@ class ThrowPool(_Step):
     alone: bool = False  # no second pool is expected, so the screen shows one count of dice
     coloured: bool = False  # answered with a tuple of ColouredDie
     rethrown: tuple[Die, ...] = ()  # the faces of earlier dice that are picked up to make this throw
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "default_shape", self.usual or self.default_shape)
+        object.__setattr__(self, "usual", self.default_shape)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +168,7 @@ class Outcome:
     ignores_dice: bool = False  # a throw made from habit is told "No dice needed", not kept for the next action
     rows: tuple[DiceRow, ...] = ()  # shown in place of the pools as they were thrown
     dial: str = ""  # the key of an assumed number that UP and DOWN change on the verdict
+    follow_up: str = ""  # the key of an assumed step that the verdict offers before all else, such as an injury
 
 
 @dataclass(frozen=True)
@@ -155,6 +177,15 @@ class Progress:
 
     answered: tuple[tuple[Step, Any], ...]
     next: Step | Outcome
+
+    @property
+    def sticky_answers(self) -> dict[str, str]:
+        """By key. The tray stores these before the notes change under an action that has dice."""
+        return {step.key: answer for step, answer in self.answered if _is_sticky(step)}
+
+
+def _is_sticky(step: Step) -> bool:
+    return isinstance(step, Choose) and step.sticky
 
 
 def allows(step: Step, answer: object) -> bool:
@@ -178,7 +209,7 @@ def play(action: Asking[Outcome], answer_to: Callable[[Step], object]) -> Progre
             step = action.send(answer)
             answer = answer_to(step)
             if not allows(step, answer):
-                answer = getattr(step, "assumed", None)
+                answer = None if answer is not None and _is_sticky(step) else getattr(step, "assumed", None)
             if answer is None:
                 return Progress(tuple(answered), step)
             answered.append((step, answer))

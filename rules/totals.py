@@ -12,7 +12,7 @@ from rules.offers import announce
 from rules.party import S
 from rules.scene import Person, Scene
 from rules.simple import Luck
-from rules.steps import Asking, Outcome, Reckoning
+from rules.steps import Asking, OddsRequest, Outcome
 
 _MAX_TARGET = 9999
 
@@ -28,9 +28,9 @@ class Attempt(NamedTuple):
     def to_reach(cls, key: str, dice: Expression, number: int) -> "Attempt":
         return cls(key, dice, Expression(plus=number - 1))
 
-    def odds(self, verb: str, *, secret: bool) -> Reckoning | None:
+    def odds(self, verb: str, *, secret: bool) -> OddsRequest | None:
         """A line such as `Hits 62%`. Odds give away the figures behind them, so a secret sheet has none."""
-        return None if secret else Reckoning(_odds_line, (verb, self.dice, self.against))
+        return None if secret else OddsRequest(_odds_line, (verb, self.dice, self.against))
 
     def record(self, success: bool) -> dict[str, Any]:
         """For the list under `attempts` in a fact, which `luck_of_attempts` reads."""

@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Any
 
-from rules.base import BaseGame, Offer, plain_roll
+from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.declaration import checks, declaring, distances, order, rolls
-from rules.declaration.sheets import Character, Fighter, Footing, Hurts, Plan, Rulings, Table
+from rules.declaration.sheets import Character, DeclarationScene, Fighter, Footing, Hurts, Plan, Rulings
+from rules.offers import Offer, plain_roll
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.steps import Asking, Outcome
@@ -17,10 +18,10 @@ class Declaration(BaseGame[Character, Rulings]):
     about = "Declare by tier, then roll in the reverse order"
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
-    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+    def quick_roll(self, scene: DeclarationScene) -> Asking[Outcome]:
         return plain_roll()
 
-    def offers(self, scene: Table) -> list[Offer]:
+    def offers(self, scene: DeclarationScene) -> list[Offer]:
         everyone, offers = self.listed(scene), []
         if everyone[1:]:
             offers.append(Offer("distance", "Set a distance", partial(distances.set_one, scene, everyone)))
@@ -32,35 +33,35 @@ class Declaration(BaseGame[Character, Rulings]):
             )
         return offers
 
-    def shortcut_offers(self, scene: Table) -> list[Offer]:
+    def shortcut_offers(self, scene: DeclarationScene) -> list[Offer]:
         everyone = partial(checks.group_check, scene, scene.characters)
         return check_shortcuts(scene, partial(checks.named_check, scene), everyone)
 
-    def _fight_menu(self, scene: Table) -> list[Offer]:
+    def _fight_menu(self, scene: DeclarationScene) -> list[Offer]:
         """No wound ends a fighter's part by itself, so "Out of action" is needed in every fight and comes first."""
         return sorted(super()._fight_menu(scene), key=lambda offer: offer.id != "beaten")
 
-    def rank(self, scene: Table, person: Fighter) -> tuple[Any, ...]:
+    def rank(self, scene: DeclarationScene, person: Fighter) -> tuple[Any, ...]:
         """Those yet to declare, and then the rest in reverse."""
         place = scene.read(Plan, person).place
         return (1, -place) if place else (0, 0)
 
-    def to_act(self, scene: Table) -> list[Fighter]:
+    def to_act(self, scene: DeclarationScene) -> list[Fighter]:
         waiting = super().to_act(scene)
         undeclared = [who for who in waiting if not scene.read(Plan, who).place]
         return order.next_to_declare(scene, undeclared, self.in_play(scene)) if undeclared else waiting
 
-    def is_over(self, scene: Table) -> bool:
+    def is_over(self, scene: DeclarationScene) -> bool:
         """Not while a blow waits for its defence roll, even if its maker was the last enemy."""
         return super().is_over(scene) and not any(scene.read(Plan, who).waiting for who in self.in_play(scene))
 
-    def turn(self, scene: Table, actor: Fighter) -> Asking[Outcome]:
+    def turn(self, scene: DeclarationScene, actor: Fighter) -> Asking[Outcome]:
         scene.write(FighterState, actor, done=False)  # a fighter is done only after their last test
         if scene.read(Plan, actor).place:
             return rolls.roll_next(scene, actor, self.in_play(scene))
         return declaring.declare_next(scene, self.in_play(scene))
 
-    def on_new_round(self, scene: Table) -> None:
+    def on_new_round(self, scene: DeclarationScene) -> None:
         super().on_new_round(scene)
         for who in scene.fighters:
             plan = scene.read(Plan, who)
@@ -69,12 +70,12 @@ class Declaration(BaseGame[Character, Rulings]):
             )
             scene.reset(Plan, who)
 
-    def condition(self, scene: Table, person: Fighter) -> str:
+    def condition(self, scene: DeclarationScene, person: Fighter) -> str:
         hurts = scene.read(Hurts, person)
         levels = {"Injury": hurts.injury, "Stress": hurts.stress}
         return ", ".join(f"{name} {level}" for name, level in levels.items() if level)
 
-    def controls(self, scene: Table, person: Fighter) -> list[Control]:
+    def controls(self, scene: DeclarationScene, person: Fighter) -> list[Control]:
         hurt, footing = partial(control, scene, person, Hurts), partial(control, scene, person, Footing)
         in_fight = [footing("restrained", "Restrained"), footing("sight", "Sight", high=3)] if scene.round else []
         return [hurt("injury", "Injury"), hurt("stress", "Stress"), *in_fight]

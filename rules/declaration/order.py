@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache
 
-from rules.declaration.sheets import Fighter, Footing, Hurts, Table, distance, weapon_of
+from rules.declaration.sheets import DeclarationScene, Fighter, Footing, Hurts, distance, weapon_of
 
 
 class Tier(IntEnum):
@@ -13,23 +13,23 @@ class Tier(IntEnum):
     FREE = 3
 
 
-def attackers(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> list[Fighter]:
-    return [other for other in everyone if who.id in table.read(Footing, other).targets]
+def attackers(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> list[Fighter]:
+    return [other for other in everyone if who.id in scene.read(Footing, other).targets]
 
 
-def tier(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> Tier:
-    footing = table.read(Footing, who)
+def tier(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> Tier:
+    footing = scene.read(Footing, who)
     if footing.restrained:
         return Tier.RESTRAINED
-    engaged = any(other.id in footing.targets for other in everyone) or attackers(table, who, everyone)
+    engaged = any(other.id in footing.targets for other in everyone) or attackers(scene, who, everyone)
     return Tier.ENGAGED if engaged else Tier.FREE
 
 
-def next_to_declare(table: Table, waiting: Sequence[Fighter], everyone: Sequence[Fighter]) -> list[Fighter]:
+def next_to_declare(scene: DeclarationScene, waiting: Sequence[Fighter], everyone: Sequence[Fighter]) -> list[Fighter]:
     """More than one only for a true tie, or a circle of rules: the GM settles those."""
-    tiers = {who: tier(table, who, everyone) for who in waiting}
+    tiers = {who: tier(scene, who, everyone) for who in waiting}
     lowest = min(tiers.values())
-    rivals, precedes = [who for who in waiting if tiers[who] is lowest], _precedence(table, lowest, everyone)
+    rivals, precedes = [who for who in waiting if tiers[who] is lowest], _precedence(scene, lowest, everyone)
     if first := [who for who in rivals if not any(precedes(other, who) for other in rivals)]:
         return first
     # Leave out those who only trail the circle.
@@ -38,25 +38,27 @@ def next_to_declare(table: Table, waiting: Sequence[Fighter], everyone: Sequence
     return rivals
 
 
-def _precedence(table: Table, level: Tier, everyone: Sequence[Fighter]) -> Callable[[Fighter, Fighter], bool]:
+def _precedence(
+    scene: DeclarationScene, level: Tier, everyone: Sequence[Fighter]
+) -> Callable[[Fighter, Fighter], bool]:
     @cache
     def harm(who: Fighter) -> int:
-        return table.read(Hurts, who).injury + table.read(Hurts, who).stress
+        return scene.read(Hurts, who).injury + scene.read(Hurts, who).stress
 
     @cache
     def attackers_of(who: Fighter) -> list[Fighter]:
-        return attackers(table, who, everyone)
+        return attackers(scene, who, everyone)
 
     def outranged(a: Fighter, b: Fighter) -> bool:
-        ours, theirs = weapon_of(table, a), weapon_of(table, b)
-        return a.foe != b.foe and ours.preferred < theirs.preferred <= distance(table, a, b) <= theirs.range
+        ours, theirs = weapon_of(scene, a), weapon_of(scene, b)
+        return a.foe != b.foe and ours.preferred < theirs.preferred <= distance(scene, a, b) <= theirs.range
 
     rules: list[tuple[Tier, Callable[[Fighter, Fighter], bool]]] = [
         (Tier.RESTRAINED, lambda a, b: harm(a) > harm(b)),
-        (Tier.RESTRAINED, lambda a, b: b.id in table.read(Footing, a).failed_against),
+        (Tier.RESTRAINED, lambda a, b: b.id in scene.read(Footing, a).failed_against),
         (Tier.ENGAGED, outranged),
         (Tier.ENGAGED, lambda a, b: len(attackers_of(a)) > 1 and b in attackers_of(a)),
-        (Tier.FREE, lambda a, b: table.read(Footing, a).sight < table.read(Footing, b).sight),
+        (Tier.FREE, lambda a, b: scene.read(Footing, a).sight < scene.read(Footing, b).sight),
     ]
 
     def precedes(a: Fighter, b: Fighter) -> bool:

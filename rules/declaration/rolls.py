@@ -11,10 +11,10 @@ from rules.declaration.sheets import (
     MOVE,
     OTHER,
     TALK,
+    DeclarationScene,
     Fighter,
     Hurts,
     Plan,
-    Table,
     adjustment,
     attack_on,
     in_range,
@@ -39,69 +39,69 @@ class _Effect(NamedTuple):
     stopped: bool = False
 
 
-def describe(table: Table, action: str, *, short: bool = False) -> str:
+def describe(scene: DeclarationScene, action: str, *, short: bool = False) -> str:
     if action in _LABELS:
         return _LABELS[action]
-    target = next((other for other in table.fighters if attack_on(other) == action), None)
+    target = next((other for other in scene.fighters if attack_on(other) == action), None)
     return f"Attack {'nobody' if target is None else target.short if short else target.name}"
 
 
-def pool_for(table: Table, who: Fighter, action: str) -> Pool:
+def pool_for(scene: DeclarationScene, who: Fighter, action: str) -> Pool:
     """Each action beyond the first shrinks every pool, from its largest dice, but not to nothing."""
     sheet = who.sheet
     written = sheet.defence if action == DEFEND else sheet.other if action in _UNOPPOSED else sheet.attack
-    shapes, extra = parse_pool(written, ALL_SHAPES).shapes, len(table.read(Plan, who).actions) - 1
-    return Pool.of(shapes[: max(1, len(shapes) - extra * table.rulings.dice_per_extra_action)])
+    shapes, extra = parse_pool(written, ALL_SHAPES).shapes, len(scene.read(Plan, who).actions) - 1
+    return Pool.of(shapes[: max(1, len(shapes) - extra * scene.rulings.dice_per_extra_action)])
 
 
-def roll_next(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> Asking[Outcome]:
-    action = table.read(Plan, who).to_roll[0]
-    if _is_unneeded(table, who, everyone):
-        return _no_roll(table, who, success=False)
-    if action in (MOVE, TALK) and (outcome := (yield from _without_a_throw(table, who, action, everyone))):
+def roll_next(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> Asking[Outcome]:
+    action = scene.read(Plan, who).to_roll[0]
+    if _is_unneeded(scene, who, everyone):
+        return _no_roll(scene, who, success=False)
+    if action in (MOVE, TALK) and (outcome := (yield from _without_a_throw(scene, who, action, everyone))):
         return outcome
-    enemies = _enemies(table, who, action, everyone)
-    shifts = ", ".join(f"{shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(table, who, foe)))
-    shifts = table.unless_secret(who, shifts)
-    faces = yield from _throw(table, who, action, shifts)
-    success, confirmed = yield from _judge(table, who, action, enemies, (f"{who.short}: {faces}", shifts))
+    enemies = _enemies(scene, who, action, everyone)
+    shifts = ", ".join(f"{shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(scene, who, foe)))
+    shifts = scene.unless_secret(who, shifts)
+    faces = yield from _throw(scene, who, action, shifts)
+    success, confirmed = yield from _judge(scene, who, action, enemies, (f"{who.short}: {faces}", shifts))
 
-    table.write(Plan, who, faces={**table.read(Plan, who).faces, action: faces})
-    _finish(table, who, success)
+    scene.write(Plan, who, faces={**scene.read(Plan, who).faces, action: faces})
+    _finish(scene, who, success)
     if not success:
-        _note_failure(table, who, enemies)
+        _note_failure(scene, who, enemies)
     effect = None
     if action == DEFEND:
-        effect = _settle_waiting_blows(table, who, success)
+        effect = _settle_waiting_blows(scene, who, success)
     elif success and enemies:
-        effect = yield from _land(table, who, enemies[0])
+        effect = yield from _land(scene, who, enemies[0])
 
     stopped = bool(effect and effect.stopped)
     result = "stopped" if stopped else "success" if success else "failure"
     attackers = enemies if action == DEFEND else []
     against = f" against {', '.join(foe.name for foe in attackers)}" if attackers else ""
-    parts = [f"{who.name}, {describe(table, action)}: {result}{against}"]
+    parts = [f"{who.name}, {describe(scene, action)}: {result}{against}"]
     parts += [effect.text.format(effect.person.name)] if effect else []
-    parts += skip_unneeded(table, everyone) if confirmed else []
+    parts += skip_unneeded(scene, everyone) if confirmed else []
     title = _title(who, action)
     outcome = announce("test", title, result.upper(), "; ".join(parts), action=action, success=success and not stopped)
-    lines = [effect.text.format(effect.person.short)] if effect else [describe(table, action, short=True)]
+    lines = [effect.text.format(effect.person.short)] if effect else [describe(scene, action, short=True)]
     lines += [f"Attacked by {', '.join(foe.short for foe in attackers)}"] if attackers else []
     victim = effect.person.id if effect and effect.wounded else None
     return replace(outcome, lines=tuple(lines), record={**outcome.record, "victim": victim})
 
 
-def skip_unneeded(table: Table, everyone: Sequence[Fighter]) -> list[str]:
+def skip_unneeded(scene: DeclarationScene, everyone: Sequence[Fighter]) -> list[str]:
     """Pass over the tests that come next and need no roll, so that they cost no press. Returns a note on each."""
-    waiting = [who for who in everyone if not table.read(FighterState, who).done]
+    waiting = [who for who in everyone if not scene.read(FighterState, who).done]
     notes: list[str] = []
-    if not all(table.read(Plan, who).place for who in waiting):
+    if not all(scene.read(Plan, who).place for who in waiting):
         return notes
-    for who in sorted(waiting, key=lambda who: -table.read(Plan, who).place):
-        while table.read(Plan, who).to_roll:
-            if not _is_unneeded(table, who, everyone):
+    for who in sorted(waiting, key=lambda who: -scene.read(Plan, who).place):
+        while scene.read(Plan, who).to_roll:
+            if not _is_unneeded(scene, who, everyone):
                 return notes
-            notes.append(_no_roll(table, who, success=False).summary)
+            notes.append(_no_roll(scene, who, success=False).summary)
     return notes
 
 
@@ -109,79 +109,81 @@ def _title(who: Fighter, action: str) -> str:
     return f"{who.short}: {_LABELS.get(action, 'Attack')}"
 
 
-def _enemies(table: Table, who: Fighter, action: str, everyone: Sequence[Fighter]) -> list[Fighter]:
+def _enemies(scene: DeclarationScene, who: Fighter, action: str, everyone: Sequence[Fighter]) -> list[Fighter]:
     """An attack's target. For a defence, those whose blow waits for it, or whose attack is still to be rolled."""
     if action != DEFEND:
-        return [other for other in everyone if action == attack_on(other) and in_range(table, who, other)]
-    struck = {blow[0] for blow in table.read(Plan, who).waiting}
+        return [other for other in everyone if action == attack_on(other) and in_range(scene, who, other)]
+    struck = {blow[0] for blow in scene.read(Plan, who).waiting}
     coming = [
-        other for other in everyone if attack_on(who) in table.read(Plan, other).to_roll and in_range(table, other, who)
+        other for other in everyone if attack_on(who) in scene.read(Plan, other).to_roll and in_range(scene, other, who)
     ]
-    return [other for other in table.fighters if other.id in struck or other in coming]
+    return [other for other in scene.fighters if other.id in struck or other in coming]
 
 
-def _is_unneeded(table: Table, who: Fighter, everyone: Sequence[Fighter]) -> bool:
+def _is_unneeded(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> bool:
     """Their next action is a defence with no attack to meet, or an attack on someone gone or out of range."""
-    plan = table.read(Plan, who)
+    plan = scene.read(Plan, who)
     action = plan.to_roll[0]
     if action in _UNOPPOSED or (action == DEFEND and plan.waiting):
         return False
-    return not _enemies(table, who, action, everyone)
+    return not _enemies(scene, who, action, everyone)
 
 
-def _finish(table: Table, who: Fighter, success: bool) -> None:
-    table.write(Plan, who, results=(*table.read(Plan, who).results, success))
-    table.write(FighterState, who, done=not table.read(Plan, who).to_roll)
+def _finish(scene: DeclarationScene, who: Fighter, success: bool) -> None:
+    scene.write(Plan, who, results=(*scene.read(Plan, who).results, success))
+    scene.write(FighterState, who, done=not scene.read(Plan, who).to_roll)
 
 
-def _no_roll(table: Table, who: Fighter, *, success: bool) -> Outcome:
-    action = table.read(Plan, who).to_roll[0]
-    _finish(table, who, success)
-    summary = f"{who.name}, {describe(table, action)}: no roll needed"
+def _no_roll(scene: DeclarationScene, who: Fighter, *, success: bool) -> Outcome:
+    action = scene.read(Plan, who).to_roll[0]
+    _finish(scene, who, success)
+    summary = f"{who.name}, {describe(scene, action)}: no roll needed"
     outcome = announce("test", _title(who, action), "NO ROLL", summary, action=action, success=success)
     reason = "Nothing to defend against" if action == DEFEND else "" if success else "Nobody there to attack"
     return replace(outcome, lines=(reason or who.short,), success=None)
 
 
-def _without_a_throw(table: Table, who: Fighter, action: str, everyone: Sequence[Fighter]) -> Asking[Outcome | None]:
+def _without_a_throw(
+    scene: DeclarationScene, who: Fighter, action: str, everyone: Sequence[Fighter]
+) -> Asking[Outcome | None]:
     """The GM says whether moving or talking needs a throw this time. None means that it does."""
-    pairs = [(who, other) for other in table.present if action == MOVE and other in everyone and other.foe != who.foe]
+    pairs = [(who, other) for other in scene.present if action == MOVE and other in everyone and other.foe != who.foe]
     options = [Option("none", "No throw", confirms=True), Option("throw", "Throw for it")]
     options += [Option("distances", "New distances")] if pairs else []
     answer = yield Choose(key="needs_throw", title=_title(who, action), options=tuple(options))
     if answer == "throw":
         return None
-    outcome = _no_roll(table, who, success=True)
+    outcome = _no_roll(scene, who, success=True)
     if answer == "distances":
-        moved = yield from ask_distances(table, pairs)
+        moved = yield from ask_distances(scene, pairs)
         return replace(outcome, headline="MOVES", lines=(moved,), summary=f"{who.name} moves: {moved}")
-    return replace(outcome, summary="; ".join([outcome.summary, *skip_unneeded(table, everyone)]))
+    return replace(outcome, summary="; ".join([outcome.summary, *skip_unneeded(scene, everyone)]))
 
 
-def _throw(table: Table, who: Fighter, action: str, shifts: str) -> Asking[str]:
+def _throw(scene: DeclarationScene, who: Fighter, action: str, shifts: str) -> Asking[str]:
     """The faces, as the GM is shown them."""
-    pool, title = pool_for(table, who, action), f"Round {table.round}"
-    lines = (describe(table, action, short=True), shifts)
+    pool, title = pool_for(scene, who, action), f"Round {scene.round}"
+    lines = (describe(scene, action, short=True), shifts)
     if set(pool.shapes) <= set(SHAPES):  # saved actions have these dice under this key
-        dice = yield from table.throw(who, "test", pool, title=title, lines=lines, alone=True)
+        dice = yield from scene.throw(who, "test", pool, title=title, lines=lines, alone=True)
         faces = [die.value for die in sorted(dice)]
     else:
-        faces = yield from roll_each(table, who, "test", pool.shapes, title, lines, alone=True)
+        faces = yield from roll_each(scene, who, "test", pool.shapes, title, lines, alone=True)
     return " ".join(map(str, faces))
 
 
 def _judge(
-    table: Table, who: Fighter, action: str, enemies: Sequence[Fighter], own: tuple[str, str]
+    scene: DeclarationScene, who: Fighter, action: str, enemies: Sequence[Fighter], own: tuple[str, str]
 ) -> Asking[tuple[bool, bool]]:
     """Whether the test succeeds, and whether that answer also confirms it. The enemies' dice are shown beside it."""
     opposing = attack_on(who) if action == DEFEND else DEFEND
-    theirs = [f"{foe.short}: {faces}" for foe in enemies if (faces := table.read(Plan, foe).faces.get(opposing))]
+    theirs = [f"{foe.short}: {faces}" for foe in enemies if (faces := scene.read(Plan, foe).faces.get(opposing))]
     if_success = if_failure = ""
-    if action == DEFEND and (waiting := table.read(Plan, who).waiting):
+    if action == DEFEND and (waiting := scene.read(Plan, who).waiting):
         if_failure = f": +{sum(blow[1] for blow in waiting)} Injury"
     elif action != DEFEND and enemies:
-        if_success = ": stopped" if _has_defended(table, enemies[0]) else f": +{_DEFAULT_INJURY} Injury"
-        if DEFEND in table.read(Plan, enemies[0]).to_roll:
+        if_success = ": stopped" if _has_defended(scene, enemies[0]) else f": +{_DEFAULT_INJURY} Injury"
+        if DEFEND in scene.read(Plan, enemies[0]).to_roll:
             if_success = ": awaits defence"
     options = (
         Option("succeeds", f"Succeeds{if_success}", confirms=True),
@@ -190,48 +192,48 @@ def _judge(
         Option("Failure", "Failure, check first"),
     )
     lines = tuple(filter(None, (own[0], ", ".join(theirs), own[1])))
-    answer = yield Choose(key="result", title=describe(table, action, short=True), options=options, lines=lines)
+    answer = yield Choose(key="result", title=describe(scene, action, short=True), options=options, lines=lines)
     return answer in ("succeeds", "Success"), answer in ("succeeds", "fails")
 
 
-def _has_defended(table: Table, who: Fighter) -> bool:
-    plan = table.read(Plan, who)
+def _has_defended(scene: DeclarationScene, who: Fighter) -> bool:
+    plan = scene.read(Plan, who)
     return dict(zip(plan.actions, plan.results, strict=False)).get(DEFEND, False)
 
 
-def _note_failure(table: Table, who: Fighter, enemies: Sequence[Fighter]) -> None:
-    failed = (*table.read(Plan, who).failed_against, *(enemy.id for enemy in enemies))
-    table.write(Plan, who, failed_against=tuple(dict.fromkeys(failed)))
+def _note_failure(scene: DeclarationScene, who: Fighter, enemies: Sequence[Fighter]) -> None:
+    failed = (*scene.read(Plan, who).failed_against, *(enemy.id for enemy in enemies))
+    scene.write(Plan, who, failed_against=tuple(dict.fromkeys(failed)))
 
 
-def _settle_waiting_blows(table: Table, who: Fighter, defended: bool) -> _Effect | None:
-    blows = table.read(Plan, who).waiting
-    table.write(Plan, who, waiting=())
+def _settle_waiting_blows(scene: DeclarationScene, who: Fighter, defended: bool) -> _Effect | None:
+    blows = scene.read(Plan, who).waiting
+    scene.write(Plan, who, waiting=())
     if not blows:
         return None
     if not defended:
-        return _wound(table, who, sum(blow[1] for blow in blows), sum(blow[2] for blow in blows))
-    for attacker in table.fighters:
+        return _wound(scene, who, sum(blow[1] for blow in blows), sum(blow[2] for blow in blows))
+    for attacker in scene.fighters:
         if any(blow[0] == attacker.id for blow in blows):
-            _note_failure(table, attacker, [who])
+            _note_failure(scene, attacker, [who])
     return _Effect("{} stops " + ("the blow" if len(blows) == 1 else f"{len(blows)} blows"), who)
 
 
-def _land(table: Table, who: Fighter, target: Fighter) -> Asking[_Effect]:
-    if _has_defended(table, target):
-        _note_failure(table, who, [target])
+def _land(scene: DeclarationScene, who: Fighter, target: Fighter) -> Asking[_Effect]:
+    if _has_defended(scene, target):
+        _note_failure(scene, who, [target])
         return _Effect("{} has defended", target, stopped=True)
     injury = yield from assume_number("injury", "Injury dealt", 0, 99, _DEFAULT_INJURY)
     stress = yield from assume_number("stress", "Stress dealt", 0, 99, 0)
-    theirs = table.read(Plan, target)
+    theirs = scene.read(Plan, target)
     if DEFEND in theirs.to_roll:
-        table.write(Plan, target, waiting=(*theirs.waiting, (who.id, injury, stress)))
+        scene.write(Plan, target, waiting=(*theirs.waiting, (who.id, injury, stress)))
         return _Effect("waits for {}'s defence", target)
-    return _wound(table, target, injury, stress)
+    return _wound(scene, target, injury, stress)
 
 
-def _wound(table: Table, who: Fighter, injury: int, stress: int) -> _Effect:
-    hurts = table.read(Hurts, who)
-    table.write(Hurts, who, injury=hurts.injury + injury, stress=hurts.stress + stress)
-    levels = table.unless_secret(who, f"Injury {hurts.injury + injury}, Stress {hurts.stress + stress}", "hurt")
+def _wound(scene: DeclarationScene, who: Fighter, injury: int, stress: int) -> _Effect:
+    hurts = scene.read(Hurts, who)
+    scene.write(Hurts, who, injury=hurts.injury + injury, stress=hurts.stress + stress)
+    levels = scene.unless_secret(who, f"Injury {hurts.injury + injury}, Stress {hurts.stress + stress}", "hurt")
     return _Effect("{}: " + levels, who, wounded=bool(injury or stress))

@@ -88,7 +88,7 @@ class Plan(Note):
         return self.actions[len(self.results) :]
 
 
-Table: TypeAlias = Scene[Character, Rulings]
+DeclarationScene: TypeAlias = Scene[Character, Rulings]
 Fighter: TypeAlias = Person[Character]
 
 
@@ -97,27 +97,27 @@ def attack_on(target: Fighter) -> str:
     return f"attack/{target.id}"
 
 
-def weapon_of(table: Table, who: Fighter) -> Weapon:
-    return who.sheet.arms.get(table.read(FighterState, who).weapon) or next(iter(who.sheet.arms.values()))
+def weapon_of(scene: DeclarationScene, who: Fighter) -> Weapon:
+    return who.sheet.arms.get(scene.read(FighterState, who).weapon) or next(iter(who.sheet.arms.values()))
 
 
-def distance(table: Table, a: Fighter, b: Fighter) -> int:
-    return table.read(Footing, a).distances.get(b.id, 1)
+def distance(scene: DeclarationScene, a: Fighter, b: Fighter) -> int:
+    return scene.read(Footing, a).distances.get(b.id, 1)
 
 
-def in_range(table: Table, who: Fighter, target: Fighter) -> bool:
-    return distance(table, who, target) <= weapon_of(table, who).range
+def in_range(scene: DeclarationScene, who: Fighter, target: Fighter) -> bool:
+    return distance(scene, who, target) <= weapon_of(scene, who).range
 
 
-def set_distance(table: Table, a: Fighter, b: Fighter, apart: int) -> None:
+def set_distance(scene: DeclarationScene, a: Fighter, b: Fighter, apart: int) -> None:
     for one, other in ((a, b), (b, a)):
-        table.write(Footing, one, distances={**table.read(Footing, one).distances, other.id: apart})
+        scene.write(Footing, one, distances={**scene.read(Footing, one).distances, other.id: apart})
 
 
-def adjustment(table: Table, who: Fighter, enemy: Fighter) -> int:
+def adjustment(scene: DeclarationScene, who: Fighter, enemy: Fighter) -> int:
     """Inside either's preferred range, the gap between the weapons' DRs is for the shorter and against the longer."""
-    ours, theirs = weapon_of(table, who), weapon_of(table, enemy)
-    if distance(table, who, enemy) >= max(ours.preferred, theirs.preferred):
+    ours, theirs = weapon_of(scene, who), weapon_of(scene, enemy)
+    if distance(scene, who, enemy) >= max(ours.preferred, theirs.preferred):
         return 0
     shorter = (ours.preferred, ours.range, ours.dr) < (theirs.preferred, theirs.range, theirs.dr)
     return abs(ours.dr - theirs.dr) * (1 if shorter else -1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from rules.base import BaseGame, Offer, plain_roll
+from rules.base import BaseGame
 from rules.charts import ChartKind
 from rules.checks import check_shortcuts
 from rules.event_chart import saves
@@ -13,17 +13,18 @@ from rules.event_chart.attack import rating_dice, take_turn
 from rules.event_chart.sheets import (
     Character,
     Delay,
+    EventChartScene,
     Fighter,
     Hurts,
     Poison,
     Rulings,
-    Table,
     parse_modifier,
     set_poisons,
     set_spells,
 )
 from rules.expressions import Expression, parse_expression
 from rules.game import Gauge
+from rules.offers import Offer, plain_roll
 from rules.roster import Control, control
 from rules.simple import Luck
 from rules.steps import Asking, Outcome
@@ -44,10 +45,10 @@ class EventChart(BaseGame[Character, Rulings]):
         "modifiers": ChartKind(parse_modifier),
     }
 
-    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+    def quick_roll(self, scene: EventChartScene) -> Asking[Outcome]:
         return plain_roll()
 
-    def offers(self, scene: Table) -> list[Offer]:
+    def offers(self, scene: EventChartScene) -> list[Offer]:
         offers = [Offer("rating", "Roll a rating", partial(saves.any_rating, scene))] if scene.anyone else []
         if scene.present:
             offers += [Offer("spell", "Save against a spell", partial(saves.spell, scene))]
@@ -60,24 +61,24 @@ class EventChart(BaseGame[Character, Rulings]):
             offers.append(Offer("group", "Group check", partial(_checks(scene).by_group, scene.characters), rare=True))
         return offers
 
-    def shortcut_offers(self, scene: Table) -> list[Offer]:
+    def shortcut_offers(self, scene: EventChartScene) -> list[Offer]:
         if not scene.characters:
             return []
         checks = _checks(scene)
         return check_shortcuts(scene, checks.by_one, partial(checks.by_group, scene.characters))
 
-    def rank(self, scene: Table, person: Fighter) -> tuple[Any, ...]:
+    def rank(self, scene: EventChartScene, person: Fighter) -> tuple[Any, ...]:
         return person.sheet.initiative + scene.read(Delay, person).seconds, -person.sheet.sum_of("Agility")
 
-    def turn(self, scene: Table, actor: Fighter) -> Asking[Outcome]:
+    def turn(self, scene: EventChartScene, actor: Fighter) -> Asking[Outcome]:
         return take_turn(scene, actor, self.others(scene, actor))
 
-    def condition(self, scene: Table, person: Fighter) -> str:
+    def condition(self, scene: EventChartScene, person: Fighter) -> str:
         hurts = scene.read(Hurts, person)
         wounds = f"{hurts.injuries} inj." if hurts.injuries else f"{hurts.damage} damage" if hurts.damage else ""
         return ", ".join(filter(None, (wounds, "spell" if hurts.spells else "", "poison" if hurts.poisons else "")))
 
-    def after_rest(self, scene: Table, person: Fighter) -> Hurts:
+    def after_rest(self, scene: EventChartScene, person: Fighter) -> Hurts:
         """Spells and poisons run their own course."""
         return replace(scene.read(Hurts, person), damage=0, injuries=0, log=())
 
@@ -85,7 +86,7 @@ class EventChart(BaseGame[Character, Rulings]):
     def luck_by_pool(cls, fact: Mapping[str, Any]) -> Mapping[str, Luck]:
         return luck_of_attempts(fact)
 
-    def controls(self, scene: Table, person: Fighter) -> list[Control]:
+    def controls(self, scene: EventChartScene, person: Fighter) -> list[Control]:
         hurt = partial(control, scene, person, Hurts, high=_MAX_LEVEL)
         hurts = scene.read(Hurts, person)
         spells, poisons = hurts.spells or [0], hurts.poisons or [Poison(0, 0, hurts.poison_save)]
@@ -105,14 +106,14 @@ class EventChart(BaseGame[Character, Rulings]):
         ]
 
 
-def _checks(table: Table) -> Checks[Character]:
+def _checks(scene: EventChartScene) -> Checks[Character]:
     """The table must have a character, and so its charts."""
-    modifiers = table.party.charts["modifiers"]
+    modifiers = scene.party.charts["modifiers"]
 
     def dice_for(who: Fighter, name: str) -> Expression:
-        return rating_dice(table, who.sheet.ratings(modifiers)[name])
+        return rating_dice(scene, who.sheet.ratings(modifiers)[name])
 
-    return Checks(table, list(table.characters[0].sheet.ratings(modifiers)), dice_for, _DEFAULT_TARGET)
+    return Checks(scene, list(scene.characters[0].sheet.ratings(modifiers)), dice_for, _DEFAULT_TARGET)
 
 
 def _numbered_controls(label: str, levels: list[int], set_level: Callable[[int, int], None]) -> Iterator[Control]:

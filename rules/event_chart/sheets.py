@@ -163,18 +163,18 @@ class Delay(Note):
     seconds: int = 0  # from evading, until their next turn
 
 
-Table: TypeAlias = Scene[Character, Rulings]
+EventChartScene: TypeAlias = Scene[Character, Rulings]
 Fighter: TypeAlias = Person[Character]
 
 
-def set_spells(table: Table, who: Fighter, spells: Iterable[int]) -> None:
+def set_spells(scene: EventChartScene, who: Fighter, spells: Iterable[int]) -> None:
     """Those with nothing left are dropped."""
     first, *later = [left for left in spells if left] or [0]
-    table.write(Hurts, who, spell=first, later_spells=tuple(later))
+    scene.write(Hurts, who, spell=first, later_spells=tuple(later))
 
 
-def set_poisons(table: Table, who: Fighter, poisons: Iterable[Poison]) -> None:
+def set_poisons(scene: EventChartScene, who: Fighter, poisons: Iterable[Poison]) -> None:
     """Those with nothing left are dropped, and their saves with them."""
     first, *later = [each for each in poisons if each.left] or [Poison(0, 0, Hurts.poison_save)]
     later_poisons = tuple(tuple(each) for each in later)
-    table.write(Hurts, who, poison=first.left, saves=first.saves, poison_save=first.save, later_poisons=later_poisons)
+    scene.write(Hurts, who, poison=first.left, saves=first.saves, poison_save=first.save, later_poisons=later_poisons)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from rules.base import BaseGame, Offer
+from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.dice import Die
 from rules.game import Gauge, Group
+from rules.offers import Offer
 from rules.recap import Importance
 from rules.roll_under import experience, live_action, powers, trials
 from rules.roll_under.combat import take_turn
@@ -17,8 +18,8 @@ from rules.roll_under.sheets import (
     Growth,
     Hero,
     Hurts,
+    RollUnderScene,
     Rulings,
-    Table,
     TraitKind,
     attribute,
     condition,
@@ -36,10 +37,10 @@ class RollUnder(BaseGame[Character, Rulings]):
     about = "Add d6s, and stay at or under attribute + skill"
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
-    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+    def quick_roll(self, scene: RollUnderScene) -> Asking[Outcome]:
         return live_action.quick_test() if scene.rulings.live_action else trials.quick_test()
 
-    def offers(self, scene: Table) -> list[Offer]:
+    def offers(self, scene: RollUnderScene) -> list[Offer]:
         offers = [Offer("test", "Test by name", partial(trials.named_test, scene))] if scene.anyone else []
         if scene.anyone[1:]:
             offers.append(Offer("contest", "Contest", partial(trials.contest, scene)))
@@ -55,40 +56,40 @@ class RollUnder(BaseGame[Character, Rulings]):
                 )
         return offers
 
-    def shortcut_offers(self, scene: Table) -> list[Offer]:
+    def shortcut_offers(self, scene: RollUnderScene) -> list[Offer]:
         conscious = self._conscious(scene)
         group = partial(trials.group_test, scene, conscious) if conscious else None
         return check_shortcuts(scene, partial(trials.named_test, scene), group)
 
-    def _conscious(self, scene: Table) -> list[Hero]:
+    def _conscious(self, scene: RollUnderScene) -> list[Hero]:
         return [who for who in scene.characters if not condition(scene, who)]
 
-    def rank(self, scene: Table, person: Hero) -> tuple[Any, ...]:
+    def rank(self, scene: RollUnderScene, person: Hero) -> tuple[Any, ...]:
         return (-attribute(scene, person, "Agility"),)
 
-    def to_act(self, scene: Table) -> list[Hero]:
+    def to_act(self, scene: RollUnderScene) -> list[Hero]:
         return [who for who in super().to_act(scene) if not who.sheet.hit_points]
 
-    def is_over(self, scene: Table) -> bool:
+    def is_over(self, scene: RollUnderScene) -> bool:
         """A thing keeps a fight going only where no living enemy came to it, as in breaking down a door."""
         sides_at_start = {who.foe for who in scene.fighters if not who.sheet.hit_points}
         sides = {who.foe for who in self.in_play(scene) if not who.sheet.hit_points}
         return super().is_over(scene) or not sides or sides != sides_at_start
 
-    def turn(self, scene: Table, actor: Hero) -> Asking[Outcome]:
+    def turn(self, scene: RollUnderScene, actor: Hero) -> Asking[Outcome]:
         return take_turn(scene, actor, self.others(scene, actor))
 
-    def fallen(self, scene: Table, person: Hero) -> str:
+    def fallen(self, scene: RollUnderScene, person: Hero) -> str:
         return condition(scene, person)
 
-    def condition(self, scene: Table, person: Hero) -> str:
+    def condition(self, scene: RollUnderScene, person: Hero) -> str:
         return f"Damage {scene.read(Hurts, person).damage}/{endurance(scene, person)}"
 
-    def after_rest(self, scene: Table, person: Hero) -> Hurts | None:
+    def after_rest(self, scene: RollUnderScene, person: Hero) -> Hurts | None:
         """The dying need help, not rest."""
         return scene.read(Hurts, person) if condition(scene, person) == "dying" else None
 
-    def controls(self, scene: Table, person: Hero) -> list[Control]:
+    def controls(self, scene: RollUnderScene, person: Hero) -> list[Control]:
         hurt, growth = partial(control, scene, person, Hurts), partial(control, scene, person, Growth)
         wear = scene.read(Growth, person).wear
 
@@ -127,7 +128,7 @@ class RollUnder(BaseGame[Character, Rulings]):
         return max(super().importance(fact), Importance.NOTABLE if notable else Importance.HOUSEKEEPING)
 
 
-def _trait_control(scene: Table, person: Hero, kind: TraitKind) -> Control:
+def _trait_control(scene: RollUnderScene, person: Hero, kind: TraitKind) -> Control:
     """Four buttons cannot type, so those on any sheet that is not hidden are suggested."""
     listed = tuple(dict.fromkeys(name for who in (person, *scene.anyone) for name in getattr(who.sheet, kind)))
     gauge = Gauge(kind, kind.capitalize(), traits(scene, person, kind), suggestions=listed)

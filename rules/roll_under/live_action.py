@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rules.asking import assume_number, choose, number
-from rules.roll_under.sheets import Hero, Table, attribute, level
+from rules.roll_under.sheets import Hero, RollUnderScene, attribute, level
 from rules.roll_under.sums import AVERAGE, Result
 from rules.steps import Asking, Outcome
 
@@ -70,15 +70,15 @@ def attempt(key: str, name: str, score: int, label: str, lines: tuple[str, ...],
     return LiveTrial(target, score + _SIGNS[hand] * bid, bid, hand)
 
 
-def contest(table: Table, key: str, first: Side, second: Side) -> Asking[LiveTrial]:
+def contest(scene: RollUnderScene, key: str, first: Side, second: Side) -> Asking[LiveTrial]:
     """As the first side sees it. They need the higher total."""
     scores, bids = [], []
     for index, (who, base, skill) in enumerate((first, second)):
-        rank = level(table, who, skill)
-        scores.append(attribute(table, who, base) + rank - _LEVEL * bool(skill and not rank))
+        rank = level(scene, who, skill)
+        scores.append(attribute(scene, who, base) + rank - _LEVEL * bool(skill and not rank))
         lines = (
             f"{first.who.short} v {second.who.short}",
-            (skill or base) + table.unless_secret(who, f": {scores[-1]}"),
+            (skill or base) + scene.unless_secret(who, f": {scores[-1]}"),
         )
         bids.append((yield from number(f"{key}.bid/{index}", f"{who.short} bids", 0, _MAX_BID, lines=lines)))
     hand = yield from _show_hands(key, first.who.short, second.who.short)
@@ -86,9 +86,9 @@ def contest(table: Table, key: str, first: Side, second: Side) -> Asking[LiveTri
     return LiveTrial(scores[1] - sign * bids[1], scores[0] + sign * bids[0], bids[0], hand, wins_ties=False)
 
 
-def amount(table: Table, margin: int) -> int:
+def amount(scene: RollUnderScene, margin: int) -> int:
     """The damage or healing of a win."""
-    mode, fixed = table.rulings.live_damage, table.rulings.live_fixed_damage
+    mode, fixed = scene.rulings.live_damage, scene.rulings.live_fixed_damage
     return max(1, {"fixed": fixed, "difference": margin, "both": fixed + margin}[mode])
 
 

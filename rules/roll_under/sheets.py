@@ -150,64 +150,61 @@ class Growth(Note):
     disabilities: Mapping[str, bool] = field(default_factory=dict)
 
 
-Table: TypeAlias = Scene[Character, Rulings]
+RollUnderScene: TypeAlias = Scene[Character, Rulings]
 Hero: TypeAlias = Person[Character]
 TraitKind: TypeAlias = Literal["abilities", "disabilities"]
 
 
-def attribute(table: Table, who: Hero, name: str) -> int:
+def attribute(scene: RollUnderScene, who: Hero, name: str) -> int:
     written = who.sheet.attributes.get(spelt_as(name, who.sheet.attributes) or name, AVERAGE)
-    return max(written, table.read(Growth, who).raised.get(f"attribute/{name.casefold()}", 0))
+    return max(written, scene.read(Growth, who).raised.get(f"attribute/{name.casefold()}", 0))
 
 
-def level(table: Table, who: Hero, skill: str) -> int:
-    return max(who.sheet.skill(skill).level, table.read(Growth, who).raised.get(f"skill/{skill.casefold()}", 0))
+def level(scene: RollUnderScene, who: Hero, skill: str) -> int:
+    return max(who.sheet.skill(skill).level, scene.read(Growth, who).raised.get(f"skill/{skill.casefold()}", 0))
 
 
-def skills(table: Table, who: Hero) -> list[str]:
+def skills(scene: RollUnderScene, who: Hero) -> list[str]:
     return [
         *who.sheet.skills,
-        *(name for name in table.read(Growth, who).learnt if not spelt_as(name, who.sheet.skills)),
+        *(name for name in scene.read(Growth, who).learnt if not spelt_as(name, who.sheet.skills)),
     ]
 
 
-def traits(table: Table, who: Hero, kind: TraitKind) -> tuple[str, ...]:
+def traits(scene: RollUnderScene, who: Hero, kind: TraitKind) -> tuple[str, ...]:
     """The names of those that they have now."""
     written: Mapping[str, Trait] = getattr(who.sheet, kind)
-    changed: Mapping[str, bool] = getattr(table.read(Growth, who), kind)
+    changed: Mapping[str, bool] = getattr(scene.read(Growth, who), kind)
     owned = {name: trait.owned for name, trait in written.items()}
     owned |= {spelt_as(name, written) or name: has for name, has in changed.items()}
     return tuple(name for name, has in owned.items() if has)
 
 
-def set_traits(table: Table, who: Hero, kind: TraitKind, names: Sequence[str]) -> None:
-    changes = {name: name in names for name in sorted({*names} ^ {*traits(table, who, kind)})}
-    table.write(Growth, who, **{kind: {**getattr(table.read(Growth, who), kind), **changes}})
+def set_traits(scene: RollUnderScene, who: Hero, kind: TraitKind, names: Sequence[str]) -> None:
+    changes = {name: name in names for name in sorted({*names} ^ {*traits(scene, who, kind)})}
+    scene.write(Growth, who, **{kind: {**getattr(scene.read(Growth, who), kind), **changes}})
 
 
-def aim_at_creature(table: Table, actor: Hero, others: Sequence[Hero]) -> Asking[Hero]:
+def aim_at_creature(scene: RollUnderScene, actor: Hero, others: Sequence[Hero]) -> Asking[Hero]:
     """Like `Scene.aim`, but a thing is the target only if the GM picks it or no living enemy is left."""
     enemies = [who for who in others if who.foe != actor.foe and not who.sheet.hit_points]
-    if enemies and table.read(FighterState, actor).target not in [who.id for who in others]:
-        side = [who for who in table.fighters if who.foe == actor.foe and not who.sheet.hit_points]
-        table.write(FighterState, actor, target=enemies[side.index(actor) % len(enemies)].id)
-    return table.aim(actor, others)
+    if enemies and scene.read(FighterState, actor).target not in [who.id for who in others]:
+        side = [who for who in scene.fighters if who.foe == actor.foe and not who.sheet.hit_points]
+        scene.write(FighterState, actor, target=enemies[side.index(actor) % len(enemies)].id)
+    return scene.aim(actor, others)
 
 
-def endurance(table: Table, who: Hero) -> int:
+def endurance(scene: RollUnderScene, who: Hero) -> int:
     """The number that their total damage is compared with."""
-    names = ("Strength", "Agility", "Health") if table.rulings.tougher else ("Health",)
-    return who.sheet.hit_points or sum(attribute(table, who, name) for name in names)
+    names = ("Strength", "Agility", "Health") if scene.rulings.tougher else ("Health",)
+    return who.sheet.hit_points or sum(attribute(scene, who, name) for name in names)
 
 
-def condition(table: Table, who: Hero) -> str:
+def condition(scene: RollUnderScene, who: Hero) -> str:
     """A word such as "dead" if their damage has put them out of the fight."""
-    hurts, limit = table.read(Hurts, who), endurance(table, who)
+    hurts, limit = scene.read(Hurts, who), endurance(scene, who)
     if who.sheet.hit_points:
         return "broken" if hurts.damage >= limit else ""
-    if table.rulings.tougher:
+    if scene.rulings.tougher:
         return "dying" if hurts.dying else "knocked out" if hurts.fainted else ""
     return DEAD if hurts.damage > 2 * limit else "knocked out" if hurts.damage > limit else ""
-
-
-plight = condition  # the released name

@@ -10,7 +10,6 @@ from rules.expressions import Expression
 
 AVERAGE = 10
 DEFAULT_DICE = 3
-USUAL_DICE = DEFAULT_DICE  # the released name
 FIRST_LEVEL = {"specific": 2, "flexible": 4, "major": 8, "all": 16}
 
 
@@ -79,6 +78,3 @@ def attribute_raise(rank: int) -> int:
 
 def skill_raise(level: int) -> int:
     return (level + 1) ** 2 - level**2 if level else 2
-
-
-most_trades = max_trades  # the released name

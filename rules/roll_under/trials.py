@@ -11,7 +11,7 @@ from rules.dice import Die, Pool, percent
 from rules.offers import announce
 from rules.party import spelt_as
 from rules.roll_under import live_action
-from rules.roll_under.sheets import ATTRIBUTES, Growth, Hero, Table, attribute, level, skills
+from rules.roll_under.sheets import ATTRIBUTES, Growth, Hero, RollUnderScene, attribute, level, skills
 from rules.roll_under.sums import AVERAGE, DEFAULT_DICE, Result, chance, judge
 from rules.steps import Asking, Outcome, ThrowPool
 
@@ -70,7 +70,7 @@ def quick_test() -> Asking[Outcome]:
         prompt="Throw d6s",
         lines=(f"Target {target}",),
         shapes=(6,),
-        usual=6,
+        default_shape=6,
         dial="target",
         alone=True,
     )
@@ -78,13 +78,13 @@ def quick_test() -> Asking[Outcome]:
     return replace(trial.outcome("Test", "Player"), can_wait=True)
 
 
-def _adjustment(table: Table, key: str, who: Hero, skill: str, stage: str) -> Asking[int]:
+def _adjustment(scene: RollUnderScene, key: str, who: Hero, skill: str, stage: str) -> Asking[int]:
     """The dice added for lacking the skill, less those removed for a specialty and a Boon."""
-    change, boons = int(bool(skill) and not level(table, who, skill)), table.read(Growth, who).boons
+    change, boons = int(bool(skill) and not level(scene, who, skill)), scene.read(Growth, who).boons
     specialties = {"": "None", **{name: name for name in who.sheet.skill(skill).specialties}}
     change -= bool((yield from assume(f"{key}.specialty", f"Specialty: {stage or who.short}", specialties)))
     if boons and (yield from assume_whether(f"{key}.boon", _with_stage(f"{who.short} spends a Boon", stage))):
-        table.write(Growth, who, boons=boons - 1)
+        scene.write(Growth, who, boons=boons - 1)
         change -= 1
     return change
 
@@ -94,14 +94,14 @@ def _with_stage(label: str, stage: str) -> str:
 
 
 def attempt(
-    table: Table,
+    scene: RollUnderScene,
     key: str,
     who: Hero,
     title: str,
     line: str,
     base: str,
     skill: str,
-    usual: int = DEFAULT_DICE,
+    default: int = DEFAULT_DICE,
     dial: str = "",
     stage: str = "",
     *,
@@ -112,18 +112,18 @@ def attempt(
     `stage` tells the fixes apart when one character makes two tests in an action.
     """
     label = _with_stage(f"{who.short}: difficulty", stage)
-    dice = yield from assume_number(f"{key}.dice", label, 1, _MAX_DICE, usual)
-    dice = max(1, dice + (yield from _adjustment(table, key, who, skill, stage)))
-    target = attribute(table, who, base) + level(table, who, skill)
-    lines = (line, table.unless_secret(who, f"{target} or under: {percent(chance(target, dice))}"))
-    thrown = yield from table.throw(
+    dice = yield from assume_number(f"{key}.dice", label, 1, _MAX_DICE, default)
+    dice = max(1, dice + (yield from _adjustment(scene, key, who, skill, stage)))
+    target = attribute(scene, who, base) + level(scene, who, skill)
+    lines = (line, scene.unless_secret(who, f"{target} or under: {percent(chance(target, dice))}"))
+    thrown = yield from scene.throw(
         who, key, Pool(d6=dice), title=title, lines=lines, dial=dial or f"{key}.dice", alone=alone
     )
     return Trial(target, (yield from _extra_dice(key, who.short, who.id, thrown, f": {stage or who.short}")))
 
 
 def make_test(
-    table: Table,
+    scene: RollUnderScene,
     key: str,
     who: Hero,
     title: str,
@@ -137,53 +137,53 @@ def make_test(
     alone: bool = False,
 ) -> Asking[Trial | live_action.LiveTrial]:
     """With dice, or by bidding if the group plays live action. `difficulty` is in dice or in levels accordingly."""
-    if not table.rulings.live_action:
+    if not scene.rulings.live_action:
         dice = difficulty or DEFAULT_DICE
-        return (yield from attempt(table, key, who, title, line, base, skill, dice, dial, stage, alone=alone))
-    levels = (difficulty or 0) + (yield from _adjustment(table, key, who, skill, stage))
-    score = attribute(table, who, base) + level(table, who, skill)
-    label, lines = _with_stage(f"{who.short}: difficulty", stage), (line + table.unless_secret(who, f" {score}"),)
+        return (yield from attempt(scene, key, who, title, line, base, skill, dice, dial, stage, alone=alone))
+    levels = (difficulty or 0) + (yield from _adjustment(scene, key, who, skill, stage))
+    score = attribute(scene, who, base) + level(scene, who, skill)
+    label, lines = _with_stage(f"{who.short}: difficulty", stage), (line + scene.unless_secret(who, f" {score}"),)
     return (yield from live_action.attempt(key, who.short, score, label, lines, levels))
 
 
-def _choose_skill(table: Table, key: str, who: Hero) -> Asking[tuple[str, str]]:
+def _choose_skill(scene: RollUnderScene, key: str, who: Hero) -> Asking[tuple[str, str]]:
     """An attribute, and a skill or none."""
-    known = skills(table, who)
+    known = skills(scene, who)
     labels = {name: name for name in (*known, *ATTRIBUTES, _UNTRAINED)}
     name = yield from choose_skill(f"{key}.skill", f"{who.short} uses", labels, len(known))
     if name in ATTRIBUTES:
         return name, ""
     question = f"{key}.attribute/{name}", f"Attribute: {who.short}", ATTRIBUTES
-    usual = spelt_as(who.sheet.skill(name).attribute, ATTRIBUTES)
-    return (yield from assume(*question, usual) if usual else choose(*question)), name
+    default = spelt_as(who.sheet.skill(name).attribute, ATTRIBUTES)
+    return (yield from assume(*question, default) if default else choose(*question)), name
 
 
-def named_test(table: Table, who: Hero | None = None) -> Asking[Outcome]:
-    who = who or (yield from table.pick("who", "Who?", table.anyone))
-    base, skill = yield from _choose_skill(table, "test", who)
+def named_test(scene: RollUnderScene, who: Hero | None = None) -> Asking[Outcome]:
+    who = who or (yield from scene.pick("who", "Who?", scene.anyone))
+    base, skill = yield from _choose_skill(scene, "test", who)
     line = f"{base} + {skill}" if skill else base
-    trial = yield from make_test(table, "test", who, "Test", line, base, skill, alone=True)
-    outcome = trial.outcome(skill or base, f"{who.name}, {skill or base}", secret=table.is_secret(who))
+    trial = yield from make_test(scene, "test", who, "Test", line, base, skill, alone=True)
+    outcome = trial.outcome(skill or base, f"{who.name}, {skill or base}", secret=scene.is_secret(who))
     return replace(outcome, record={"who": who.id, "skill": skill or base, **outcome.record})
 
 
-def group_test(table: Table, able: Sequence[Hero]) -> Asking[Outcome]:
+def group_test(scene: RollUnderScene, able: Sequence[Hero]) -> Asking[Outcome]:
     """The GM names one skill or attribute, and one difficulty, for all."""
-    known = [name for who in able for name in skills(table, who)]
+    known = [name for who in able for name in skills(scene, who)]
     name = yield from choose_group_skill("skill", "Everyone tests", [*ATTRIBUTES, *known])
     base, skill = name, ""
     if name not in ATTRIBUTES:
-        usual = next((each for who in able if (each := spelt_as(who.sheet.skill(name).attribute, ATTRIBUTES))), "")
+        default = next((each for who in able if (each := spelt_as(who.sheet.skill(name).attribute, ATTRIBUTES))), "")
         question = f"attribute/{name}", "Attribute", ATTRIBUTES
-        base, skill = (yield from assume(*question, usual) if usual else choose(*question)), name
-    people = yield from assume_group(table, able)
-    low, usual_level = (live_action.EASIEST, 0) if table.rulings.live_action else (1, DEFAULT_DICE)
-    difficulty = yield from assume_number("difficulty", "Difficulty", low, _MAX_DICE, usual_level)
+        base, skill = (yield from assume(*question, default) if default else choose(*question)), name
+    people = yield from assume_group(scene, able)
+    low, default_level = (live_action.EASIEST, 0) if scene.rulings.live_action else (1, DEFAULT_DICE)
+    difficulty = yield from assume_number("difficulty", "Difficulty", low, _MAX_DICE, default_level)
     line, results = f"{base} + {skill}" if skill else base, []
     for number, who in enumerate(people, 1):
         key, title = f"group/{who.id}", f"Everyone: {number} of {len(people)}"
         trial = yield from make_test(
-            table, key, who, title, line, base, skill, dial="difficulty", difficulty=difficulty, alone=True
+            scene, key, who, title, line, base, skill, dial="difficulty", difficulty=difficulty, alone=True
         )
         result = trial.result
         mark = f"{'+' if result.success else '-'}{result.by}"
@@ -191,23 +191,23 @@ def group_test(table: Table, able: Sequence[Hero]) -> Asking[Outcome]:
     return group_outcome(name, results, attribute=base)
 
 
-def contest(table: Table) -> Asking[Outcome]:
+def contest(scene: RollUnderScene) -> Asking[Outcome]:
     """A die each a round. Whoever has less room rolls first, and whoever goes over first loses."""
-    challenger = yield from table.pick("who", "Challenger", table.anyone)
-    first = live_action.Side(challenger, *(yield from _choose_skill(table, "first", challenger)))
-    rival = yield from table.pick("rival", "Against whom?", [each for each in table.anyone if each is not challenger])
-    second = live_action.Side(rival, *(yield from _choose_skill(table, "second", rival)))
-    if table.rulings.live_action:
-        return (yield from _live_contest(table, first, second))
-    room = {who: attribute(table, who, base) + level(table, who, skill) for who, base, skill in (first, second)}
+    challenger = yield from scene.pick("who", "Challenger", scene.anyone)
+    first = live_action.Side(challenger, *(yield from _choose_skill(scene, "first", challenger)))
+    rival = yield from scene.pick("rival", "Against whom?", [each for each in scene.anyone if each is not challenger])
+    second = live_action.Side(rival, *(yield from _choose_skill(scene, "second", rival)))
+    if scene.rulings.live_action:
+        return (yield from _live_contest(scene, first, second))
+    room = {who: attribute(scene, who, base) + level(scene, who, skill) for who, base, skill in (first, second)}
     targets = [[who.id, target] for who, target in room.items()]
     order, led = [challenger, rival], []
     while True:
         order.sort(key=room.__getitem__)  # stable, so on equal room the order stays
         led.append(order[0].id)
         for who, other in (order, order[::-1]):
-            lines = tuple(table.unless_secret(each, f"{each.short} has {room[each]} left") for each in order)
-            dice = yield from table.throw(
+            lines = tuple(scene.unless_secret(each, f"{each.short} has {room[each]} left") for each in order)
+            dice = yield from scene.throw(
                 who, f"{len(led)}/{who.id}", Pool(d6=1), title=f"Contest, round {len(led)}", lines=lines, exact=True
             )
             room[who] -= dice[0].value
@@ -222,11 +222,11 @@ def _contest_won(winner: Hero, loser: Hero, summary: str, **record: Any) -> Outc
     return replace(outcome, good=None if winner.foe == loser.foe else loser.foe)
 
 
-def _live_contest(table: Table, first: live_action.Side, second: live_action.Side) -> Asking[Outcome]:
-    trial = yield from live_action.contest(table, "contest", first, second)
+def _live_contest(scene: RollUnderScene, first: live_action.Side, second: live_action.Side) -> Asking[Outcome]:
+    trial = yield from live_action.contest(scene, "contest", first, second)
     winner, loser = (first.who, second.who) if trial.result.success else (second.who, first.who)
     high, low = sorted((trial.total, trial.target), reverse=True)
-    figures = table.unless_secret(winner, table.unless_secret(loser, f", {high} to {low}"))
+    figures = scene.unless_secret(winner, scene.unless_secret(loser, f", {high} to {low}"))
     if high == low:
         summary = f"{first.who.name} ties with {second.who.name}{figures}"
         return announce("contest", "Contest", "TIE", summary, won=None, lost=None)

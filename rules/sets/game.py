@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rules.base import BaseGame, Offer, announce
+from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.dice import Die, Pool
 from rules.fight.rolloff import roll_off
 from rules.game import DEAD, Gauge, Group
+from rules.offers import Offer, announce
 from rules.recap import Importance
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.sets import named, positioning
 from rules.sets.group_check import group_check
 from rules.sets.luck import luck_by_pool
-from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, Stance, Table
+from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, SetsScene, Stance
 from rules.sets.pools import MAX_POSITIONING
 from rules.sets.rulings import Rulings
 from rules.sets.sheets import Character
@@ -43,10 +44,10 @@ class SetsGame(BaseGame[Character, Rulings]):
     about = "Matching dice form sets; the larger set wins, and low numbers are good"
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
-    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+    def quick_roll(self, scene: SetsScene) -> Asking[Outcome]:
         return quick_check(scene)
 
-    def offers(self, scene: Table) -> list[Offer]:
+    def offers(self, scene: SetsScene) -> list[Offer]:
         offers = []
         if self.in_play(scene):
             offers.append(Offer("down", "Knocked down", partial(self._knock_down, scene)))
@@ -61,30 +62,30 @@ class SetsGame(BaseGame[Character, Rulings]):
             offers.append(Offer("group", "Group check", partial(group_check, scene, able), rare=True))
         return offers
 
-    def shortcut_offers(self, scene: Table) -> list[Offer]:
+    def shortcut_offers(self, scene: SetsScene) -> list[Offer]:
         able = self._able(scene)
         return check_shortcuts(scene, partial(named.check, scene), partial(group_check, scene, able) if able else None)
 
-    def _able(self, scene: Table) -> list[Fighter]:
+    def _able(self, scene: SetsScene) -> list[Fighter]:
         return [who for who in scene.characters if not self.fallen(scene, who)]
 
-    def rank(self, scene: Table, person: Fighter) -> tuple[Any, ...]:
+    def rank(self, scene: SetsScene, person: Fighter) -> tuple[Any, ...]:
         rolls = [face % 10 if scene.rulings.zero_is_best else face for face in scene.read(FighterState, person).rolloff]
         return -positioning.initiative(scene, person), -person.sheet.attribute("Edge"), rolls
 
-    def settle_order(self, scene: Table) -> Asking[None]:
+    def settle_order(self, scene: SetsScene) -> Asking[None]:
         return roll_off(
             scene, self.to_act(scene), lambda who: self.rank(scene, who)[:2], Pool(d10=1), "Lowest goes first"
         )
 
-    def turn(self, scene: Table, actor: Fighter) -> Asking[Outcome]:
+    def turn(self, scene: SetsScene, actor: Fighter) -> Asking[Outcome]:
         return take_turn(scene, actor, self.others(scene, actor))
 
-    def fallen(self, scene: Table, person: Fighter) -> str:
+    def fallen(self, scene: SetsScene, person: Fighter) -> str:
         hurts = scene.read(Hurts, person)
         return DEAD if hurts.killed or hurts.trauma >= fatal_trauma(person.sheet.attribute("Strength")) else ""
 
-    def condition(self, scene: Table, person: Fighter) -> str:
+    def condition(self, scene: SetsScene, person: Fighter) -> str:
         hurts = scene.read(Hurts, person)
         trauma = f"{hurts.trauma}/{fatal_trauma(person.sheet.attribute('Strength'))}"
         injured = hurts.injuries or hurts.impairments or hurts.limbs_out
@@ -93,24 +94,24 @@ class SetsGame(BaseGame[Character, Rulings]):
             return word
         return f"{trauma} {word}" if word else f"Trauma {trauma}"
 
-    def after_rest(self, scene: Table, person: Fighter) -> Hurts:
+    def after_rest(self, scene: SetsScene, person: Fighter) -> Hurts:
         return replace(scene.read(Hurts, person), trauma=0, bleeding=0, wounds=())
 
-    def on_new_round(self, scene: Table) -> None:
+    def on_new_round(self, scene: SetsScene) -> None:
         super().on_new_round(scene)
         for fighter in scene.fighters:
             scene.write(Stance, fighter, attacked=False, claimed="")
 
-    def on_leaving(self, scene: Table, person: Fighter, how: str) -> None:
+    def on_leaving(self, scene: SetsScene, person: Fighter, how: str) -> None:
         super().on_leaving(scene, person, how)
         (positioning.escape if how == "fled" else positioning.lose_all)(scene, person)
 
-    def _knock_down(self, scene: Table) -> Asking[Outcome]:
+    def _knock_down(self, scene: SetsScene) -> Asking[Outcome]:
         who = yield from scene.pick("who", "Knocked down: who?", self.listed(scene))
         positioning.lose_all(scene, who)
         return announce("down", "Knocked down", who.short, f"{who.name} is down, and loses all Positioning", who=who.id)
 
-    def controls(self, scene: Table, person: Fighter) -> list[Control]:
+    def controls(self, scene: SetsScene, person: Fighter) -> list[Control]:
         hurt = partial(control, scene, person, Hurts)
         last_wound = "".join(scene.read(Hurts, person).wounds[-1:]).casefold()
         by_category = sorted(_INJURIES, key=lambda category: category not in last_wound)

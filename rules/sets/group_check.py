@@ -8,27 +8,27 @@ from rules.checks import GroupResult, assume_group, choose_group_skill, group_ou
 from rules.party import spelt_as
 from rules.sets import named
 from rules.sets.contest import Hand, Verdict, compare, explain
-from rules.sets.notes import Fighter, Table
+from rules.sets.notes import Fighter, SetsScene
 from rules.sets.sheets import Skill
-from rules.sets.tasks import Roll, ask_difficulty, sets_in, throw_difficulty
+from rules.sets.tasks import ThrownPool, ask_difficulty, sets_in, throw_difficulty
 from rules.steps import Asking, Outcome, kept_key
 
 
-def group_check(table: Table, able: Sequence[Fighter]) -> Asking[Outcome]:
-    name = yield from choose_group_skill("skill", "Everyone rolls", [n for p in able for n in named.talents(table, p)])
-    attribute = yield from _ask_attribute(table, able, name)
-    people = yield from assume_group(table, able)
+def group_check(scene: SetsScene, able: Sequence[Fighter]) -> Asking[Outcome]:
+    name = yield from choose_group_skill("skill", "Everyone rolls", [n for p in able for n in named.talents(scene, p)])
+    attribute = yield from _ask_attribute(scene, able, name)
+    people = yield from assume_group(scene, able)
     difficulty = yield from ask_difficulty()
     hands: dict[Fighter, Hand] = {}
     for who in people:
         key = f"group/{who.id}"
-        attempt = yield from _prepare(table, key, who, name, attribute)
-        shown = named.check_options(table, attempt, difficulty)
+        attempt = yield from _prepare(scene, key, who, name, attribute)
+        shown = named.check_options(scene, attempt, difficulty)
         shown["title"] = f"Everyone: {len(hands) + 1} of {len(people)}"
-        roll, _ = yield from named.throw_attempt(table, key, attempt, **shown)
-        hands[who] = yield from _keep(table, roll)
+        roll, _ = yield from named.throw_attempt(scene, key, attempt, **shown)
+        hands[who] = yield from _keep(scene, roll)
     second = yield from throw_difficulty(name, difficulty)
-    against = yield from _keep(table, second)
+    against = yield from _keep(scene, second)
     verdicts = {who: compare(hand, against) for who, hand in hands.items()}
     why = tuple(f"{who.short}: {' '.join(explain(verdict))}" for who, verdict in verdicts.items())
     results = [_result(who, verdict) for who, verdict in verdicts.items()]
@@ -36,9 +36,9 @@ def group_check(table: Table, able: Sequence[Fighter]) -> Asking[Outcome]:
     return replace(outcome, title=f"{name} v {against.kept}")
 
 
-def _ask_attribute(table: Table, people: Sequence[Fighter], name: str) -> Asking[str]:
+def _ask_attribute(scene: SetsScene, people: Sequence[Fighter], name: str) -> Asking[str]:
     """The GM names one Attribute for all. The first sheet that has the Skill suggests it."""
-    skilled = [named.as_last_used(table, who, own) for who in people if (own := spelt_as(name, who.sheet.skills))]
+    skilled = [named.as_last_used(scene, who, own) for who in people if (own := spelt_as(name, who.sheet.skills))]
     if not skilled:
         return name
     attributes = dict.fromkeys(each for who in people for each in who.sheet.attributes).keys()
@@ -47,23 +47,23 @@ def _ask_attribute(table: Table, people: Sequence[Fighter], name: str) -> Asking
     return (yield from assume(*asked, default) if default else choose(*asked))
 
 
-def _prepare(table: Table, key: str, who: Fighter, name: str, attribute: str) -> Asking[named.Attempt]:
+def _prepare(scene: SetsScene, key: str, who: Fighter, name: str, attribute: str) -> Asking[named.PreparedRoll]:
     """Someone without the Skill rolls the Attribute alone. For someone without the Attribute, the GM picks another."""
-    own_name = spelt_as(name, named.talents(table, who))
-    last = named.as_last_used(table, who, own_name) if own_name else Skill(0)
+    own_name = spelt_as(name, named.talents(scene, who))
+    last = named.as_last_used(scene, who, own_name) if own_name else Skill(0)
     attribute = spelt_as(attribute, who.sheet.attributes) or (
         yield from choose(f"{key}.attribute", f"{who.short} has no {attribute}", who.sheet.attributes.keys())
     )
     pursuit = yield from named.assume_pursuit(f"{key}.pursuit", who.short, who, last.pursuit)
     skill = Skill(last.rank, attribute, pursuit)
     if own_name and not last.attribute:
-        named.remember(table, who, own_name, skill)
-    return named.Attempt(who, name, skill, (yield from named.pool_for(table, key, who, skill)))
+        named.remember(scene, who, own_name, skill)
+    return named.PreparedRoll(who, name, skill, (yield from named.pool_for(scene, key, who, skill)))
 
 
-def _keep(table: Table, roll: Roll) -> Asking[Hand]:
+def _keep(scene: SetsScene, roll: ThrownPool) -> Asking[Hand]:
     """A plain choice, not a KeepSet, because the verdict previews the sets of only two sides."""
-    sets = {str(each): each for each in sets_in(roll.dice, table.rulings)}
+    sets = {str(each): each for each in sets_in(roll.dice, scene.rulings)}
     return Hand(sets[(yield from assume(kept_key(roll.key), f"{roll.who}'s set", sets.keys()))], len(roll.dice))
 
 

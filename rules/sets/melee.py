@@ -8,14 +8,14 @@ from rules.party import spelt_as
 from rules.scene import FighterState
 from rules.sets.contest import Hand, Set, compare, explain
 from rules.sets.exchange import Blow, Defence, best_defence, defend, take
-from rules.sets.named import Attempt, assume_pursuit, pool_for, pool_of, throw_attempt
-from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, Stance, Table
+from rules.sets.named import PreparedRoll, assume_pursuit, pool_for, pool_of, throw_attempt
+from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, SetsScene, Stance
 from rules.sets.odds import odds_against, set_odds
 from rules.sets.positioning import points
 from rules.sets.sheets import Skill
 from rules.sets.tasks import keep, sets_in
 from rules.sets.wounding import hit_title, land_hit, miss, with_opening
-from rules.steps import Asking, Outcome, Reckoning
+from rules.steps import Asking, OddsRequest, Outcome
 
 _LABELS = {Defence.PARRY: "Parry", Defence.DODGE: "Dodge", Defence.SACRIFICE: "Sacrifice", Defence.NONE: "No defence"}
 
@@ -42,45 +42,47 @@ class Strike:
         return f"{self.key}.switch" if self.counter else f"{self.key}.how"
 
 
-def in_a_fight(table: Table, skill: Skill) -> Skill:
-    return skill if table.rulings.pursuits_in_fights else replace(skill, pursuit="")
+def in_a_fight(scene: SetsScene, skill: Skill) -> Skill:
+    return skill if scene.rulings.pursuits_in_fights else replace(skill, pursuit="")
 
 
-def versus(table: Table, who: Fighter, verb: str, other: Fighter) -> str:
-    held = points(table, who, other)
+def versus(scene: SetsScene, who: Fighter, verb: str, other: Fighter) -> str:
+    held = points(scene, who, other)
     return f"{verb} {other.short}" + f", Pos {held}" * bool(held)
 
 
-def _with_last_pursuit(table: Table, who: Fighter, name: str, skill: Skill) -> Skill:
-    pursuit = table.read(Stance, who).pursuits.get(name, skill.pursuit)
-    return in_a_fight(table, replace(skill, pursuit=spelt_as(pursuit, who.sheet.pursuits) or ""))
+def _with_last_pursuit(scene: SetsScene, who: Fighter, name: str, skill: Skill) -> Skill:
+    pursuit = scene.read(Stance, who).pursuits.get(name, skill.pursuit)
+    return in_a_fight(scene, replace(skill, pursuit=spelt_as(pursuit, who.sheet.pursuits) or ""))
 
 
-def prepare_roll(table: Table, key: str, who: Fighter, name: str, skill: Skill, against: Fighter) -> Asking[Attempt]:
+def prepare_roll(
+    scene: SetsScene, key: str, who: Fighter, name: str, skill: Skill, against: Fighter
+) -> Asking[PreparedRoll]:
     """The pool for the weapon or defence `name`. A Pursuit that is claimed for it holds for the fight."""
-    skill, allowed = _with_last_pursuit(table, who, name, skill), table.rulings.pursuits_in_fights
+    skill, allowed = _with_last_pursuit(scene, who, name, skill), scene.rulings.pursuits_in_fights
     if allowed:
         pursuit = yield from assume_pursuit(f"{key}.{name}.pursuit", who.short, who, skill.pursuit)
         if pursuit != skill.pursuit:
-            table.write(Stance, who, pursuits={**table.read(Stance, who).pursuits, name: pursuit})
+            scene.write(Stance, who, pursuits={**scene.read(Stance, who).pursuits, name: pursuit})
             skill = replace(skill, pursuit=pursuit)
-    pool = yield from pool_for(table, key, who, skill, points(table, who, against))
-    return Attempt(who, name, skill, pool, allowed)
+    pool = yield from pool_for(scene, key, who, skill, points(scene, who, against))
+    return PreparedRoll(who, name, skill, pool, allowed)
 
 
-def attack(table: Table, title: str, actor: Fighter, weapon: str, target: Fighter) -> Asking[Outcome]:
-    attempt = yield from prepare_roll(table, "attack", actor, weapon, actor.sheet.skill_with(weapon), target)
-    lines = (versus(table, actor, "attacks", target), ", ".join(filter(None, (weapon, attempt.skill.pursuit))))
-    chances = _attack_odds(table, attempt, target)
+def attack(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fighter) -> Asking[Outcome]:
+    attempt = yield from prepare_roll(scene, "attack", actor, weapon, actor.sheet.skill_with(weapon), target)
+    lines = (versus(scene, actor, "attacks", target), ", ".join(filter(None, (weapon, attempt.skill.pursuit))))
+    chances = _attack_odds(scene, attempt, target)
     roll, pursuit = yield from throw_attempt(
-        table, "attack", attempt, title=title, lines=lines, odds=chances, dial="target"
+        scene, "attack", attempt, title=title, lines=lines, odds=chances, dial="target"
     )
-    hand = yield from keep("attack", actor.short, sets_in(roll.dice, table.rulings))
+    hand = yield from keep("attack", actor.short, sets_in(roll.dice, scene.rulings))
 
     strike, why, chain = Strike(actor, weapon, target, hand), [], []
     while True:
-        defence = yield from _choose_defence(table, strike)
-        answer = (yield from _roll_defence(table, title, strike, defence)) if defence.rolled else None
+        defence = yield from _choose_defence(scene, strike)
+        answer = (yield from _roll_defence(scene, title, strike, defence)) if defence.rolled else None
         blow = defend(strike.hand, defence, answer.hand) if answer else take(strike.hand, defence, strike.counter)
         why += [*(explain(compare(strike.hand, answer.hand)) if answer else ()), _reason(defence, blow)]
         chain.append(
@@ -97,7 +99,7 @@ def attack(table: Table, title: str, actor: Fighter, weapon: str, target: Fighte
 
     if blow.hit:
         on_limb = defence is Defence.SACRIFICE
-        outcome = yield from land_hit(table, strike.striker, strike.weapon, strike.target, blow.hit, on_limb=on_limb)
+        outcome = yield from land_hit(scene, strike.striker, strike.weapon, strike.target, blow.hit, on_limb=on_limb)
         kind = "Clean Hit" if blow.clean else "Counter" if strike.counter else "Hit"
         outcome = replace(outcome, title=hit_title(kind, blow.hit, strike.striker), success=strike.target is target)
     else:
@@ -118,25 +120,25 @@ def attack(table: Table, title: str, actor: Fighter, weapon: str, target: Fighte
     )
 
 
-def _defences(table: Table, who: Fighter) -> tuple[list[Defence], Defence]:
+def _defences(scene: SetsScene, who: Fighter) -> tuple[list[Defence], Defence]:
     """The defences that their limbs allow, and the default among them."""
-    limbs = set(table.read(Hurts, who).limbs)
+    limbs = set(scene.read(Hurts, who).limbs)
     needs = {Defence.PARRY: limbs & set(ARMS), Defence.DODGE: limbs & set(LEGS), Defence.SACRIFICE: limbs}
     able = [defence for defence in Defence if needs.get(defence, True)]
-    usual = table.read(FighterState, who).defence or (Defence.PARRY if _melee_weapons(who)[1:] else Defence.DODGE)
-    return able, Defence(usual) if usual in able else able[0]
+    default = scene.read(FighterState, who).defence or (Defence.PARRY if _melee_weapons(who)[1:] else Defence.DODGE)
+    return able, Defence(default) if default in able else able[0]
 
 
-def _choose_defence(table: Table, strike: Strike) -> Asking[Defence]:
+def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
     who = strike.target
-    able, usual = _defences(table, who)
+    able, default = _defences(scene, who)
     if not strike.counter:
         labels = {defence.value: _LABELS[defence] for defence in able}
         choice = Defence(
-            (yield from assume(f"{strike.key}.how", "Defence", labels, usual.value, who=who.short, inline=True))
+            (yield from assume(f"{strike.key}.how", "Defence", labels, default.value, who=who.short, inline=True))
         )
         if choice.rolled:  # a Sacrifice or no defence is not remembered as the default
-            table.write(FighterState, who, defence=choice.value)
+            scene.write(FighterState, who, defence=choice.value)
         return choice
     margin, whole = strike.counter, strike.hand.kept.size
     stakes = {
@@ -149,7 +151,7 @@ def _choose_defence(table: Table, strike: Strike) -> Asking[Defence]:
     lines = (rolls, f"take {margin}, or risk {whole}")
     title, labels = f"{who.short} countered", {defence.value: stakes[defence] for defence in able}
     choice = Defence(
-        (yield from choose(f"{strike.key}.how", title, labels, who=who.short, lines=lines, start=usual.value))
+        (yield from choose(f"{strike.key}.how", title, labels, who=who.short, lines=lines, start=default.value))
     )
     if not choice.rolled:
         return choice
@@ -162,8 +164,8 @@ def _melee_weapons(who: Fighter) -> list[str]:
     return [name for name, weapon in who.sheet.arms.items() if not weapon.ranged] or list(who.sheet.arms)
 
 
-def _weapon_in_hand(table: Table, who: Fighter) -> str:
-    weapons, last = _melee_weapons(who), table.read(FighterState, who).weapon
+def _weapon_in_hand(scene: SetsScene, who: Fighter) -> str:
+    weapons, last = _melee_weapons(who), scene.read(FighterState, who).weapon
     return last if last in weapons else weapons[0]
 
 
@@ -172,39 +174,39 @@ def _defence_skill(who: Fighter, defence: Defence, weapon: str) -> Skill:
     return who.sheet.skill(defence.value) or untrained
 
 
-def _roll_defence(table: Table, title: str, strike: Strike, defence: Defence) -> Asking[Strike]:
+def _roll_defence(scene: SetsScene, title: str, strike: Strike, defence: Defence) -> Asking[Strike]:
     """Return the defender's set as a Strike, in case it turns out to be a counter."""
     who, weapon, label = strike.target, "", _LABELS[defence]
     if defence is Defence.PARRY:
-        in_hand = _weapon_in_hand(table, who)
+        in_hand = _weapon_in_hand(scene, who)
         weapon = yield from assume(f"{strike.key}.weapon", f"{who.short}'s weapon", _melee_weapons(who), in_hand)
     attempt = yield from prepare_roll(
-        table, strike.key, who, label, _defence_skill(who, defence, weapon), strike.striker
+        scene, strike.key, who, label, _defence_skill(who, defence, weapon), strike.striker
     )
-    chances = Reckoning(_defence_odds_line, (attempt.pool, strike.hand.kept, defence, table.rulings.zero_is_best))
+    chances = OddsRequest(_defence_odds_line, (attempt.pool, strike.hand.kept, defence, scene.rulings.zero_is_best))
     roll, _ = yield from throw_attempt(
-        table,
+        scene,
         strike.key,
         attempt,
         title=title,
-        lines=(versus(table, who, f"{label} v", strike.striker),),
-        odds=None if table.is_secret(who) else chances,
+        lines=(versus(scene, who, f"{label} v", strike.striker),),
+        odds=None if scene.is_secret(who) else chances,
         dial=strike.dial,
     )
-    sets = sets_in(roll.dice, table.rulings)
+    sets = sets_in(roll.dice, scene.rulings)
     hand = yield from keep(strike.key, who.short, sets, best_defence(strike.hand, defence, sets))
     return Strike(who, weapon, strike.striker, hand, depth=strike.depth + 1, beaten=strike.hand.kept)
 
 
-def _attack_odds(table: Table, attempt: Attempt, target: Fighter) -> Reckoning | None:
+def _attack_odds(scene: SetsScene, attempt: PreparedRoll, target: Fighter) -> OddsRequest | None:
     """Against the defence that the tray will propose."""
-    _, defence = _defences(table, target)
-    if not defence.rolled or table.is_secret(attempt.who) or table.is_secret(target):
+    _, defence = _defences(scene, target)
+    if not defence.rolled or scene.is_secret(attempt.who) or scene.is_secret(target):
         return None
-    skill = _defence_skill(target, defence, _weapon_in_hand(table, target))
-    skill = _with_last_pursuit(table, target, _LABELS[defence], skill)
-    pool = pool_of(table, target, skill, points(table, target, attempt.who))
-    return Reckoning(_attack_odds_line, (attempt.pool, pool, defence, table.rulings.zero_is_best))
+    skill = _defence_skill(target, defence, _weapon_in_hand(scene, target))
+    skill = _with_last_pursuit(scene, target, _LABELS[defence], skill)
+    pool = pool_of(scene, target, skill, points(scene, target, attempt.who))
+    return OddsRequest(_attack_odds_line, (attempt.pool, pool, defence, scene.rulings.zero_is_best))
 
 
 def _attack_odds_line(attack: Pool, against: Pool, defence: Defence, zero_is_best: bool) -> str:

@@ -7,19 +7,19 @@ from rules.asking import ThrowDisplay, assume, assume_number, choose
 from rules.checks import choose_skill
 from rules.dice import MAX_DICE, Die, Pool, percent
 from rules.party import spelt_as
-from rules.sets.notes import Fighter, Habits, Hurts, Recent, Table
+from rules.sets.notes import Fighter, Habits, Hurts, Recent, SetsScene
 from rules.sets.odds import odds
 from rules.sets.pools import character_pool
 from rules.sets.positioning import points
 from rules.sets.sheets import Skill
-from rules.sets.tasks import Roll, ask_difficulty, difficulty_line, judge, throw_difficulty
-from rules.steps import Asking, Choose, Option, Outcome, Reckoning
+from rules.sets.tasks import ThrownPool, ask_difficulty, difficulty_line, judge, throw_difficulty
+from rules.steps import Asking, Choose, OddsRequest, Option, Outcome
 
 _AVERAGE_DIFFICULTY = 4
 _MAX_RECENT = 12
 
 
-class Attempt(NamedTuple):
+class PreparedRoll(NamedTuple):
     who: Fighter
     name: str  # of the Skill, or of an Attribute used alone
     skill: Skill
@@ -31,34 +31,34 @@ class Attempt(NamedTuple):
         return ", ".join(filter(None, dict.fromkeys((self.name, self.skill.attribute, self.skill.pursuit))))
 
 
-def pool_of(table: Table, who: Fighter, skill: Skill, positioning: int = 0, extra: int = 0) -> Pool:
+def pool_of(scene: SetsScene, who: Fighter, skill: Skill, positioning: int = 0, extra: int = 0) -> Pool:
     """The pool after Impairments, with `extra` dice added or removed."""
-    size = who.sheet.attribute(skill.attribute) + positioning + extra - table.read(Hurts, who).dice_lost
+    size = who.sheet.attribute(skill.attribute) + positioning + extra - scene.read(Hurts, who).dice_lost
     return character_pool(max(1, min(size, MAX_DICE)), skill.rank, pursuit=bool(skill.pursuit))
 
 
-def pool_for(table: Table, key: str, who: Fighter, skill: Skill, positioning: int = 0) -> Asking[Pool]:
+def pool_for(scene: SetsScene, key: str, who: Fighter, skill: Skill, positioning: int = 0) -> Asking[Pool]:
     """Like `pool_of`. The GM may add or remove dice for this one roll."""
     extra = yield from assume_number(f"{key}.extra", f"{who.short}: +/- dice", -20, 20)
-    return pool_of(table, who, skill, positioning, extra)
+    return pool_of(scene, who, skill, positioning, extra)
 
 
-def talents(table: Table, who: Fighter) -> list[str]:
+def talents(scene: SetsScene, who: Fighter) -> list[str]:
     """Their Skills and then their Attributes, in the sheet's order."""
     return list(dict.fromkeys([*who.sheet.skills, *who.sheet.attributes]))
 
 
-def as_last_used(table: Table, who: Fighter, name: str) -> Skill:
+def as_last_used(scene: SetsScene, who: Fighter, name: str) -> Skill:
     """A Skill or an Attribute, with the Attribute and Pursuit of its last check. The Attribute may be unknown."""
     sheet = who.sheet
     skill = sheet.skills.get(name, Skill(0, name))
-    attribute, pursuit = table.read(Habits, who).skills.get(name, (skill.attribute, skill.pursuit))
+    attribute, pursuit = scene.read(Habits, who).skills.get(name, (skill.attribute, skill.pursuit))
     known = spelt_as(attribute, sheet.attributes) or spelt_as(skill.attribute, sheet.attributes)
     return Skill(skill.rank, known or "", spelt_as(pursuit, sheet.pursuits) or "")
 
 
-def remember(table: Table, who: Fighter, name: str, skill: Skill) -> None:
-    table.write(Habits, who, skills={**table.read(Habits, who).skills, name: (skill.attribute, skill.pursuit)})
+def remember(scene: SetsScene, who: Fighter, name: str, skill: Skill) -> None:
+    scene.write(Habits, who, skills={**scene.read(Habits, who).skills, name: (skill.attribute, skill.pursuit)})
 
 
 def assume_pursuit(key: str, title: str, who: Fighter, default: str) -> Asking[str]:
@@ -66,33 +66,35 @@ def assume_pursuit(key: str, title: str, who: Fighter, default: str) -> Asking[s
     return assume(key, f"{title}: Pursuit", pursuits, spelt_as(default, pursuits) or "")
 
 
-def _ask_skill(table: Table, key: str, who: Fighter, name: str = "") -> Asking[tuple[str, Skill]]:
+def _ask_skill(scene: SetsScene, key: str, who: Fighter, name: str = "") -> Asking[tuple[str, Skill]]:
     if not name:
-        labels = {each: each for each in talents(table, who)}
+        labels = {each: each for each in talents(scene, who)}
         name = yield from choose_skill(f"{key}.skill", f"{who.short} uses", labels, len(who.sheet.skills))
-    skill, place = as_last_used(table, who, name), f"{key}.{who.id}.{name}"
+    skill, place = as_last_used(scene, who, name), f"{key}.{who.id}.{name}"
     attribute = skill.attribute
     if name in who.sheet.skills:
         asked = (f"{place}.attribute", f"{name}: Attribute", who.sheet.attributes.keys())
         attribute = yield from assume(*asked, attribute) if attribute else choose(*asked)
     skill = Skill(skill.rank, attribute, (yield from assume_pursuit(f"{place}.pursuit", name, who, skill.pursuit)))
-    remember(table, who, name, skill)
+    remember(scene, who, name, skill)
     return name, skill
 
 
 def prepare(
-    table: Table, key: str, who: Fighter, name: str = "", positioning: int = 0, *, pursuits_count: bool = True
-) -> Asking[Attempt]:
-    name, skill = yield from _ask_skill(table, key, who, name)
+    scene: SetsScene, key: str, who: Fighter, name: str = "", positioning: int = 0, *, pursuits_count: bool = True
+) -> Asking[PreparedRoll]:
+    name, skill = yield from _ask_skill(scene, key, who, name)
     skill = skill if pursuits_count else replace(skill, pursuit="")
-    return Attempt(who, name, skill, (yield from pool_for(table, key, who, skill, positioning)), pursuits_count)
+    return PreparedRoll(who, name, skill, (yield from pool_for(scene, key, who, skill, positioning)), pursuits_count)
 
 
-def throw_attempt(table: Table, key: str, attempt: Attempt, **how: Unpack[ThrowDisplay]) -> Asking[tuple[Roll, str]]:
+def throw_attempt(
+    scene: SetsScene, key: str, attempt: PreparedRoll, **how: Unpack[ThrowDisplay]
+) -> Asking[tuple[ThrownPool, str]]:
     """Return the roll, and its Pursuit if any. Throwing d8s in place of the d10s asks the GM for a Pursuit."""
     who, pool, pursuit = attempt.who, attempt.pool, attempt.skill.pursuit
     as_pursuit = (Pool(d6=pool.d6, d8=pool.d10),) if pool.d10 and who.sheet.pursuits and attempt.pursuits_count else ()
-    dice: tuple[Die, ...] = yield from table.throw(who, key, pool, alternatives=as_pursuit, **how)
+    dice: tuple[Die, ...] = yield from scene.throw(who, key, pool, alternatives=as_pursuit, **how)
     if Pool.of(die.sides for die in dice) in as_pursuit:
         pursuit = yield Choose(
             key=f"{key}.as-pursuit",
@@ -100,7 +102,7 @@ def throw_attempt(table: Table, key: str, attempt: Attempt, **how: Unpack[ThrowD
             lines=("As which Pursuit?", "BACK to throw d10s"),
             options=tuple(Option(each, each) for each in who.sheet.pursuits),
         )
-    return Roll(key, who.short, dice, who.name), pursuit
+    return ThrownPool(key, who.short, dice, who.name), pursuit
 
 
 def odds_line(first: Pool, second: Pool, zero_is_best: bool, who: str) -> str:
@@ -108,24 +110,26 @@ def odds_line(first: Pool, second: Pool, zero_is_best: bool, who: str) -> str:
     return f"{who} wins {chance}" if who else f"wins {chance} v {second}"
 
 
-def check_options(table: Table, attempt: Attempt, difficulty: int) -> ThrowDisplay:
+def check_options(scene: SetsScene, attempt: PreparedRoll, difficulty: int) -> ThrowDisplay:
     """What the screen shows while it waits for a throw against a difficulty."""
     against = Pool(d8=difficulty or _AVERAGE_DIFFICULTY)
-    chances = Reckoning(odds_line, (attempt.pool, against, table.rulings.zero_is_best, ""))
+    chances = OddsRequest(odds_line, (attempt.pool, against, scene.rulings.zero_is_best, ""))
     return {
         "title": "Check",
         "lines": (attempt.line, difficulty_line(difficulty)),
-        "odds": None if table.is_secret(attempt.who) else chances,
+        "odds": None if scene.is_secret(attempt.who) else chances,
         "dial": "difficulty",
     }
 
 
-def against_difficulty(table: Table, attempt: Attempt, usual: int = 0, **how: Unpack[ThrowDisplay]) -> Asking[Outcome]:
-    difficulty = yield from ask_difficulty(usual)
-    shown: ThrowDisplay = {**check_options(table, attempt, difficulty), **how}
-    first, pursuit = yield from throw_attempt(table, "first", attempt, **shown)
+def against_difficulty(
+    scene: SetsScene, attempt: PreparedRoll, default: int = 0, **how: Unpack[ThrowDisplay]
+) -> Asking[Outcome]:
+    difficulty = yield from ask_difficulty(default)
+    shown: ThrowDisplay = {**check_options(scene, attempt, difficulty), **how}
+    first, pursuit = yield from throw_attempt(scene, "first", attempt, **shown)
     second = yield from throw_difficulty(attempt.name, difficulty)
-    outcome = yield from judge("check", attempt.name, first, second, table.rulings)
+    outcome = yield from judge("check", attempt.name, first, second, scene.rulings)
     details = {
         "who": attempt.who.id,
         "skill": attempt.name,
@@ -136,40 +140,42 @@ def against_difficulty(table: Table, attempt: Attempt, usual: int = 0, **how: Un
     return replace(outcome, summary=f"{attempt.name}: {outcome.summary}", record={**outcome.record, **details})
 
 
-def recent_checks(table: Table) -> list[tuple[Fighter, str]]:
+def recent_checks(scene: SetsScene) -> list[tuple[Fighter, str]]:
     """The latest checks that the party file still allows, newest first."""
-    known = [(table.person(key), name) for key, name in table.read(Recent).checks if key in table.party.sheets]
-    return [(who, name) for who, name in known if name in talents(table, who) and not table.is_hidden(who)]
+    known = [(scene.person(key), name) for key, name in scene.read(Recent).checks if key in scene.party.sheets]
+    return [(who, name) for who, name in known if name in talents(scene, who) and not scene.is_hidden(who)]
 
 
-def check(table: Table, who: Fighter | None = None, name: str = "") -> Asking[Outcome]:
-    who = who or (yield from table.pick("who", "Who?", table.anyone))
+def check(scene: SetsScene, who: Fighter | None = None, name: str = "") -> Asking[Outcome]:
+    who = who or (yield from scene.pick("who", "Who?", scene.anyone))
     if not name:
         # Each line shows its pool, so the player can throw without an OK.
-        skills = {each: as_last_used(table, who, each) for each in talents(table, who)}
-        labels = {each: f"{each} {pool_of(table, who, s)}" if s.attribute else each for each, s in skills.items()}
+        skills = {each: as_last_used(scene, who, each) for each in talents(scene, who)}
+        labels = {each: f"{each} {pool_of(scene, who, s)}" if s.attribute else each for each, s in skills.items()}
         name = yield from choose_skill("first.skill", f"{who.short} uses", labels, len(who.sheet.skills))
-    attempt = yield from prepare(table, "first", who, name)
-    made = dict.fromkeys([(who.id, attempt.name), *table.read(Recent).checks])
-    table.write(Recent, checks=tuple(made)[:_MAX_RECENT])
-    return (yield from against_difficulty(table, attempt))
+    attempt = yield from prepare(scene, "first", who, name)
+    made = dict.fromkeys([(who.id, attempt.name), *scene.read(Recent).checks])
+    scene.write(Recent, checks=tuple(made)[:_MAX_RECENT])
+    return (yield from against_difficulty(scene, attempt))
 
 
-def opposed_test(table: Table) -> Asking[Outcome]:
-    who = yield from table.pick("who", "Who?", table.anyone)
-    name, skill = yield from _ask_skill(table, "first", who)
-    rival = yield from table.pick("rival", "Against whom?", [each for each in table.anyone if each is not who])
-    first = Attempt(who, name, skill, (yield from pool_for(table, "first", who, skill, points(table, who, rival))))
-    second = yield from prepare(table, "second", rival, positioning=points(table, rival, who))
-    secret = table.is_secret(who) or table.is_secret(rival)
-    chances = None if secret else Reckoning(odds_line, (first.pool, second.pool, table.rulings.zero_is_best, who.short))
+def opposed_test(scene: SetsScene) -> Asking[Outcome]:
+    who = yield from scene.pick("who", "Who?", scene.anyone)
+    name, skill = yield from _ask_skill(scene, "first", who)
+    rival = yield from scene.pick("rival", "Against whom?", [each for each in scene.anyone if each is not who])
+    first = PreparedRoll(who, name, skill, (yield from pool_for(scene, "first", who, skill, points(scene, who, rival))))
+    second = yield from prepare(scene, "second", rival, positioning=points(scene, rival, who))
+    secret = scene.is_secret(who) or scene.is_secret(rival)
+    chances = (
+        None if secret else OddsRequest(odds_line, (first.pool, second.pool, scene.rulings.zero_is_best, who.short))
+    )
     rolls = []
     for key, attempt, other in (("first", first, rival), ("second", second, who)):
-        held = points(table, attempt.who, other)
+        held = points(scene, attempt.who, other)
         lines = (attempt.line + f", Pos {held}" * bool(held),)
-        roll, _ = yield from throw_attempt(table, key, attempt, title="Opposed test", lines=lines, odds=chances)
+        roll, _ = yield from throw_attempt(scene, key, attempt, title="Opposed test", lines=lines, odds=chances)
         rolls.append(roll)
-    outcome = yield from judge("opposed", "Opposed test", rolls[0], rolls[1], table.rulings)
+    outcome = yield from judge("opposed", "Opposed test", rolls[0], rolls[1], scene.rulings)
     details = {"who": who.id, "skill": first.name, "rival": rival.id, "rival_skill": second.name}
     summary = f"{first.name} v {second.name}: {outcome.summary}"
     return replace(outcome, summary=summary, record={**outcome.record, **details})

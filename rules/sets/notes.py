@@ -9,7 +9,7 @@ from rules.scene import Note, Person, Scene
 from rules.sets.rulings import Rulings
 from rules.sets.sheets import Character
 
-Table: TypeAlias = Scene[Character, Rulings]
+SetsScene: TypeAlias = Scene[Character, Rulings]
 Fighter: TypeAlias = Person[Character]
 
 ARMS, LEGS = ("left arm", "right arm"), ("left leg", "right leg")

@@ -3,7 +3,6 @@
 from rules.dice import Pool, RulesError
 
 MAX_POSITIONING = 3
-MOST_POSITIONING = MAX_POSITIONING  # the released name
 
 
 def character_pool(

@@ -7,9 +7,9 @@ from rules.asking import assume, assume_number
 from rules.dice import MAX_DICE, Die, Pool
 from rules.scene import names
 from rules.sets.contest import Hand, Set, compare, explain, sets_of
-from rules.sets.notes import Table
+from rules.sets.notes import SetsScene
 from rules.sets.rulings import Rulings
-from rules.steps import Asking, KeepSet, Option, Outcome, Roller, ThrowPool, kept_key
+from rules.steps import Asking, KeepSet, Option, Outcome, Roller, Seat, ThrowPool, kept_key
 
 _SEATS = {f"Player {seat}": f"Player {seat}" for seat in range(1, 7)}
 
@@ -28,7 +28,7 @@ def keep(pool_key: str, who: str, sets: Sequence[Set], proposed: Set | None = No
 
 
 @dataclass(frozen=True)
-class Roll:
+class ThrownPool:
     key: str
     who: str  # for the OLED
     dice: tuple[Die, ...]
@@ -39,7 +39,7 @@ class Roll:
         return self.name or self.who
 
 
-def judge(kind: str, title: str, first: Roll, second: Roll, rulings: Rulings) -> Asking[Outcome]:
+def judge(kind: str, title: str, first: ThrownPool, second: ThrownPool, rulings: Rulings) -> Asking[Outcome]:
     ours = yield from keep(first.key, first.who, sets_in(first.dice, rulings))
     theirs = yield from keep(second.key, second.who, sets_in(second.dice, rulings))
     verdict = compare(ours, theirs)
@@ -59,34 +59,34 @@ def judge(kind: str, title: str, first: Roll, second: Roll, rulings: Rulings) ->
     )
 
 
-def ask_difficulty(usual: int = 0) -> Asking[int]:
-    return assume_number("difficulty", "Difficulty", 0, MAX_DICE, usual, lines=("0 is as many d8s as the GM throws",))
+def ask_difficulty(default: int = 0) -> Asking[int]:
+    return assume_number("difficulty", "Difficulty", 0, MAX_DICE, default, lines=("0 is as many d8s as the GM throws",))
 
 
 def difficulty_line(difficulty: int) -> str:
     return f"Difficulty {difficulty or 'as thrown'}"
 
 
-def throw_difficulty(title: str, difficulty: int, *, swappable: bool = False) -> Asking[Roll]:
+def throw_difficulty(title: str, difficulty: int, *, swappable: bool = False) -> Asking[ThrownPool]:
     dice: tuple[Die, ...] = yield ThrowPool(
         key="second",
         title=title,
         pool=Pool(d8=difficulty) if difficulty else None,
         prompt=f"GM: {difficulty}d8" if difficulty else "GM: throw",
         lines=(difficulty_line(difficulty),),
-        usual=8,
+        default_shape=8,
         roller=Roller.EITHER if difficulty else Roller.HAND,
         dial="difficulty",
         swappable=swappable,
     )
-    return Roll("second", "GM", dice)
+    return ThrownPool("second", Seat.GM, dice)
 
 
-def quick_check(table: Table) -> Asking[Outcome]:
+def quick_check(scene: SetsScene) -> Asking[Outcome]:
     """Needs no set-up: the first throw is the player's, and the second says what kind of test it is."""
-    people = names(table.present) or _SEATS
+    people = names(scene.present) or _SEATS
     player = yield from assume("who", "Whose roll", {"": "Player", **people})
-    short, name = _names_of(table, player or "Player")
+    short, name = _names_of(scene, player or "Player")
     difficulty = yield from ask_difficulty()
     dice: tuple[Die, ...] = yield ThrowPool(
         key="first",
@@ -94,26 +94,27 @@ def quick_check(table: Table) -> Asking[Outcome]:
         who=short,
         whose=player,
         prompt="Throw",
+        default_shape=10,
         lines=(f"{short} first", difficulty_line(difficulty)),
         dial="difficulty",
         swappable=True,
     )
-    first = Roll("first", short, dice, name)
+    first = ThrownPool("first", short, dice, name)
     second = yield from throw_difficulty("Quick check", difficulty, swappable=True)
     if difficulty or all(die.sides == 8 for die in second.dice):
-        outcome = yield from judge("check", "Check", first, second, table.rulings)
+        outcome = yield from judge("check", "Check", first, second, scene.rulings)
         return replace(outcome, record={**outcome.record, "who": player or None, "difficulty": len(second.dice)})
     others = {key: label for key, label in people.items() if key != player}
     rival = yield from assume("rival", "Who is the rival", {"": "Rival", **others})
-    short, name = _names_of(table, rival or "Rival")
+    short, name = _names_of(scene, rival or "Rival")
     outcome = yield from judge(
-        "opposed", "Opposed test", first, Roll("second", short, second.dice, name), table.rulings
+        "opposed", "Opposed test", first, ThrownPool("second", short, second.dice, name), scene.rulings
     )
     details = {"who": player or None, "difficulty": None, "rival": rival or None}
     return replace(outcome, record={**outcome.record, **details}, throwers={"second": (rival, name)})
 
 
-def _names_of(table: Table, key: str) -> tuple[str, str]:
+def _names_of(scene: SetsScene, key: str) -> tuple[str, str]:
     """The short name and the full one. A seat at the table is its own name."""
-    person = table.find(key)
+    person = scene.find(key)
     return (person.short, person.name) if person else (key, key)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.asking import assume_whether, choose
-from rules.sets.notes import Fighter, Hurts, Table
+from rules.sets.notes import Fighter, Hurts, SetsScene
 from rules.sets.wounds import Harm, Wound, fatal_trauma, harm, inflict
 from rules.steps import Asking, Outcome
 
@@ -11,30 +11,30 @@ _MAX_TITLE = 20  # characters that fit in the OLED's title bar, beside the count
 
 
 def land_hit(
-    table: Table, striker: Fighter, weapon: str, victim: Fighter, hit: int, *, on_limb: bool = False
+    scene: SetsScene, striker: Fighter, weapon: str, victim: Fighter, hit: int, *, on_limb: bool = False
 ) -> Asking[Outcome]:
-    hurts, strength, arm = table.read(Hurts, victim), victim.sheet.attribute("Strength"), striker.sheet.arms[weapon]
+    hurts, strength, arm = scene.read(Hurts, victim), victim.sheet.attribute("Strength"), striker.sheet.arms[weapon]
     damage = hit * arm.rating
     result, killed = harm(damage, hurts.trauma, strength, sacrifice=on_limb), False
     sums = f"{hit} x Damage Rating {arm.rating} is {damage}."
     looked_up = f"With Trauma {hurts.trauma} that is {damage + hurts.trauma}, at Strength {strength}: {result.wound}."
     why = (
-        table.unless_secret(striker, sums),
-        table.unless_secret(victim, table.unless_secret(striker, looked_up)) if damage else "",
+        scene.unless_secret(striker, sums),
+        scene.unless_secret(victim, scene.unless_secret(striker, looked_up)) if damage else "",
     )
     limb = (yield from choose("limb", "Which limb?", hurts.limbs, who=victim.short)) if on_limb else ""
     if result.wound is Wound.KILLING:
-        result, killed = yield from _killing_wound(table, striker, victim)
+        result, killed = yield from _killing_wound(scene, striker, victim)
     lost = on_limb and result.wound is Wound.MAIMING
     if on_limb and result.wound is Wound.DISABLING:
         lost = yield from assume_whether("disabled", "Limb out of use")
     if result.wound:
         entry = ", ".join(filter(None, (str(result.wound), arm.category, limb)))[:64]
         wounds, limbs_out = (*hurts.wounds, entry)[-50:], (*hurts.limbs_out, *[limb] * lost)
-        table.write(Hurts, victim, trauma=result.trauma, killed=killed, wounds=wounds, limbs_out=limbs_out)
+        scene.write(Hurts, victim, trauma=result.trauma, killed=killed, wounds=wounds, limbs_out=limbs_out)
     dead = killed or result.dead
     wound = f"{result.wound} wound" if result.wound else "no harm"
-    trauma = table.unless_secret(victim, f"Trauma {result.trauma}/{fatal_trauma(strength)}")
+    trauma = scene.unless_secret(victim, f"Trauma {result.trauma}/{fatal_trauma(strength)}")
     effects = filter(None, (wound, limb and f"{limb}{' out of use' * lost}", trauma, "dead" * dead))
     return Outcome(
         kind="attack",
@@ -62,12 +62,12 @@ def hit_title(kind: str, hit: int, striker: Fighter) -> str:
     return title if len(title) <= _MAX_TITLE else f"{kind} {hit} {striker.short}"
 
 
-def _killing_wound(table: Table, striker: Fighter, victim: Fighter) -> Asking[tuple[Harm, bool]]:
+def _killing_wound(scene: SetsScene, striker: Fighter, victim: Fighter) -> Asking[tuple[Harm, bool]]:
     """Mercy can still kill through Trauma, so each choice says where it ends."""
-    trauma, strength = table.read(Hurts, victim).trauma, victim.sheet.attribute("Strength")
+    trauma, strength = scene.read(Hurts, victim).trauma, victim.sheet.attribute("Strength")
     ends = {str(wound): inflict(wound, trauma, strength) for wound in reversed(Wound)}
     labels = {
-        name: f"{name.capitalize()}: {table.unless_secret(victim, f'{end.trauma}, ')}{'dies' if end.dead else 'lives'}"
+        name: f"{name.capitalize()}: {scene.unless_secret(victim, f'{end.trauma}, ')}{'dies' if end.dead else 'lives'}"
         for name, end in ends.items()
     }
     lines = (f"{striker.short}'s choice",)
@@ -95,6 +95,3 @@ def with_opening(outcome: Outcome, opening: str, why: tuple[str, ...], **record:
     return replace(
         outcome, summary=f"{opening}; {outcome.summary}", why=why + outcome.why, record={**record, **outcome.record}
     )
-
-
-retold = with_opening  # the released name

@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 from rules.asking import choose
-from rules.base import BaseGame, Offer, announce, plain_roll
+from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.dice import Pool
 from rules.expressions import Expression
 from rules.fight.rolloff import roll_for_order, roll_off
 from rules.game import DEAD, Gauge
+from rules.offers import Offer, announce, plain_roll
 from rules.recap import Importance
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.simple import Luck
 from rules.skirmish import sheets
-from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, Rulings, Soldier, Table
+from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, Rulings, SkirmishScene, Soldier
 from rules.skirmish.turn import take_turn
 from rules.steps import Asking, Outcome
 from rules.totals import Checks, luck_of_attempts
@@ -31,28 +32,28 @@ class Skirmish(BaseGame[Character, Rulings]):
     about = "Attack sum less defence sum is the HP lost"
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
-    def quick_roll(self, scene: Table) -> Asking[Outcome]:
+    def quick_roll(self, scene: SkirmishScene) -> Asking[Outcome]:
         return plain_roll()
 
-    def offers(self, scene: Table) -> list[Offer]:
+    def offers(self, scene: SkirmishScene) -> list[Offer]:
         able = [who for who in scene.characters if sheets.points_to_spend(scene, who) > 0]
         offers = [Offer("train", "Spend a skill point", partial(_train, scene, able))] if able else []
         if (conscious := self._conscious(scene))[1:]:
             offers.append(Offer("group", "Group check", partial(_checks(scene).by_group, conscious), rare=True))
         return offers
 
-    def shortcut_offers(self, scene: Table) -> list[Offer]:
+    def shortcut_offers(self, scene: SkirmishScene) -> list[Offer]:
         checks, conscious = _checks(scene), self._conscious(scene)
         return check_shortcuts(scene, checks.by_one, partial(checks.by_group, conscious) if conscious else None)
 
-    def _conscious(self, scene: Table) -> list[Soldier]:
+    def _conscious(self, scene: SkirmishScene) -> list[Soldier]:
         return [who for who in scene.characters if sheets.hp(scene, who) and not self.fallen(scene, who)]
 
-    def rank(self, scene: Table, person: Soldier) -> tuple[Any, ...]:
+    def rank(self, scene: SkirmishScene, person: Soldier) -> tuple[Any, ...]:
         first, *again = scene.read(FighterState, person).rolloff or (0,)
         return -first - person.sheet.speed, -person.sheet.speed, [-face for face in again]
 
-    def settle_order(self, scene: Table) -> Asking[None]:
+    def settle_order(self, scene: SkirmishScene) -> Asking[None]:
         for who in self.in_play(scene):
             if not scene.read(FighterState, who).rolloff:
                 yield from roll_for_order(scene, who, _D6, "Order", "Plus Speed; highest first")
@@ -60,13 +61,13 @@ class Skirmish(BaseGame[Character, Rulings]):
             scene, self.in_play(scene), lambda who: self.rank(scene, who)[:2], _D6, "Highest goes first"
         )
 
-    def turn(self, scene: Table, actor: Soldier) -> Asking[Outcome]:
+    def turn(self, scene: SkirmishScene, actor: Soldier) -> Asking[Outcome]:
         return take_turn(scene, actor, self.others(scene, actor))
 
-    def fallen(self, scene: Table, person: Soldier) -> str:
+    def fallen(self, scene: SkirmishScene, person: Soldier) -> str:
         return DEAD if scene.read(Hurts, person).dead else ""
 
-    def condition(self, scene: Table, person: Soldier) -> str:
+    def condition(self, scene: SkirmishScene, person: Soldier) -> str:
         hp = sheets.hp(scene, person)
         return f"HP {hp}/{sheets.full_hp(scene, person)}" if hp else "unconscious"
 
@@ -80,7 +81,7 @@ class Skirmish(BaseGame[Character, Rulings]):
             return Importance.HOUSEKEEPING
         return Importance.NOTABLE if fact.get("hp") == 0 else super().importance(fact)
 
-    def on_end(self, scene: Table) -> str:
+    def on_end(self, scene: SkirmishScene) -> str:
         dead = [who for who in scene.fighters if who.foe and self.fallen(scene, who)]
         conscious = [who for who in self.in_play(scene) if not who.npc and sheets.hp(scene, who)]
         if not (dead and conscious):
@@ -93,7 +94,7 @@ class Skirmish(BaseGame[Character, Rulings]):
                 levels.append(f"{who.name} is level {level}")
         return ", ".join([f"{share} experience each", *levels])
 
-    def controls(self, scene: Table, person: Soldier) -> list[Control]:
+    def controls(self, scene: SkirmishScene, person: Soldier) -> list[Control]:
         full = sheets.full_hp(scene, person)
         health = Gauge("hp", "HP", sheets.hp(scene, person), high=full)
         ammunition = [
@@ -111,19 +112,19 @@ class Skirmish(BaseGame[Character, Rulings]):
         ]
 
 
-def _checks(table: Table) -> Checks[Character]:
+def _checks(scene: SkirmishScene) -> Checks[Character]:
     """The game has no checks of its own. These are a d6 plus an attribute, as the roll for the order is."""
     return Checks(
-        table, _ATTRIBUTES, lambda who, name: Expression((6,), getattr(who.sheet, name.lower())), _DEFAULT_TARGET
+        scene, _ATTRIBUTES, lambda who, name: Expression((6,), getattr(who.sheet, name.lower())), _DEFAULT_TARGET
     )
 
 
-def _train(table: Table, able: list[Soldier]) -> Asking[Outcome]:
-    who = yield from table.pick("who", "Who trains?", able)
+def _train(scene: SkirmishScene, able: list[Soldier]) -> Asking[Outcome]:
+    who = yield from scene.pick("who", "Who trains?", able)
     name = yield from choose(
-        "skill", "Skill", {name: f"{name} {sheets.skill(table, who, name) + 1}" for name in SKILLS}
+        "skill", "Skill", {name: f"{name} {sheets.skill(scene, who, name) + 1}" for name in SKILLS}
     )
-    table.write(Career, who, trained=(*table.read(Career, who).trained, name))
+    scene.write(Career, who, trained=(*scene.read(Career, who).trained, name))
     return announce(
-        "growth", who.short, name.upper(), f"{who.name} has {name} {sheets.skill(table, who, name)}", who=who.id
+        "growth", who.short, name.upper(), f"{who.name} has {name} {sheets.skill(scene, who, name)}", who=who.id
     )

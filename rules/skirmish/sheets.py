@@ -87,7 +87,7 @@ class Kit(Note):
     fired: Mapping[str, int] = field(default_factory=dict)  # by gun, since it was loaded
 
 
-Table: TypeAlias = Scene[Character, Rulings]
+SkirmishScene: TypeAlias = Scene[Character, Rulings]
 Soldier: TypeAlias = Person[Character]
 
 
@@ -101,50 +101,52 @@ def skill_points(level: int) -> int:
     return (level + 1) // 2 if level > 1 else 0
 
 
-def level_of(table: Table, who: Soldier) -> int:
-    return level_at(who.sheet.experience + table.read(Career, who).earned)
+def level_of(scene: SkirmishScene, who: Soldier) -> int:
+    return level_at(who.sheet.experience + scene.read(Career, who).earned)
 
 
-def points_to_spend(table: Table, who: Soldier) -> int:
-    gained = skill_points(level_of(table, who)) - skill_points(level_at(who.sheet.experience))
-    return gained - len(table.read(Career, who).trained)
+def points_to_spend(scene: SkirmishScene, who: Soldier) -> int:
+    gained = skill_points(level_of(scene, who)) - skill_points(level_at(who.sheet.experience))
+    return gained - len(scene.read(Career, who).trained)
 
 
-def full_hp(table: Table, who: Soldier) -> int:
-    return who.sheet.hp + level_of(table, who) - 1
+def full_hp(scene: SkirmishScene, who: Soldier) -> int:
+    return who.sheet.hp + level_of(scene, who) - 1
 
 
-def hp(table: Table, who: Soldier) -> int:
-    return max(0, full_hp(table, who) - table.read(Hurts, who).lost)
+def hp(scene: SkirmishScene, who: Soldier) -> int:
+    return max(0, full_hp(scene, who) - scene.read(Hurts, who).lost)
 
 
-def shots(table: Table, who: Soldier, gun: str) -> int:
+def shots(scene: SkirmishScene, who: Soldier, gun: str) -> int:
     """Those left in the gun."""
-    return max(0, who.sheet.guns[gun].ammunition - table.read(Kit, who).fired.get(gun, 0))
+    return max(0, who.sheet.guns[gun].ammunition - scene.read(Kit, who).fired.get(gun, 0))
 
 
-def set_shots(table: Table, who: Soldier, gun: str, left: int) -> None:
-    table.write(Kit, who, fired={**table.read(Kit, who).fired, gun: who.sheet.guns[gun].ammunition - left})
+def set_shots(scene: SkirmishScene, who: Soldier, gun: str, left: int) -> None:
+    scene.write(Kit, who, fired={**scene.read(Kit, who).fired, gun: who.sheet.guns[gun].ammunition - left})
 
 
-def skill(table: Table, who: Soldier, name: str) -> int:
+def skill(scene: SkirmishScene, who: Soldier, name: str) -> int:
     written = who.sheet.skills.get(spelt_as(name, who.sheet.skills) or name, 0)
-    return written + table.read(Career, who).trained.count(name)
+    return written + scene.read(Career, who).trained.count(name)
 
 
-def attack_sum(table: Table, who: Soldier, weapon: Weapon) -> Expression:
-    name = table.rulings.blade_attack_skill if weapon.kind == "blade" else weapon.kind
-    return _sum(table, who, _ATTACK[weapon.kind], name, weapon)
+def attack_sum(scene: SkirmishScene, who: Soldier, weapon: Weapon) -> Expression:
+    name = scene.rulings.blade_attack_skill if weapon.kind == "blade" else weapon.kind
+    return _sum(scene, who, _ATTACK[weapon.kind], name, weapon)
 
 
-def defence_sum(table: Table, who: Soldier, weapon: Weapon, against: Weapon) -> Expression:
+def defence_sum(scene: SkirmishScene, who: Soldier, weapon: Weapon, against: Weapon) -> Expression:
     """The defender's own weapon picks the row. A gun on either side leaves only the hand's."""
     weapon = Weapon("hand") if "gun" in (weapon.kind, against.kind) else weapon
-    return _sum(table, who, _DEFENCE[weapon.kind], weapon.kind, weapon)
+    return _sum(scene, who, _DEFENCE[weapon.kind], weapon.kind, weapon)
 
 
-def _sum(table: Table, who: Soldier, attributes: tuple[str, ...], skill_name: str, weapon: Weapon) -> Expression:
-    level, dice = level_of(table, who), parse_expression(weapon.dice)
+def _sum(
+    scene: SkirmishScene, who: Soldier, attributes: tuple[str, ...], skill_name: str, weapon: Weapon
+) -> Expression:
+    level, dice = level_of(scene, who), parse_expression(weapon.dice)
     least = 20 if level >= 20 else 10 if level >= 10 else 0
-    plus = sum(getattr(who.sheet, name) for name in attributes) + skill(table, who, skill_name)
+    plus = sum(getattr(who.sheet, name) for name in attributes) + skill(scene, who, skill_name)
     return Expression(tuple(max(sides, least) for sides in dice.dice), dice.plus + plus)
