@@ -40,6 +40,7 @@ class ThrowOptions(ThrowDisplay, total=False):
     alternatives: tuple[Pool, ...]
     shapes: tuple[int, ...]
     default_shape: int
+    face_names: tuple[str, ...]
     roller: Roller
     exact: bool
     aside: bool

@@ -11,6 +11,7 @@ from rules.asking import ChooseOptions, ThrowOptions, assume, choose
 from rules.dice import Die, Pool
 from rules.party import MAX_SHORT_NAME_LENGTH, Party, S
 from rules.steps import Asking, Choose, Notes, Option, Roller, ThrowPool
+from rules.viewer import GM, TABLE, Viewer
 
 R = TypeVar("R")
 
@@ -48,6 +49,14 @@ class Revealed(Note):
     """The templates that the party file hides and the GM has since revealed."""
 
     KEY = "revealed"
+    templates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RecentNpcs(Note):
+    """The templates that were last brought into fights, newest first."""
+
+    KEY = "recent-npcs"
     templates: tuple[str, ...] = ()
 
 
@@ -92,9 +101,11 @@ def _lists_to_tuples(value: Any) -> Any:
 
 
 class Scene(Generic[S, R]):
-    def __init__(self, party: Party[S], rulings: R, notes: Notes, *, for_gm: bool = False) -> None:
-        """With `for_gm`, no figure is secret."""
-        self.party, self.rulings, self._notes, self._for_gm = party, rulings, notes, for_gm
+    def __init__(
+        self, party: Party[S], rulings: R, notes: Notes, viewer: Viewer = TABLE, *, for_gm: bool = False
+    ) -> None:
+        """Text is worded for `viewer`. For the GM, no figure is secret."""
+        self.party, self.rulings, self._notes, self._viewer = party, rulings, notes, GM if for_gm else viewer
         self._written: dict[str, Any] = {}
         self._read: dict[str, Any] = {}
         self._people: dict[str, Person[S]] = {}
@@ -196,7 +207,7 @@ class Scene(Generic[S, R]):
 
     def is_secret(self, person: Person[S]) -> bool:
         """Whether the figures on this person's sheet are for the GM alone."""
-        return person.npc and not self._for_gm and (self.read(NpcSettings).secret_npcs or self.is_hidden(person))
+        return person.npc and self._viewer != GM and (self.read(NpcSettings).secret_npcs or self.is_hidden(person))
 
     def unless_secret(self, person: Person[S], text: str, otherwise: str = "") -> str:
         """Return `text`, which reveals a figure from a sheet, or `otherwise` if that sheet is secret."""

@@ -14,6 +14,7 @@ from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rules.dice import SHAPES, Die, Pool
+from rules.viewer import GM_NAME, TABLE, Viewer
 
 T = TypeVar("T")
 Notes: TypeAlias = Mapping[str, Any]  # what has happened to the table so far, as JSON values
@@ -24,12 +25,14 @@ class Option:
     id: str
     label: str
     confirms: bool = False  # picking it also confirms the outcome, if the action asks nothing more
+    for_gm: bool = False  # it answers for others too, so a player is not offered it
+    last: bool = False  # in the menu, listed at the end, where UP reaches it first
 
 
 class Seat(StrEnum):
     """Whom a step asks when it asks nobody with a sheet. The value is the label on screen."""
 
-    GM = "GM"
+    GM = GM_NAME
     PLAYER = "Player"
 
 
@@ -106,6 +109,7 @@ class ThrowPool(_Step):
     pool: Pool | None = None
     alternatives: tuple[Pool, ...] = ()  # accepted in place of `pool`, such as the dice that make a d12
     shapes: tuple[int, ...] = SHAPES  # those allowed when there is no `pool`; any other die is pointed out
+    face_names: tuple[str, ...] = ()  # the named faces that it accepts, such as those of Fudge dice
     odds: OddsRequest | None = None
     prompt: str = ""  # in place of "Throw" and the pool
     default_shape: int = 6  # the likeliest one, where there is no `pool`
@@ -157,6 +161,9 @@ class Outcome:
     headline: str
     lines: tuple[str, ...] = ()
     summary: str  # one line, for the history; the whole table sees it
+    gm_summary: str = ""  # the GM's fuller wording, if the summary leaves out secret figures
+    audience: Viewer = TABLE  # who is told of it once it is confirmed
+    reveals: bool = False  # it names something hidden, so it is for the GM alone until it is confirmed
     why: tuple[str, ...] = ()
     record: Mapping[str, Any] = field(default_factory=dict)
     changes: Notes = field(default_factory=dict)  # None deletes a note
@@ -166,6 +173,7 @@ class Outcome:
     reroll: bool = False  # the GM may have it all thrown again
     can_wait: bool = False  # play may go on before it is confirmed
     ignores_dice: bool = False  # a throw made from habit is told "No dice needed", not kept for the next action
+    spare: tuple[Pool, ...] = ()  # a throw of exactly one of these is told "No dice needed"
     rows: tuple[DiceRow, ...] = ()  # shown in place of the pools as they were thrown
     dial: str = ""  # the key of an assumed number that UP and DOWN change on the verdict
     follow_up: str = ""  # the key of an assumed step that the verdict offers before all else, such as an injury

@@ -8,6 +8,7 @@ from rules.checks import check_shortcuts
 from rules.declaration import checks, declaring, distances, order, rolls
 from rules.declaration.sheets import Character, DeclarationScene, Fighter, Footing, Hurts, Plan, Rulings
 from rules.offers import Offer, plain_roll
+from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.steps import Asking, Outcome
@@ -15,7 +16,7 @@ from rules.steps import Asking, Outcome
 
 class Declaration(BaseGame[Character, Rulings]):
     name = "declaration"
-    about = "Declare by tier, then roll in the reverse order"
+    about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
     def quick_roll(self, scene: DeclarationScene) -> Asking[Outcome]:
@@ -37,9 +38,9 @@ class Declaration(BaseGame[Character, Rulings]):
         everyone = partial(checks.group_check, scene, scene.characters)
         return check_shortcuts(scene, partial(checks.named_check, scene), everyone)
 
-    def _fight_menu(self, scene: DeclarationScene) -> list[Offer]:
+    def fight_offers(self, scene: DeclarationScene) -> list[Offer]:
         """No wound ends a fighter's part by itself, so "Out of action" is needed in every fight and comes first."""
-        return sorted(super()._fight_menu(scene), key=lambda offer: offer.id != "beaten")
+        return sorted(super().fight_offers(scene), key=lambda offer: offer.id != "beaten")
 
     def rank(self, scene: DeclarationScene, person: Fighter) -> tuple[Any, ...]:
         """Those yet to declare, and then the rest in reverse."""

@@ -25,6 +25,7 @@ from rules.event_chart.sheets import (
 from rules.expressions import Expression, parse_expression
 from rules.game import Gauge
 from rules.offers import Offer, plain_roll
+from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.simple import Luck
 from rules.steps import Asking, Outcome
@@ -36,7 +37,7 @@ _DEFAULT_TARGET = 30
 
 class EventChart(BaseGame[Character, Rulings]):
     name = "event-chart"
-    about = "Ratings become dice through the group's own charts"
+    about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
     charts: ClassVar[Mapping[str, ChartKind]] = {
         "event": ChartKind(parse_expression),

@@ -10,6 +10,7 @@ from rules.dice import Die
 from rules.game import Gauge, Group
 from rules.offers import Offer
 from rules.recap import Importance
+from rules.registry import ABOUT
 from rules.roll_under import experience, live_action, powers, trials
 from rules.roll_under.combat import take_turn
 from rules.roll_under.luck import luck_by_pool, luck_of_test
@@ -34,7 +35,7 @@ from rules.steps import Asking, Outcome
 
 class RollUnder(BaseGame[Character, Rulings]):
     name = "roll-under"
-    about = "Add d6s, and stay at or under attribute + skill"
+    about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
     def quick_roll(self, scene: RollUnderScene) -> Asking[Outcome]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rules.asking import assume_number, choose, number
 from rules.roll_under.sheets import Hero, RollUnderScene, attribute, level
 from rules.roll_under.sums import AVERAGE, Result
-from rules.steps import Asking, Outcome
+from rules.steps import Asking, Outcome, Seat
 
 EASIEST = -5  # level of difficulty
 _AVERAGE_TARGET = 12
@@ -57,8 +57,8 @@ class LiveTrial:
 
 def quick_test() -> Asking[Outcome]:
     score = yield from number("score", "Attribute + skill", 1, 200, AVERAGE, lines=("Hold OK for the menu",))
-    trial = yield from attempt("test", "Player", score, "Difficulty", (f"Score {score}",))
-    return trial.outcome("Test", "Player")
+    trial = yield from attempt("test", Seat.PLAYER, score, "Difficulty", (f"Score {score}",))
+    return trial.outcome("Test", Seat.PLAYER)
 
 
 def attempt(key: str, name: str, score: int, label: str, lines: tuple[str, ...], levels: int = 0) -> Asking[LiveTrial]:
@@ -66,7 +66,7 @@ def attempt(key: str, name: str, score: int, label: str, lines: tuple[str, ...],
     levels += yield from assume_number(f"{key}.levels", label, EASIEST, 20)
     target = _AVERAGE_TARGET + _LEVEL * levels
     bid = yield from number(f"{key}.bid", f"{name} bids", 0, _MAX_BID, who=name, lines=(*lines, f"Target {target}"))
-    hand = yield from _show_hands(key, name, "GM")
+    hand = yield from _show_hands(key, name, Seat.GM)
     return LiveTrial(target, score + _SIGNS[hand] * bid, bid, hand)
 
 

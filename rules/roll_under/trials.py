@@ -13,7 +13,7 @@ from rules.party import spelt_as
 from rules.roll_under import live_action
 from rules.roll_under.sheets import ATTRIBUTES, Growth, Hero, RollUnderScene, attribute, level, skills
 from rules.roll_under.sums import AVERAGE, DEFAULT_DICE, Result, chance, judge
-from rules.steps import Asking, Outcome, ThrowPool
+from rules.steps import Asking, Outcome, Seat, ThrowPool
 
 _MAX_DICE = 30
 _UNTRAINED = "Untrained"
@@ -66,7 +66,7 @@ def quick_test() -> Asking[Outcome]:
     dice = yield ThrowPool(
         key="test",
         title="Quick test",
-        who="Player",
+        who=Seat.PLAYER,
         prompt="Throw d6s",
         lines=(f"Target {target}",),
         shapes=(6,),
@@ -74,8 +74,8 @@ def quick_test() -> Asking[Outcome]:
         dial="target",
         alone=True,
     )
-    trial = Trial(target, (yield from _extra_dice("test", "Player", "", dice)))
-    return replace(trial.outcome("Test", "Player"), can_wait=True)
+    trial = Trial(target, (yield from _extra_dice("test", Seat.PLAYER, "", dice)))
+    return replace(trial.outcome("Test", Seat.PLAYER), can_wait=True)
 
 
 def _adjustment(scene: RollUnderScene, key: str, who: Hero, skill: str, stage: str) -> Asking[int]:

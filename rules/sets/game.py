@@ -12,6 +12,7 @@ from rules.fight.rolloff import roll_off
 from rules.game import DEAD, Gauge, Group
 from rules.offers import Offer, announce
 from rules.recap import Importance
+from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.sets import named, positioning
@@ -41,7 +42,7 @@ _IMPAIRMENTS = ("Dazed -1", "In pain -1", "Crippled -2", "Blinded -3", "Limping"
 
 class SetsGame(BaseGame[Character, Rulings]):
     name = "sets"
-    about = "Matching dice form sets; the larger set wins, and low numbers are good"
+    about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
     def quick_roll(self, scene: SetsScene) -> Asking[Outcome]:

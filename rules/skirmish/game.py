@@ -13,6 +13,7 @@ from rules.fight.rolloff import roll_for_order, roll_off
 from rules.game import DEAD, Gauge
 from rules.offers import Offer, announce, plain_roll
 from rules.recap import Importance
+from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.scene import FighterState
 from rules.simple import Luck
@@ -29,7 +30,7 @@ _DEFAULT_TARGET = 7
 
 class Skirmish(BaseGame[Character, Rulings]):
     name = "skirmish"
-    about = "Attack sum less defence sum is the HP lost"
+    about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
 
     def quick_roll(self, scene: SkirmishScene) -> Asking[Outcome]:
@@ -66,6 +67,9 @@ class Skirmish(BaseGame[Character, Rulings]):
 
     def fallen(self, scene: SkirmishScene, person: Soldier) -> str:
         return DEAD if scene.read(Hurts, person).dead else ""
+
+    def is_down(self, scene: SkirmishScene, person: Soldier) -> bool:
+        return not sheets.hp(scene, person) or super().is_down(scene, person)
 
     def condition(self, scene: SkirmishScene, person: Soldier) -> str:
         hp = sheets.hp(scene, person)
