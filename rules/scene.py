@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, TypedDict, TypeVar, Unpack
 from rules.asking import ChooseOptions, ThrowOptions, assume, choose
 from rules.dice import Die, Pool
 from rules.party import MAX_SHORT_NAME_LENGTH, Party, S
-from rules.steps import Asking, Choose, Notes, Option, Roller, ThrowPool
+from rules.steps import Asking, Notes, Roller, ThrowPool
 from rules.viewer import GM, TABLE, Viewer
 
 R = TypeVar("R")
@@ -223,10 +223,7 @@ class Scene(Generic[S, R]):
         labels = names(sorted(people, key=lambda person: person.foe == actor.foe))
         last = self.read(FighterState, actor).target
         default = last if last in labels else self.default_target(actor, people).id
-        options = tuple(Option(*pair) for pair in labels.items())
-        target = yield Choose(
-            key="target", title="Target", options=options, assumed=default, sticky=True, **asks(actor)
-        )
+        target = yield from assume("target", "Target", labels, default, sticky=True, **asks(actor))
         self.write(FighterState, actor, target=target)
         return self.person(target)
 
