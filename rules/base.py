@@ -1,12 +1,9 @@
 """The base class of games with fights."""
 
 from rules.fight.rounds import Fighting
-from rules.offers import Offer, announce, plain_roll
 from rules.party import Party, S
 from rules.scene import R
 from rules.simple import SimpleGame
-
-__all__ = ["BaseGame", "Offer", "announce", "plain_roll"]
 
 
 class BaseGame(SimpleGame[S, R], Fighting[S, R]):

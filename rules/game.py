@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from rules.charts import ChartKind
 from rules.dice import Die
 from rules.party import Party
-from rules.steps import Asking, Notes, Option, Outcome
+from rules.steps import Asking, Notes, Option, Outcome, Step
 
 if TYPE_CHECKING:
     from rules.recap import Importance
@@ -36,6 +36,8 @@ class Gauge:
     high: int = 999
     suggestions: tuple[str, ...] = ()  # for a list, since four buttons cannot type
     full_label: str = ""  # for the record, if `label` holds a short name
+    condition: bool = True  # False for a list that is a log, whose entries are not conditions
+    minor: bool = False  # a number that is listed only while it is not 0, such as temporary HP
 
     def __str__(self) -> str:
         if isinstance(self.level, bool):
@@ -64,12 +66,13 @@ class RosterEntry:
     @property
     def tracks(self) -> dict[str, int]:
         """The level of each gauge that is a number, by its label."""
-        return {gauge.full_label or gauge.label: gauge.level for gauge in self.gauges if type(gauge.level) is int}
+        listed = (gauge for gauge in self.gauges if gauge.level or not gauge.minor)
+        return {gauge.full_label or gauge.label: gauge.level for gauge in listed if type(gauge.level) is int}
 
     @property
     def conditions(self) -> list[str]:
-        """The entries of each gauge that is a list."""
-        return [entry for gauge in self.gauges if isinstance(gauge.level, tuple) for entry in gauge.level]
+        lists = (gauge.level for gauge in self.gauges if gauge.condition and isinstance(gauge.level, tuple))
+        return [entry for entries in lists for entry in entries]
 
     @property
     def line(self) -> str:
@@ -102,6 +105,9 @@ class Game(Protocol):
 
     def shortcuts(self, notes: Notes) -> Sequence[Option]:
         """Those of `other_actions` that OK lists while the tray is idle, such as a check by each character."""
+
+    def early_questions(self, notes: Notes) -> Sequence[Step]:
+        """Steps that players may answer before the action reaches them."""
 
     def begin(self, action: str, notes: Notes) -> Asking[Outcome]: ...
 

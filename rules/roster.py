@@ -30,9 +30,10 @@ def control(
     low: int = 0,
     high: int = 999,
     suggestions: tuple[str, ...] = (),
+    condition: bool = True,
 ) -> Control:
     """A control for the field `name` of a person's note."""
-    gauge = Gauge(name, label, getattr(scene.read(kind, person), name), low, high, suggestions)
+    gauge = Gauge(name, label, getattr(scene.read(kind, person), name), low, high, suggestions, condition=condition)
     return Control(gauge, lambda level: scene.write(kind, person, **{name: level}))
 
 
@@ -44,11 +45,12 @@ def ask_level(gauge: Gauge) -> Asking[Level]:
         return (yield from number(key, gauge.label, gauge.low, gauge.high, gauge.level))
     entries = gauge.level
     adding = {f"+{entry}": f"Add {entry}" for entry in gauge.suggestions if entry not in entries[-_MAX_ENTRIES:]}
-    removing = {f"-{index}": f"Remove {entry}" for index, entry in enumerate(entries)}
+    removing = {f"-{entry}": f"Remove {entry}" for entry in entries}
     answer = yield from choose(key, gauge.label, removing | adding if len(entries) < _MAX_ENTRIES else removing)
     if answer in adding:
         return (*entries, answer[1:])
-    return tuple(entry for index, entry in enumerate(entries) if f"-{index}" != answer)
+    index = entries.index(answer[1:])
+    return *entries[:index], *entries[index + 1 :]
 
 
 def settable(controls: Sequence[Control]) -> dict[str, str]:

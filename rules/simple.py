@@ -19,6 +19,7 @@ from rules.recap import Importance, default_importance, status_line
 from rules.roster import Control, ask_level, set_level, settable
 from rules.scene import Note, NpcSettings, Person, R, Scene
 from rules.steps import Asking, Notes, Option, Outcome, Step, ThrowPool, play
+from rules.viewer import GM, TABLE, Viewer
 
 Luck: TypeAlias = tuple[float, bool]  # the exact chance of success before a throw, and whether it succeeded
 
@@ -53,6 +54,10 @@ class SimpleGame(ABC, Generic[S, R]):
 
     def shortcut_offers(self, scene: Scene[S, R]) -> list[Offer]:
         """The actions that OK lists while the tray is idle. See `rules.checks.check_shortcuts`."""
+        return []
+
+    def early_steps(self, scene: Scene[S, R]) -> list[Step]:
+        """Steps that players may answer on their phones before the action reaches them."""
         return []
 
     def controls(self, scene: Scene[S, R], person: Person[S]) -> list[Control]:
@@ -111,11 +116,15 @@ class SimpleGame(ABC, Generic[S, R]):
     usual_action = default_action
 
     def other_actions(self, notes: Notes) -> Sequence[Option]:
-        return [Option(offer.id, offer.label) for offer in self._all_offers(self._scene(notes))]
+        offers = self._all_offers(self._scene(notes))
+        return [Option(offer.id, offer.label, last=offer.id in healing.ACTIONS) for offer in offers]
 
     def shortcuts(self, notes: Notes) -> Sequence[Option]:
         scene = self._scene(notes)
         return [] if scene.round else [Option(offer.id, offer.label) for offer in self.shortcut_offers(scene)]
+
+    def early_questions(self, notes: Notes) -> Sequence[Step]:
+        return self.early_steps(self._scene(notes))
 
     def begin(self, action: str, notes: Notes) -> Asking[Outcome]:
         scene = self._scene(notes)
@@ -149,8 +158,8 @@ class SimpleGame(ABC, Generic[S, R]):
         outcome = set_level(scene, found, self.controls(scene, found), gauge, level)
         return replace(outcome, changes=scene.changes)
 
-    def _scene(self, notes: Notes, *, for_gm: bool = False) -> Scene[S, R]:
-        scene = Scene(self.party, self._rulings, notes, for_gm=for_gm)
+    def _scene(self, notes: Notes, viewer: Viewer = TABLE) -> Scene[S, R]:
+        scene = Scene(self.party, self._rulings, notes, viewer)
         self._after_change(scene)  # the party file or a sheet may have changed since the last action
         return scene
 
@@ -160,7 +169,7 @@ class SimpleGame(ABC, Generic[S, R]):
 
     def _add_gm_summary(self, outcome: Outcome, action: str, notes: Notes, answers: Mapping[str, object]) -> Outcome:
         """Replay the action with nothing secret, so that no game has to word its summaries twice."""
-        scene = self._scene(notes, for_gm=True)
+        scene = self._scene(notes, GM)
         full = play(self._offer(scene, action).play(), lambda step: answers.get(step.key)).next
         if isinstance(full, Outcome) and full.summary != outcome.summary:
             return with_gm_summary(outcome, full.summary)

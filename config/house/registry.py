@@ -47,9 +47,9 @@ def load_definition(name_or_file: str) -> Definition | None:
     return None if name in GAMES else _shipped(name)
 
 
-def read_house_game(path: Path, text: str | None = None) -> "HouseKind":
-    """With `text`, the path only names the game and the file in errors."""
-    return _kind(_read(path, text))
+def read_house_game(path: Path, text: str | None = None, name: str | None = None) -> "HouseKind":
+    """`text` replaces the file's own. `name` replaces the file's as the game's default name."""
+    return _kind(_read(path, text, name))
 
 
 @lru_cache(maxsize=2 * len(SHIPPED))
@@ -64,10 +64,10 @@ def _shipped(name: str) -> Definition:
     return _read(SHIPPED_FOLDER / f"{name}.toml")
 
 
-def _read(path: Path, text: str | None = None) -> Definition:
+def _read(path: Path, text: str | None = None, name: str | None = None) -> Definition:
     file = TomlFile(path, text)
     try:
-        definition = read_definition(file.data, path.stem)
+        definition = read_definition(file.data, name or path.stem)
     except DefinitionError as error:
         raise file.error(error.place, str(error)) from None
     if definition.name in GAMES:

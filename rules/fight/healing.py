@@ -10,6 +10,8 @@ from rules.party import S
 from rules.scene import Note, Person, Scene
 from rules.steps import Asking, Outcome
 
+ACTIONS = ("heal", "rest")
+
 
 def offers(
     scene: Scene[S, Any],

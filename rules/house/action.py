@@ -23,9 +23,9 @@ from rules.steps import (
     Asking,
     Choose,
     KeepSet,
+    OddsRequest,
     Option,
     Outcome,
-    Reckoning,
     Roller,
     SetNumber,
     ThrowPool,
@@ -141,7 +141,7 @@ class RollAction:
             pool=to_throw(pools[0]) if pools else None,
             alternatives=tuple(map(to_throw, pools[1:])),
             shapes=tuple(sorted({*shapes, *[10] * (100 in shapes)})),
-            usual=variant.dice.shapes[0] if len(variant.dice.shapes) == 1 else 6 if 6 in shapes else shapes[0],
+            default_shape=variant.dice.shapes[0] if len(variant.dice.shapes) == 1 else 6 if 6 in shapes else shapes[0],
             prompt=f"{opening} {pool_name(die.sides for die in expected)}".strip(),
             lines=self._settings_line(expected),
             odds=self._odds(expected),
@@ -177,12 +177,12 @@ class RollAction:
             others = [pool for pool in others if variant.pools and set(pool) == set(expected)]
         return list(dict.fromkeys(filter(None, [expected, *others]))), shapes
 
-    def _odds(self, dice: tuple[PoolDie, ...]) -> Reckoning | None:
+    def _odds(self, dice: tuple[PoolDie, ...]) -> OddsRequest | None:
         if not dice or (self._person and self._scene.is_secret(self._person)):
             return None
         groups = {die.group for die in dice}
         in_full = all(measure.group in ("", MAIN, *groups) for measure in measures_in(*self._variant.special.values()))
-        return Reckoning(odds_line, (self._definition, self._variant, tuple(self._numbers.items()), dice, in_full))
+        return OddsRequest(odds_line, (self._definition, self._variant, tuple(self._numbers.items()), dice, in_full))
 
     def _offer_push(self, first: ThrowPool, dice: Dice) -> Asking[Dice]:
         if not (which := pushable(dice, self._variant.rerolls)):
@@ -223,7 +223,7 @@ class RollAction:
             pool=pools[0] if pools else None,
             alternatives=tuple(pools[1:]),
             shapes=tuple(sorted({*shapes, *[10] * (100 in shapes)})),
-            usual=shapes[0],
+            default_shape=shapes[0],
             prompt="GM: throw",
             roller=Roller.EITHER if len(pools) == 1 else Roller.HAND,
             exact=bool(pools),
