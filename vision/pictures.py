@@ -16,7 +16,6 @@ from vision.errors import VisionError
 from vision.sighting import SeenDie
 
 MAX_PIXELS = 50_500_000  # a "50-megapixel" sensor has a little more
-MOST_PIXELS = MAX_PIXELS  # the released name
 _MAX_READ_PIXELS = 16_000_000
 _MIN_DIE_PX = 40
 
@@ -72,7 +71,13 @@ def _load(path: Path, reducible: bool) -> Photo:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's remarks on size and odd tags; our limit is lower
-            return (_decode_heif if pi_heif.is_supported(path) else _decode)(path, reduction)
+            try:
+                return _decode(path, reduction)
+            except UnidentifiedImageError:
+                # pi_heif also claims AVIF files, which only Pillow can decode, so it is asked second.
+                if pi_heif.is_supported(path):
+                    return _decode_heif(path, reduction)
+                raise
     except Image.DecompressionBombError:
         raise too_large(path) from None
     except UnidentifiedImageError:

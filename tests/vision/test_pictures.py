@@ -29,6 +29,14 @@ def test_a_heic_photo_that_is_cut_short_is_refused(tmp_path, length):
         load_picture(path)
 
 
+@pytest.mark.parametrize("share", [0.05, 0.9])
+def test_an_avif_photo_that_is_cut_short_is_refused(tmp_path, share):
+    Image.effect_noise((64, 64), 40).save(path := tmp_path / "a.avif")
+    path.write_bytes(path.read_bytes()[: round(path.stat().st_size * share)])
+    with pytest.raises(VisionError, match="cut short"):
+        load_picture(path)
+
+
 @pytest.mark.parametrize(("name", "mode"), [("a.jpg", "RGB"), ("a.png", "L"), ("a.gif", "P")])
 def test_a_huge_photo_is_halved_and_its_dice_keep_the_files_pixels(tmp_path, name, mode):
     image = Image.new("L", (4801, 3400))

@@ -23,7 +23,7 @@ def shrink(picture: Picture, scale: float) -> Picture:
     while picture.shape[1] >= size[0] * 2 and picture.shape[0] >= size[1] * 2:
         even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
         picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR_EXACT)  # INTER_LINEAR rounds otherwise on ARM
 
 
 def cut_square(picture: Picture, x: float, y: float, span: float, px: int) -> Picture:

@@ -148,10 +148,10 @@ def test_the_models_fit_in_ten_megabytes():
     assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 10_000_000
 
 
-def exif_turned(photo, path):
+def exif_turned(photo, path, **options):
     exif = Image.Exif()
     exif[0x0112] = 6
-    photo.rotate(90, expand=True).save(path, exif=exif, quality=95)
+    photo.rotate(90, expand=True).save(path, exif=exif, quality=95, **options)
 
 
 def see_through_corner(photo, path):
@@ -171,6 +171,8 @@ SAVED_AS = {
     "palette.gif": lambda photo, path: photo.save(path),
     "print.jpg": lambda photo, path: photo.convert("CMYK").save(path, quality=95),
     "turned.jpg": exif_turned,
+    "from the web.avif": lambda photo, path: photo.save(path, quality=90, speed=10),
+    "turned.avif": lambda photo, path: exif_turned(photo, path, speed=10),
     "lancé de dés №1.webp": lambda photo, path: photo.save(path, quality=95),
 }
 
