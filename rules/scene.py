@@ -3,7 +3,8 @@
 Each replay of an action gets a new Scene, so writing to it has no effect until the outcome is confirmed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypedDict, TypeVar, Unpack
 
@@ -14,6 +15,8 @@ from rules.steps import Asking, Notes, Roller, ThrowPool
 from rules.viewer import GM, TABLE, Viewer
 
 R = TypeVar("R")
+_MAX_LABEL_LENGTH = 20
+_MAX_LISTED_TEMPLATES = 20
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,11 @@ class Fight(Note):
 
 @dataclass(frozen=True)
 class Revealed(Note):
-    """The templates that the party file hides and the GM has since revealed."""
+    """Where play differs from the party file about which templates are hidden."""
 
     KEY = "revealed"
-    templates: tuple[str, ...] = ()
+    templates: tuple[str, ...] = ()  # hidden by the file, and since revealed
+    hidden: tuple[str, ...] = ()  # hidden in play
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,16 @@ class Person(Generic[S]):
     short: str
     sheet: S
     npc: bool
+    masked: bool = False  # being revealed, but not yet confirmed: only `name` is real
+
+    @property
+    def label(self) -> str:
+        """For a list: the full name if it fits a line of the OLED, or else the short one."""
+        return self.name if len(self.name) <= _MAX_LABEL_LENGTH and not self.masked else self.short
+
+    @property
+    def is_template(self) -> bool:
+        return self.npc and self.id == self.sheet.id
 
     @property
     def foe(self) -> bool:
@@ -109,6 +123,7 @@ class Scene(Generic[S, R]):
         self._written: dict[str, Any] = {}
         self._read: dict[str, Any] = {}
         self._people: dict[str, Person[S]] = {}
+        self._includes_hidden = False
 
     def read(self, kind: type[N], person: Person[S] | None = None) -> N:
         key = f"{kind.KEY}/{person.id}" if person else kind.KEY
@@ -176,19 +191,38 @@ class Scene(Generic[S, R]):
     @property
     def fighters(self) -> list[Person[S]]:
         """Everyone in the fight, except the hidden and those whose sheet is no longer in the party file."""
-        fight = self.read(Fight)
-        return [person for key in fight.fighters if key not in fight.hidden and (person := self.find(key))]
+        return [person for person in self._all_fighters if self._includes_hidden or not self.is_hidden(person)]
+
+    @property
+    def _all_fighters(self) -> list[Person[S]]:
+        return [person for key in self.read(Fight).fighters if (person := self.find(key))]
+
+    @contextmanager
+    def including_hidden(self) -> Iterator[None]:
+        """Within this, `fighters` has the hidden too. For bookkeeping that shows nothing, such as a new round."""
+        self._includes_hidden = True
+        try:
+            yield
+        finally:
+            self._includes_hidden = False
 
     @property
     def templates(self) -> list[Person[S]]:
-        """The NPC templates that are not hidden."""
-        return [npc for sheet in self.party.npcs if not self.is_hidden(npc := self.person(sheet.id))]
+        """The NPC templates that are not hidden. Of a bestiary, only the chosen and the recent ones."""
+        party, hidden = self.party, {npc.id for npc in self.hidden if npc.is_template}
+        if len(party.npcs) - len(hidden) <= _MAX_LISTED_TEMPLATES:
+            keys = [sheet.id for sheet in party.npcs]
+        else:
+            keys = [*(sheet.id for sheet in party.npcs[:_MAX_LISTED_TEMPLATES]), *self.read(RecentNpcs).templates]
+        return [self.person(key) for key in dict.fromkeys(keys) if key in party.templates and key not in hidden]
 
     @property
     def hidden(self) -> list[Person[S]]:
         """Hidden fighters, and then hidden templates."""
-        keys = (*self.read(Fight).hidden, *(sheet.id for sheet in self.party.npcs if sheet.hidden))
-        return [person for key in keys if (person := self.find(key)) and self.is_hidden(person)]
+        fighters = [person for person in self._all_fighters if self.is_hidden(person)]
+        keys = dict.fromkeys([*(sheet.id for sheet in self.party.npcs if sheet.hidden), *self.read(Revealed).hidden])
+        keys |= dict.fromkeys(person.sheet.id for person in fighters)
+        return [*fighters, *(npc for key in keys if (npc := self.find(key)) and self.is_hidden(npc))]
 
     @property
     def present(self) -> list[Person[S]]:
@@ -200,14 +234,35 @@ class Scene(Generic[S, R]):
         """Those present, and the NPC templates."""
         return [*self.present, *self.templates]
 
+    def ids_of(self, template: str) -> list[str]:
+        """The ids of a template's fighters."""
+        return [key for key in self.read(Fight).fighters if key.startswith(f"{template}#")]
+
+    def new_fighter_ids(self, template: str, count: int, coming: Sequence[str] = ()) -> list[str]:
+        """`coming` holds the ids of others who are about to join."""
+        taken = len(self.ids_of(template)) + sum(key.startswith(f"{template}#") for key in coming)
+        return [f"{template}#{taken + number}" for number in range(1, count + 1)]
+
     def is_hidden(self, person: Person[S]) -> bool:
-        if person.id in self.party.templates:
-            return person.sheet.hidden and person.id not in self.read(Revealed).templates
-        return person.id in self.read(Fight).hidden
+        """A hidden template hides its fighters. Hiding all its fighters hides the template."""
+        if not person.npc:
+            return False
+        template, revealed, hidden = person.sheet.id, self.read(Revealed), self.read(Fight).hidden
+        if template in revealed.hidden or (person.sheet.hidden and template not in revealed.templates):
+            return True
+        keys = self.ids_of(template) if hidden and person.is_template else [person.id]
+        return bool(keys) and all(key in hidden for key in keys)
+
+    def mask(self, key: str) -> Person[S]:
+        """Keep this person's name and figures off the screen for the rest of the action."""
+        self._people[key] = replace(self.person(key), short="Hidden", masked=True)
+        return self._people[key]
 
     def is_secret(self, person: Person[S]) -> bool:
         """Whether the figures on this person's sheet are for the GM alone."""
-        return person.npc and self._viewer != GM and (self.read(NpcSettings).secret_npcs or self.is_hidden(person))
+        if not person.npc or self._viewer == GM:
+            return False
+        return self.read(NpcSettings).secret_npcs or person.masked or self.is_hidden(person)
 
     def unless_secret(self, person: Person[S], text: str, otherwise: str = "") -> str:
         """Return `text`, which reveals a figure from a sheet, or `otherwise` if that sheet is secret."""
@@ -229,9 +284,8 @@ class Scene(Generic[S, R]):
 
     def default_target(self, actor: Person[S], people: Sequence[Person[S]]) -> Person[S]:
         """Spreads a side's attacks over its enemies. The fallen keep their places, so a fall moves no other attack."""
-        fighters = [person for key in self.read(Fight).fighters if (person := self.find(key))]
-        enemies = [person for person in fighters if person.foe != actor.foe]
-        side = [person for person in fighters if person.foe == actor.foe]
+        enemies = [person for person in self._all_fighters if person.foe != actor.foe]
+        side = [person for person in self._all_fighters if person.foe == actor.foe]
         start = side.index(actor) % len(enemies) if enemies and actor in side else 0
         return next((enemy for enemy in (*enemies[start:], *enemies[:start]) if enemy in people), people[0])
 
@@ -251,5 +305,5 @@ class Scene(Generic[S, R]):
 
 
 def names(people: Sequence[Person[S]]) -> dict[str, str]:
-    """Labels by id: the full name if it fits a line of the OLED, or else the short one."""
-    return {person.id: person.name if len(person.name) <= 20 else person.short for person in people}
+    """Labels by id."""
+    return {person.id: person.label for person in people}

@@ -26,6 +26,7 @@ class Option:
     label: str
     confirms: bool = False  # picking it also confirms the outcome, if the action asks nothing more
     for_gm: bool = False  # it answers for others too, so a player is not offered it
+    gm_label: str = ""  # for the GM's page, where `label` must keep something from the table
     last: bool = False  # in the menu, listed at the end, where UP reaches it first
 
 
