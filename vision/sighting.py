@@ -94,6 +94,7 @@ class Throw:
     taken: tuple[SeenDie, ...] = ()  # out of the tray, since the last throw
     lying: frozenset[int] = frozenset()  # the ids of the earlier dice that are still there
     escaped: int = 0  # how many more dice of this throw landed outside the tray
+    source: Literal["camera", "photo", "entered", "phone"] = "camera"
 
     def only(self, dice: Sequence[SeenDie]) -> "Throw":
         """The part of the throw that these dice make up."""
@@ -116,12 +117,16 @@ class Revision:
     dice: tuple[SeenDie, ...]  # as they now lie, with the ids that they had
     width: int
     height: int
-    imagined: tuple[SeenDie, ...] = ()  # read in flight, and not there now
+    retracted: tuple[SeenDie, ...] = ()  # read in flight or asked about, and not there now
     escaped: int = 0  # how many more dice of the last throw have since landed outside the tray
+
+    @property
+    def imagined(self) -> tuple[SeenDie, ...]:
+        return self.retracted
 
     def as_json(self) -> dict[str, Any]:
         dice = [die.as_json() for die in self.dice]
-        return {"dice": dice, "knocked": 0, "revised": True, "imagined": len(self.imagined)}
+        return {"dice": dice, "knocked": 0, "revised": True, "imagined": len(self.retracted)}
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,21 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from config.files.text import write_atomically
+from config.files.writing import write_atomically
 from device.camera.pipeline import CameraPipeline
 from device.flow.events import Notice
 from device.flow.screens.router import screen_of
 from device.flow.state import State
+from device.storage.data_folder import DataFolder
 from vision.tracking.clip import SUFFIX
 
-FOLDER = "clips"
 MAX_CLIPS = 10
 _NAME = re.compile(r"([0-9]{4,9})-[0-9-]{15}" + re.escape(SUFFIX))  # numbered, since a Pi's clock can be wrong
 
 
 class ClipStore:
     def __init__(self, data: Path, pipeline: CameraPipeline) -> None:
-        self._folder, self._pipeline, self._lock = data / FOLDER, pipeline, threading.Lock()
+        self._folder, self._pipeline, self._lock = DataFolder(data).clips, pipeline, threading.Lock()
 
     def paths(self) -> list[Path]:
         """The newest first."""
@@ -33,7 +33,7 @@ class ClipStore:
         view = screen_of(state.close_overlays()).view
         report = {
             "screen": [line for line in (view.title, view.headline, *view.lines) if line],
-            "pools": {key: list(map(asdict, entry.dice)) for key, entry in state.action.tallies.items()},
+            "pools": {key: list(map(asdict, entry.dice)) for key, entry in state.action.entries.items()},
         }
         with self._lock:
             older = self.paths()

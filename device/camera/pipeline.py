@@ -12,8 +12,9 @@ from vision.arrays import Picture
 from vision.cameras.calibration import floor_box, on_floor
 from vision.reader import Reader
 from vision.reading.crops import lesson_crop
-from vision.sighting import Delay, Revision, SeenDie, Sighting
+from vision.sighting import Delay, Revision, SeenDie, Sighting, Throw
 from vision.tracking.clip import Recorder
+from vision.tracking.tracker import identified
 from vision.watcher import Frame, Watcher
 
 _MAX_CROPS = 300
@@ -47,6 +48,11 @@ class CameraPipeline:
         self.refocus_requested = False
         self._watching: _Watching | None = None
         self._delay, self._last_time, self._lag = Delay(), 0.0, 0.0
+
+    @property
+    def busy(self) -> bool:
+        """Whether something moves in the picture."""
+        return (watching := self._watching) is not None and watching.watcher.busy
 
     def restart(self, die_px: int | None = None) -> None:
         """The camera has been opened, or pointed elsewhere: dice lying in the next frame are no throw."""
@@ -106,6 +112,13 @@ class CameraPipeline:
             self._delay = watching.watcher.delay
             placed.append(self._delay)
         return placed
+
+    def read_photo(self, picture: Picture) -> Throw | None:
+        """Every die in a photo, as a handful of its own. Any thread may call this: the live camera is left alone."""
+        if not (dice := [self._cropped(picture, identified(die)) for die in self.reader.read(picture)]):
+            return None
+        self.thrown = Snapshot(dice[0].crop, picture, dice)
+        return Throw(tuple(dice), picture.shape[1], picture.shape[0], source="photo")
 
     def _cropped(self, picture: Picture, die: SeenDie) -> SeenDie:
         self.crops[name := secrets.token_hex(6)] = lesson_crop(picture, die.x, die.y, die.size)

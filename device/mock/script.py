@@ -8,11 +8,13 @@ from typing import TypeAlias, TypeVar
 
 from config.files.text import read_text
 from device.errors import TrayError
-from device.flow.events import Button
+from device.flow.events import Button, StartAction
 from device.flow.screens.router import screen_of
 from device.mock.dice import MockDie, parse_die
 from device.mock.rig import PARTS, Rig
-from rules.dice import MAX_DICE
+from rules.dice import MAX_DICE, RulesError
+from rules.fight import arrivals
+from rules.fight.rounds import NAMED_FIGHT
 from rules.party import suggestion
 from vision.errors import VisionError
 from vision.pictures import check_file
@@ -40,7 +42,7 @@ class Line:
     def play(self, rig: Rig) -> None:
         try:
             self.run(rig)
-        except (TrayError, VisionError) as error:
+        except (RulesError, TrayError, VisionError) as error:
             raise TrayError(f"{self.place}: {error}") from None
         except UnmetError as error:
             raise UnmetError(f"{self.place}: {error}") from None
@@ -73,6 +75,7 @@ def _parse_step(verb: str, rest: str, folder: Path) -> StepFunction:
     with_words: dict[str, Callable[[], StepFunction]] = {
         "throw": lambda: _throw(rest, folder),
         "film": lambda: _bound(Rig.film_video, _file(rest, folder)),
+        "fight": lambda: _bound(_fight, rest.replace(",", " ").split()),
         "knock": lambda: _bound(lambda rig, dice: rig.throw(dice, knock=1), _dice(rest)),
         "late": lambda: _bound(lambda rig, dice: rig.film_at_once(rig.felt.throw(dice)), _dice(rest)),
         "tip": lambda: _bound(lambda rig, value: rig.film_at_once(rig.felt.turn_over(value)), _value(rest)),
@@ -152,6 +155,14 @@ def _remote(words: str) -> StepFunction:
     *how, name = words.lower().split()
     hold, button = bool(how) and _one_of(" ".join(how), "way to press", ("press", "hold")) == "hold", _button(name)
     return lambda rig: rig.press(button, hold=hold, remote=True)
+
+
+def _fight(rig: Rig, sheets: list[str]) -> None:
+    state = rig.loop.state
+    if not state.play.allows(NAMED_FIGHT):
+        raise TrayError("no fight can start now; it needs a game with fights, a party, and no other fight going on")
+    rig.loop.post(StartAction(NAMED_FIGHT, answers=arrivals.named(state.game.party, sheets)))
+    rig.wait(0)
 
 
 def _choose(rig: Rig, words: str) -> None:

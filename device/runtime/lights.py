@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from config.settings import Bridge
 from device.camera.pipeline import CameraPipeline
-from device.flow.actions.action import Action
 from device.flow.events import Event, Rolled
+from device.flow.model.action import Action
 from device.flow.state import State
 from firmware_bridge.link import Link
+from rules.privacy import audience_of
 from rules.steps import Outcome
+from rules.viewer import TABLE
 from vision.sighting import Throw
 
 FLASH_SECONDS = 0.8
@@ -37,7 +39,9 @@ class Lights:
 
     def __call__(self, state: State, event: Event) -> None:
         outcome, before = state.progress.next, self._shown
-        self._shown = (state.action, outcome) if isinstance(outcome, Outcome) and state.action.has_dice else None
+        is_public = state.action.has_dice and state.audience == TABLE
+        is_shown = isinstance(outcome, Outcome) and is_public and audience_of(outcome) == TABLE
+        self._shown = (state.action, outcome) if isinstance(outcome, Outcome) and is_shown else None
         if not self._shown or self._shown == before or not self._link.host.ready:
             return
         _, verdict = self._shown

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 class DiceTracker:
     def __init__(self, picture: Picture, dice: Sequence[SeenDie]) -> None:
         # Dice in the first frame may be in a hand, which is not yet known from the floor.
-        self._tracks = [Track(_identified(die), Patch(picture, die), touched=True) for die in dice]
+        self._tracks = [Track(identified(die), Patch(picture, die), touched=True) for die in dice]
         self._unchecked = set(self._tracks)
         self._paths = Paths()
         self._taken: list[Track] = []  # since the last throw
@@ -85,7 +85,7 @@ class DiceTracker:
         began_at = self._paths.arrival(reading.dice, reading.rested_at)
         how = Movement(self._paths, began_at, self._paths.rolled(reading.dice, began_at), len(moved) < len(self.dice))
         matches = match_dice(moved, self._taken, reading.dice, how)
-        new = [_identified(die) for die in reading.dice if all(die is not match.die for match in matches)]
+        new = [identified(die) for die in reading.dice if all(die is not match.die for match in matches)]
         matches = [match._replace(die=replace(match.die, id=match.track.die.id)) for match in matches]
         found = [match.track for match in matches]
         imagined = tuple(track.die for track in moved if track.in_flight and track not in found)
@@ -122,7 +122,7 @@ class DiceTracker:
         return sightings
 
 
-def _identified(die: SeenDie) -> SeenDie:
+def identified(die: SeenDie) -> SeenDie:
     """Ids are random because they are saved with the action in progress, and outlive the tracker."""
     return replace(die, id=secrets.randbits(48) + 1)
 

@@ -218,7 +218,7 @@ def test_the_screen_says_that_dice_in_a_hand_are_not_yet_thrown(rig):
 
 def test_that_was_wrong_saves_a_clip_that_watch_plays_again(play, dicetray, tmp_path):
     play(f"throw d6=3 d6=1\n{GM}wait 60\nhold ok\nchoose That was wrong\nexpect Clip 1 saved", "--data", tmp_path)
-    [clip] = (tmp_path / clips.FOLDER).iterdir()
+    [clip] = (tmp_path / "clips").iterdir()
     throws = dicetray("watch", clip, "--json").records
     assert [sorted(die["value"] for die in throw["dice"]) for throw in throws] == [[1, 3], [2, 7]]
     with zipfile.ZipFile(clip) as archive:
