@@ -1,8 +1,4 @@
-"""What the table may see of a fact, and what is for the GM alone.
-
-A fact's summary and dice are public, unless its record is marked as concealed. Of the record, only PUBLIC_KEYS
-are: any other key may hold a figure from a secret sheet. A fact's changes are never public.
-"""
+"""What each viewer may see of an outcome, of its record and of the roster."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,41 +6,39 @@ from typing import Any
 
 from rules.game import RosterEntry
 from rules.steps import Outcome
-from rules.viewer import GM, TABLE, Viewer
+from rules.viewer import GM, Viewer
 
-GM_ONLY = "gm_only"  # the record's key for {"summary": the GM's version, "concealed": bool}
+GM_ONLY = "gm_only"
+# Any other key of a record may hold a figure from a secret sheet, and so is for the GM alone.
 PUBLIC_KEYS = frozenset(
     {"who", "rival", "victim", "order", "joined", "round", "skill", "weapon"}
     | {"success", "winner", "margin", "score", "outcome", "wound", "dead"}
 )
+_PLAIN_ROLL_KEYS = frozenset({"expression", "request", "total"})
+
+
+def conceal(outcome: Outcome) -> Outcome:
+    """The table is not told of this outcome at all."""
+    return replace(outcome, audience=GM)
 
 
 def with_gm_summary(outcome: Outcome, summary: str) -> Outcome:
     """The table sees the outcome's own summary, and the GM's history shows this fuller one."""
-    return replace(outcome, record={GM_ONLY: {"summary": summary, "concealed": False}, **outcome.record})
-
-
-def conceal(outcome: Outcome) -> Outcome:
-    """The table is not told of this outcome at all. Its summary moves into the record, for the GM's history."""
-    mark = {"summary": outcome.summary, "concealed": True}
-    return replace(outcome, summary="A secret change", record={**outcome.record, GM_ONLY: mark})
-
-
-def is_concealed(record: Mapping[str, Any]) -> bool:
-    return bool(record.get(GM_ONLY, {}).get("concealed"))
-
-
-def gm_summary(summary: str, record: Mapping[str, Any]) -> str:
-    return str(record.get(GM_ONLY, {}).get("summary", summary))
-
-
-def public_record(record: Mapping[str, Any]) -> dict[str, Any]:
-    return {} if is_concealed(record) else {key: value for key, value in record.items() if key in PUBLIC_KEYS}
+    return replace(outcome, gm_summary=summary)
 
 
 def audience_of(outcome: Outcome) -> Viewer:
     """Who may see the verdict while it waits for its OK."""
-    return GM if is_concealed(outcome.record) else TABLE
+    return GM if outcome.reveals else outcome.audience
+
+
+def is_plain_roll(record: Mapping[str, Any]) -> bool:
+    return "expression" in record and "request" in record
+
+
+def public_record(record: Mapping[str, Any]) -> dict[str, Any]:
+    keys = PUBLIC_KEYS | _PLAIN_ROLL_KEYS if is_plain_roll(record) else PUBLIC_KEYS
+    return {key: value for key, value in record.items() if key in keys}
 
 
 def roster_for(viewer: Viewer, roster: Iterable[RosterEntry]) -> list[RosterEntry]:

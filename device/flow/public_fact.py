@@ -1,16 +1,13 @@
-"""The form in which anyone but the GM sees a fact: the table view, the recap, Discord, Foundry and the open API."""
+"""A fact as /facts publishes it, and as the recap, Discord and Foundry take it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from device.flow.facts import REPLACES, SECRET, Fact
-from device.flow.throws.pool_entry import Source
-from rules.dice import Die
+from device.flow.facts import Fact, RecordedPool, Source
 from rules.game import Game
-from rules.privacy import is_concealed, public_record
-
-_PLAIN_ROLL_KEYS = ("expression", "request", "total")  # a plain roll draws on no sheet, so these hide nothing
+from rules.privacy import is_plain_roll
+from rules.viewer import TABLE
 
 
 @dataclass(frozen=True)
@@ -45,18 +42,14 @@ class PublicFact:
 
 
 def public_fact(fact: Fact, game: Game | None = None) -> PublicFact | None:
-    """None if the fact is for the GM alone. Without the `game`, each die is a group of its own."""
-    if fact.kind == SECRET or is_concealed(fact.record):
+    """None if the table is not told of it. Without the `game`, each die is a group of its own."""
+    if not (seen := fact.seen_by(TABLE)):
         return None
-    record = public_record(fact.record)
-    if fact.kind == "roll" and "expression" in fact.record:
-        record, game = record | {key: fact.record.get(key) for key in _PLAIN_ROLL_KEYS}, None
-    pools = tuple(_pool(pool, game) for pool in fact.pools)
-    return PublicFact(fact.number, fact.kind, fact.summary, record, pools, fact.undoes, fact.record.get(REPLACES))
+    pools = tuple(_pool(pool, None if is_plain_roll(seen.record) else game) for pool in seen.pools)
+    return PublicFact(seen.number, seen.kind, seen.summary, seen.record, pools, seen.undoes, seen.replaces)
 
 
-def _pool(pool: Mapping[str, Any], game: Game | None) -> PublicPool:
-    dice = tuple(PublicDie(die["sides"], die["value"], die["source"]) for die in pool["dice"])
-    faces = [Die(die.sides, die.value) for die in dice]
+def _pool(pool: RecordedPool, game: Game | None) -> PublicPool:
+    dice, faces = tuple(PublicDie(die.sides, die.value, die.source) for die in pool.dice), [d.face for d in pool.dice]
     groups = [group.dice for group in game.group(faces)] if game and faces else [(face,) for face in faces]
-    return PublicPool(pool["who"], dice, tuple(tuple(die.value for die in group) for group in groups))
+    return PublicPool(pool.who, dice, tuple(tuple(die.value for die in group) for group in groups))

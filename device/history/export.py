@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from device.flow.public_fact import public_fact
 from device.storage.journal.queries import Entry
-from rules.privacy import gm_summary
+from rules.viewer import GM, TABLE
 
 
 def as_record(entry: Entry) -> dict[str, Any]:
@@ -27,22 +26,24 @@ def as_row(entry: Entry) -> dict[str, Any]:
         "dice": _dice(entry),
         "undoes": fact.undoes,
         "undone": entry.undone,
-        "secret": public_fact(fact) is None,
+        "secret": fact.audience != TABLE,
+        "for_player": fact.audience.character or None,
+        "photos": sorted({die.photo for pool in fact.pools for die in pool.dice if die.photo}),
     }
 
 
 def _summary(entry: Entry) -> str:
-    return gm_summary(entry.fact.summary, entry.fact.record)
+    return entry.fact.summary_for(GM)
 
 
 def _dice(entry: Entry) -> str:
     """Such as `Ada: 3 3 5 (1 corrected)`. Dice read by the camera need no remark."""
     parts = []
     for pool in entry.fact.pools:
-        sources = [die["source"] for die in pool["dice"] if die["source"] != "camera"]
+        sources = [die.source for die in pool.dice if die.source != "camera"]
         notice = ", ".join(f"{sources.count(source)} {source}" for source in dict.fromkeys(sources))
-        faces = " ".join(str(die["value"]).zfill(2 if die["sides"] == 100 else 1) for die in pool["dice"])
-        parts.append(f"{pool['who']}: {faces}" + f" ({notice})" * bool(notice))
+        faces = " ".join(str(die.value).zfill(2 if die.sides == 100 else 1) for die in pool.dice)
+        parts.append(f"{pool.who}: {faces}" + f" ({notice})" * bool(notice))
     return "; ".join(parts)
 
 

@@ -6,6 +6,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from device.flow.facts import DIE_TEST, UNDO, Fact
@@ -70,7 +71,15 @@ def recap(
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>#|~&!])", r"\\\1", " ".join(text.split()))
+    """Markdown that shows as this text. Discord pings for `\\@everyone` too, so an invisible space follows the sign."""
+    return re.sub(r"([\\`*_\[\]<>#|~&!])", r"\\\1", " ".join(text.split())).replace("@", "@\N{ZERO WIDTH SPACE}")
+
+
+def _local_date(time: str) -> str:
+    try:
+        return datetime.fromisoformat(time).astimezone().date().isoformat()
+    except (ValueError, OverflowError):  # a damaged time must not cost the evening its recap
+        return _plain(time[:10])
 
 
 def _list(heading: str, lines: list[str]) -> Iterator[str]:
@@ -103,7 +112,7 @@ def markdown(data: Path, campaign: str, game: Game | None, which: str | None) ->
         for evening in chosen:
             assert database is not None
             summary = recap(database, campaign, game, evening, with_party=evening is chosen[-1])
-            yield f"\n## Evening {evening.number}, {_plain(evening.time[:10])}\n"
+            yield f"\n## Evening {evening.number}, {_local_date(evening.time)}\n"
             yield from _list("Highlights", summary.highlights)
             yield from _list("How the party stands", summary.party)
             yield from _sections(fact for _, fact in _story(database, campaign, game, evening))

@@ -3,25 +3,39 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 from device.flow.facts import DIE_TEST, Fact
-from device.flow.public_fact import public_fact
-from device.history.games import GameClass
 from rules.dice import ALL_SHAPES, face_values
 from rules.dice.fairness import Fairness
+from rules.game import GameKind
+from rules.scene import NpcSettings
+from rules.viewer import GM, TABLE, Viewer
 
 log = logging.getLogger(__name__)
 DieCounts: TypeAlias = Counter[tuple[int, int, str]]  # by sides, value and source
 
 
+class Attempt(NamedTuple):
+    """A roll whose exact chance is known. That chance gives away the figures of everyone who took part."""
+
+    chance: float
+    won: bool
+    throwers: str  # the ids of their sheets, with spaces between
+    in_fight: bool  # where an NPC may take part without throwing
+    npcs_secret: bool  # at the time
+
+    def may_involve_npc(self, characters: Collection[str]) -> bool:
+        return self.in_fight or any(key not in characters for key in self.throwers.split())
+
+
 @dataclass
-class Player:
+class Thrower:
     name: str
     dice: DieCounts = field(default_factory=Counter)
-    rolls: Counter[tuple[float, bool]] = field(default_factory=Counter)  # by chance and success
+    attempts: Counter[Attempt] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)  # of a house game, by name
 
 
@@ -29,43 +43,55 @@ class Player:
 class Totals:
     """Running counts, so that one more fact costs the same however long the campaign is."""
 
-    players: dict[str, Player] = field(default_factory=dict)
+    throwers: dict[str, Thrower] = field(default_factory=dict)
     tests: dict[int, dict[str, Any]] = field(default_factory=dict)
+    npcs_secret: bool = False  # after the last fact counted
 
-    def add(self, fact: Fact, game: GameClass, times: int = 1) -> None:
-        """`times` is -1 to take back a fact that has been undone."""
+    def add(self, fact: Fact, game: GameKind, times: int = 1) -> None:
+        """`times` is -1 to take back a fact that has been undone. Facts come and are taken back in play's order."""
+        if NpcSettings.KEY in fact.changes and times > 0:
+            self.npcs_secret = NpcSettings(**fact.changes[NpcSettings.KEY] or {}).secret_npcs
         if fact.kind == DIE_TEST:
             self.tests[fact.number] = {"number": fact.number, "summary": fact.summary, **fact.record}
             if times < 0:
                 del self.tests[fact.number]
-        if not fact.pools or public_fact(replace(fact, pools=())) is None:  # its dice would take long to convert
+        if not fact.pools or fact.audience != TABLE:
             return
         luck, outcome = _luck_by_pool(fact, game), fact.record.get("outcome")
+        ids = " ".join(sorted({pool.id for pool in fact.pools if pool.id}))
+        in_fight = "round" in fact.record
         for pool in fact.pools:
-            if real := [die for die in pool["dice"] if die["source"] != "rolled"]:
-                template, _, number = (pool["id"] or pool["who"]).partition("#")
-                player = self.players.get(template) or self.players.setdefault(template, Player(""))
-                player.name = pool["who"].removesuffix(f" {number}")
+            if real := [die for die in pool.dice if die.source != "rolled"]:
+                template, _, number = (pool.id or pool.who).partition("#")
+                thrower = self.throwers.get(template) or self.throwers.setdefault(template, Thrower(""))
+                thrower.name = pool.who.removesuffix(f" {number}")
                 for die in real:
-                    player.dice[die["sides"], die["value"], die["source"]] += times
-                if pool["key"] in luck:
-                    chance, won = luck[pool["key"]]
-                    player.rolls[float(chance), bool(won)] += times
+                    thrower.dice[die.sides, die.value, die.source] += times
+                if pool.key in luck:
+                    chance, won = luck[pool.key]
+                    thrower.attempts[Attempt(float(chance), bool(won), ids, in_fight, self.npcs_secret)] += times
                 if pool is fact.pools[0] and outcome and isinstance(outcome, str):
-                    player.outcomes[outcome] += times
+                    thrower.outcomes[outcome] += times
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, viewer: Viewer, characters: Collection[str]) -> dict[str, Any]:
+        """`characters` are the ids of those whose sheets are never secret."""
+
+        def is_shown(attempt: Attempt) -> bool:
+            secret = (attempt.npcs_secret or self.npcs_secret) and attempt.may_involve_npc(characters)
+            return viewer.sees(GM if secret else TABLE)
+
         players = [
-            {"id": key, "name": player.name, **_dice(player.dice), "luck": _luck(+player.rolls)}
-            | {"outcomes": dict((+player.outcomes).most_common())}
-            for key, player in self.players.items()
-            if +player.dice
+            {"id": key, "name": thrower.name, **_dice(thrower.dice)}
+            | {"luck": _luck({attempt: n for attempt, n in (+thrower.attempts).items() if is_shown(attempt)})}
+            | {"outcomes": dict((+thrower.outcomes).most_common())}
+            for key, thrower in self.throwers.items()
+            if +thrower.dice
         ]
-        everyone: DieCounts = sum((player.dice for player in self.players.values()), Counter())
+        everyone: DieCounts = sum((thrower.dice for thrower in self.throwers.values()), Counter())
         return {**_dice(everyone), "players": players, "tests": [*self.tests.values()]}
 
 
-def _luck_by_pool(fact: Fact, game: GameClass) -> Mapping[str, tuple[float, bool]]:
+def _luck_by_pool(fact: Fact, game: GameKind) -> Mapping[str, tuple[float, bool]]:
     try:
         return game.luck_by_pool(fact.as_json())
     except Exception as error:  # one odd fact must not cost the whole campaign its statistics
@@ -78,7 +104,11 @@ def _camera(dice: DieCounts, *shapes: int) -> dict[str, int]:
     for (sides, _, source), count in dice.items():
         sources[source] += count if sides in shapes else 0
     corrected = sources["corrected"]
-    return {"read": sources["camera"] + corrected, "corrected": corrected, "entered": sources["entered"]}
+    return {
+        "read": sources["camera"] + corrected,
+        "corrected": corrected,
+        "entered": sources["entered"] + sources["phone"],
+    }
 
 
 def _dice(dice: DieCounts) -> dict[str, Any]:
@@ -93,17 +123,17 @@ def _dice(dice: DieCounts) -> dict[str, Any]:
     return {"shapes": shapes, "camera": _camera(dice, *ALL_SHAPES)}
 
 
-def _luck(rolls: Counter[tuple[float, bool]]) -> dict[str, Any] | None:
+def _luck(attempts: Mapping[Attempt, int]) -> dict[str, Any] | None:
     """Wins against the sum of the exact odds. More than two standard deviations either way is called luck."""
-    if not rolls:
+    if not attempts:
         return None
-    won = sum(count for (_, success), count in rolls.items() if success)
-    expected = math.fsum(chance * count for (chance, _), count in rolls.items())
-    spread = math.sqrt(math.fsum(chance * (1 - chance) * count for (chance, _), count in rolls.items()))
+    won = sum(count for each, count in attempts.items() if each.won)
+    expected = math.fsum(each.chance * count for each, count in attempts.items())
+    spread = math.sqrt(math.fsum(each.chance * (1 - each.chance) * count for each, count in attempts.items()))
     if spread < 1.5:
         verdict = "too few rolls to tell"
     elif abs(won - expected) <= 2 * spread:
         verdict = "as the odds would have it"
     else:
         verdict = "lucky" if won > expected else "unlucky"
-    return {"rolls": rolls.total(), "won": won, "expected": expected, "verdict": verdict}
+    return {"rolls": sum(attempts.values()), "won": won, "expected": expected, "verdict": verdict}

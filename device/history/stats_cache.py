@@ -7,19 +7,21 @@ import threading
 import time
 import zlib
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from config.errors import ConfigError
-from config.files.text import write_atomically
-from device.history.games import GameClass, game_class
-from device.history.stats import Player, Totals
-from device.storage.campaign_files import CampaignFolder
+from config.files.writing import write_atomically
+from device.history.games import game_class
+from device.history.stats import Attempt, Thrower, Totals
+from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
+from rules.game import GameKind
+from rules.viewer import GM, Viewer
 
-FOLDER = "cache"  # everything in it can be deleted
-_VERSION = 1  # raise it when a release counts differently
+_VERSION = 2  # raise it when a release counts differently
 SAVE_EVERY = 200  # facts
 
 
@@ -28,7 +30,7 @@ class StatsCache:
 
     def __init__(self, data: Path, campaign: str, *, writes: bool = False) -> None:
         self.campaign, self._data, self._writes = campaign, data, writes
-        self._path = data / FOLDER / f"stats-{CampaignFolder(data, campaign).path.name}.json"
+        self._path = DataFolder(data).cache / f"stats-{DataFolder(data).campaign(campaign).path.name}.json"
         self._lock = threading.Lock()
         self._reset()
         with suppress(OSError, ValueError, TypeError):
@@ -38,10 +40,10 @@ class StatsCache:
         self._totals, self._fingerprint = Totals(), ""
         self.counted = self._saved = 0  # the number of the last fact in the totals, and in the file
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, viewer: Viewer = GM, characters: Collection[str] = ()) -> dict[str, Any]:
         with self._lock:
             self._count(math.inf)
-            return self._totals.as_json()
+            return self._totals.as_json(viewer, characters)
 
     def catch_up(self, seconds: float) -> None:
         """Counts for about this long. Does nothing while another thread is counting."""
@@ -71,18 +73,19 @@ class StatsCache:
             self._save()
         return None
 
-    def _fingerprint_in(self, database: sqlite3.Connection, game: GameClass) -> str:
+    def _fingerprint_in(self, database: sqlite3.Connection, game: GameKind) -> str:
         """It differs if the facts counted are no longer those of the journal, as after a restore or a repair."""
         query = "SELECT rowid, CAST(time || body AS BLOB) FROM facts WHERE campaign = ? AND number = ?"
         rowid, row = database.execute(query, (self.campaign, self.counted)).fetchone() or (0, b"")
         return f"{_VERSION} {getattr(game, 'name', '')} {rowid} {zlib.crc32(row)}"
 
     def _save(self) -> None:
+        totals = self._totals
         players = [
-            (key, each.name, each.outcomes, [*each.dice.items()], [*each.rolls.items()])
-            for key, each in self._totals.players.items()
+            (key, each.name, each.outcomes, [*each.dice.items()], [*each.attempts.items()])
+            for key, each in totals.throwers.items()
         ]
-        text = json.dumps([self._fingerprint, self.counted, players, [*self._totals.tests.items()]])
+        text = json.dumps([self._fingerprint, self.counted, players, [*totals.tests.items()], totals.npcs_secret])
         with suppress(ConfigError):
             write_atomically(self._path, f"{zlib.crc32(text.encode())}\n{text}".encode(), make_folder=True)
         self._saved = self.counted
@@ -91,9 +94,13 @@ class StatsCache:
         checksum, text = self._path.read_bytes().split(b"\n")
         if int(checksum) != zlib.crc32(text):
             return
-        fingerprint, counted, players, tests = json.loads(text)
-        totals = Totals(tests=dict(tests))
-        for key, name, outcomes, *tables in players:
-            dice, rolls = (Counter({tuple(entry): count for entry, count in table}) for table in tables)
-            totals.players[key] = Player(name, dice, rolls, Counter(outcomes))
+        fingerprint, counted, players, tests, npcs_secret = json.loads(text)
+        totals = Totals(tests=dict(tests), npcs_secret=npcs_secret)
+        for key, name, outcomes, dice, attempts in players:
+            totals.throwers[key] = Thrower(
+                name,
+                Counter({tuple(die): count for die, count in dice}),
+                Counter({Attempt(*attempt): count for attempt, count in attempts}),
+                Counter(outcomes),
+            )
         self._totals, self._fingerprint, self.counted, self._saved = totals, fingerprint, counted, counted

@@ -1,18 +1,19 @@
 """The secrets that let a phone act as one character's player."""
 
-import json
 import logging
 import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from config.errors import ConfigError
-from config.files.text import write_atomically
+from config.files.writing import write_atomically
+from device.storage.data_folder import DataFolder
+from device.storage.json_file import json_bytes, read_json
 from device.storage.token import is_bearer, new_token
 
 log = logging.getLogger(__name__)
-VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,16 @@ class Invite:
     joined: bool = False  # a phone has used it
 
 
+def _parse(fields: dict[str, Any]) -> tuple[Invite, ...]:
+    return tuple(Invite(**each) for each in fields["invites"])
+
+
 class PlayerTokens:
     """Kept with the data, so that a phone stays joined through restarts. Any thread may use it."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.RLock()
-        self._invites: tuple[Invite, ...] = ()
-        try:
-            stored = (Invite(**each) for each in json.loads(path.read_bytes())["invites"])
-            self._invites = tuple(each for each in stored if isinstance(each.token, str))
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, LookupError, TypeError):
-            log.warning("%s cannot be read; show the players their codes again", path)
+        self._invites = read_json(path, _parse) or ()
 
     def find(self, campaign: str, character: str) -> Invite | None:
         return next((each for each in self._invites if (each.campaign, each.character) == (campaign, character)), None)
@@ -69,8 +67,8 @@ class PlayerTokens:
 
     def _save(self, invites: tuple[Invite, ...]) -> None:
         self._invites = invites
-        text = json.dumps({"version": VERSION, "invites": [asdict(each) for each in invites]})
+        stored = json_bytes(DataFolder.player_tokens, {"invites": [asdict(each) for each in invites]})
         try:
-            write_atomically(self._path, text.encode(), 0o600)
+            write_atomically(self._path, stored, 0o600)
         except ConfigError as error:
             log.warning("%s; the change to the players' codes lasts until the tray stops", error)

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from config.errors import ConfigError
-from config.files.text import write_atomically
+from config.files.writing import write_atomically
 
 log = logging.getLogger(__name__)
 _LENGTH = 20  # 120 bits, and few enough for a QR code on 64 rows of pixels
@@ -44,6 +44,7 @@ class Token:
         self.text = new_token()
         try:
             write_atomically(self._path, self.text.encode(), 0o600)
+            self._stored = self.text
         except ConfigError as error:
             log.warning("%s; the new code lasts until the tray stops", error)
 

@@ -1,14 +1,14 @@
-"""The tray's state as JSON. What the table may see is built apart from what only the GM may."""
+"""The tray's state as JSON, for one viewer."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
 from device.camera.pipeline import CameraPipeline
-from device.flow.actions.action import pools_of
-from device.flow.public_fact import public_fact
+from device.flow.facts import Fact
+from device.flow.model.action import pools_of
 from device.flow.screens.options_menu import OptionsMenu
 from device.flow.screens.questions import ChangeAnswer, TickedOptions
 from device.flow.screens.router import screen_of
@@ -18,9 +18,9 @@ from device.flow.screens.widgets import all_sides
 from device.flow.state import State
 from device.web.dice_marks import Marks, die_in_question
 from rules.dice import Die
-from rules.game import RosterEntry
-from rules.privacy import gm_summary, is_concealed
+from rules.privacy import roster_for
 from rules.steps import Outcome, ThrowPool
+from rules.viewer import GM, TABLE, Viewer
 
 _MAX_RECENT = 8
 _VIEW_KEYS = ("title", "headline", "lines", "choices", "cursor", "counts", "notice", "turn", "ok", "back", "hint")
@@ -67,10 +67,6 @@ def _sides(view: View, state: State) -> Sequence[Side]:
     return tuple(latest_by_thrower.values()) if len(latest_by_thrower) > 2 else view.sides or sides[-2:]
 
 
-def _card(card: RosterEntry, *, gm: bool) -> dict[str, Any]:
-    return asdict(card if gm or not card.secret else replace(card, gauges=(), condition=""))
-
-
 def _throw(step: ThrowPool, state: State) -> dict[str, Any]:
     missing = state.action.entry(step.key).missing(step)
     counts = {f"d{sides}": count for sides, count in missing.counts.items()}
@@ -81,19 +77,20 @@ def _verdict(outcome: Outcome) -> dict[str, Any]:
     return {key: getattr(outcome, key) for key in ("summary", "success", "good", "why")} | {"rows": bool(outcome.rows)}
 
 
-def _recent(state: State, *, gm: bool) -> list[dict[str, Any]]:
-    saved = (fact for fact in reversed(state.play.undoable) if fact not in state.status.unsaved)
-    if gm:
-        rows = ((fact.number, fact.kind, gm_summary(fact.summary, fact.record)) for fact in saved)
-    else:
-        rows = ((fact.number, fact.kind, fact.summary) for fact in filter(None, map(public_fact, saved)))
-    return [{"number": number, "kind": kind, "summary": text} for number, kind, text in islice(rows, _MAX_RECENT)]
+def recent_facts(state: State, viewer: Viewer, facts: Iterable[Fact]) -> list[dict[str, Any]]:
+    """The newest of `facts` that are saved, and that the viewer is told of."""
+    seen = (fact for fact in facts if viewer.sees(fact.audience) and fact not in state.status.unsaved)
+    return [
+        {"number": fact.number, "kind": fact.kind, "summary": fact.summary_for(viewer)}
+        for fact in islice(seen, _MAX_RECENT)
+    ]
 
 
-def _view(state: State, *, gm: bool) -> dict[str, Any]:
+def shared_view(state: State, viewer: Viewer) -> dict[str, Any]:
+    """The keys that every viewer's view has."""
     view, step = screen_of(state).view, None if state.overlay else state.progress.next
     sides = _sides(view, state)
-    if not gm and isinstance(step, Outcome) and is_concealed(step.record):
+    if not viewer.sees(state.audience):
         view, step, sides = View("", "One moment"), None, ()
     return {
         "revision": state.screen.revision,
@@ -103,8 +100,8 @@ def _view(state: State, *, gm: bool) -> dict[str, Any]:
         "sides": [_side(side, state) for side in sides],
         "throw": _throw(step, state) if isinstance(step, ThrowPool) else None,
         "verdict": _verdict(step) if isinstance(step, Outcome) and not state.screen.cursor else None,
-        "roster": [_card(card, gm=gm) for card in state.game.roster(state.notes) if gm or not card.hidden],
-        "recent": _recent(state, gm=gm),
+        "roster": [asdict(entry) for entry in roster_for(viewer, state.game.roster(state.notes))],
+        "recent": recent_facts(state, viewer, reversed(state.play.undoable)),
         "broken": sorted(state.status.broken),
     }
 
@@ -115,14 +112,14 @@ def _tap(tap: Tappable) -> dict[str, Any]:
 
 
 def table_view(state: State) -> dict[str, Any]:
-    return _view(state, gm=False)
+    return shared_view(state, TABLE)
 
 
 def gm_view(state: State, pipeline: CameraPipeline) -> dict[str, Any]:
     thrown = pipeline.thrown
     marks = Marks(state, thrown.picture if thrown else None, thrown.dice if thrown else ())
     return {
-        **_view(state, gm=True),
+        **shared_view(state, GM),
         "facts": state.play.fact_count - len(state.status.unsaved),
         "taps": [_tap(tap) for tap in taps_of(state)],
         "dial": dial_name(state),

@@ -1,18 +1,17 @@
 """The only moves that change the record: confirming, editing a sheet, undo and redo."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from device.flow.actions.action import Action, Answer, pools_of
-from device.flow.actions.pending import ConfirmedAction
 from device.flow.actions.unconfirmed import begun_actions, carry_over, interrupt, with_waiting_action
 from device.flow.events import RefusedError, SheetEdit, StaleError
-from device.flow.facts import REPLACES, SECRET, Fact, fold
+from device.flow.facts import SECRET, Fact, RecordedDie, RecordedPool, fold
+from device.flow.model.action import Action, Answer, pools_of
+from device.flow.model.pending import ConfirmedAction
 from device.flow.state import MAX_UNDOS, State
 from rules.dice import Die, Pool, RulesError
 from rules.game import Game
-from rules.privacy import is_concealed
 from rules.steps import Option, Outcome
+from rules.viewer import GM, GM_NAME, TABLE
 
 _MAX_REMEMBERED = 5  # facts that can be redone or reopened; they are saved with every press
 
@@ -20,19 +19,19 @@ _MAX_REMEMBERED = 5  # facts that can be redone or reopened; they are saved with
 def confirm(outcome: Outcome, state: State) -> State:
     action = state.action
     throwers = {**{step.key: (step.whose, step.who) for step in pools_of(state.progress)}, **outcome.throwers}
-    pools = [
-        {
-            "key": step.key,
-            "who": throwers[step.key][1],
-            "id": throwers[step.key][0] or None,
-            **({"aside": True} if step.aside else {}),
-            "dice": [die.as_json() for die in action.entry(step.key).dice],
-        }
+    pools = tuple(
+        RecordedPool(
+            who=throwers[step.key][1],
+            dice=tuple(RecordedDie.from_json(die.as_json()) for die in action.entry(step.key).dice),
+            key=step.key,
+            id=throwers[step.key][0] or None,
+            aside=step.aside,
+        )
         for step in pools_of(state.progress)
-    ]
-    if action.replaces:
-        outcome = replace(outcome, record={**outcome.record, REPLACES: action.replaces})
-    after, depth = append_fact(outcome, state, pools), len(state.position.interrupted)
+    )
+    audience = action.audience if outcome.audience == TABLE else outcome.audience
+    fact = replace(_fact_of(outcome, state), pools=pools, replaces=action.replaces or None, audience=audience)
+    after, depth = _with_new_fact(fact, state), len(state.position.interrupted)
     after = after.with_play(
         confirmed=(*state.play.confirmed, ConfirmedAction(after.play.fact_count, action))[-_MAX_REMEMBERED:],
         queued=tuple(replace(each, ready=each.ready or each.depth >= depth) for each in state.play.queued),
@@ -77,8 +76,8 @@ def roll_in_secret(dice: tuple[Die, ...], state: State) -> State:
         "groups": [group.label for group in state.game.group(dice)],
         "total": sum(die.value for die in dice),
     }
-    pools = [{"key": SECRET, "who": "GM", "id": None, "dice": [{**die._asdict(), "source": "rolled"} for die in dice]}]
-    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", record, pools, state.game.house_rules)
+    pools = (RecordedPool(GM_NAME, tuple(RecordedDie(die.sides, die.value, "rolled") for die in dice), SECRET),)
+    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", record, pools, state.game.house_rules, audience=GM)
     return state.with_play(fact_count=fact.number).with_status(unsaved=(*state.status.unsaved, fact))
 
 
@@ -95,7 +94,7 @@ def undo(state: State) -> State:
 def redo(state: State) -> State:
     """Record the last undone fact again. Any other new fact ends redo, so the table is as that fact found it."""
     play, old = state.play, state.play.redoable[-1]
-    fact = replace(old, number=play.fact_count + 1, record={**old.record, REPLACES: old.number})
+    fact = replace(old, number=play.fact_count + 1, replaces=old.number)
     confirmed = tuple(
         replace(each, number=fact.number) if each.number == old.number else each for each in play.confirmed
     )
@@ -119,17 +118,26 @@ def reopen_undone(state: State) -> State:
     return interrupt(replace(action, replaces=fact.number), state, keep_current=True)
 
 
-def append_fact(outcome: Outcome, state: State, pools: Sequence[Mapping[str, object]] = ()) -> State:
-    fact = Fact(
+def append_fact(outcome: Outcome, state: State) -> State:
+    """Record an outcome that has no dice, outside any action."""
+    return _with_new_fact(_fact_of(outcome, state), state)
+
+
+def _fact_of(outcome: Outcome, state: State) -> Fact:
+    return Fact(
         state.play.fact_count + 1,
         outcome.kind,
         outcome.summary,
         outcome.record,
-        list(pools),
-        state.game.house_rules,
-        outcome.changes,
+        rulings=state.game.house_rules,
+        changes=outcome.changes,
         before={key: state.notes.get(key) for key in outcome.changes},
+        audience=outcome.audience,
+        gm_summary=outcome.gm_summary,
     )
+
+
+def _with_new_fact(fact: Fact, state: State) -> State:
     return _with_undoable_fact(fact, state).with_play(redoable=())
 
 
@@ -138,6 +146,6 @@ def _with_undoable_fact(fact: Fact, state: State) -> State:
 
 
 def _with_fact(fact: Fact, state: State) -> State:
-    latest = state.play.latest if is_concealed(fact.record) else fact
+    latest = fact if fact.audience == TABLE else state.play.latest
     after = state.with_play(notes=fold(state.notes, fact), fact_count=fact.number, latest=latest, trail=())
     return after.with_status(unsaved=(*state.status.unsaved, fact))

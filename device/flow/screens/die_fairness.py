@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from device.flow.actions.commit import append_fact
 from device.flow.facts import DIE_TEST
-from device.flow.screens.screen import ButtonAction, Dial, Screen
+from device.flow.screens.screen import ButtonAction, Dial, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 from rules.dice import ALL_SHAPES, face_values
 from rules.dice.fairness import fairness
 from rules.steps import Outcome
@@ -18,7 +18,7 @@ _HEADLINES = {"too few throws to tell": "Too few yet", "no sign of bias": "Looks
 
 
 @dataclass(frozen=True)
-class PickDieToTest(Overlay):
+class PickDieToTest(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -27,7 +27,7 @@ class PickDieToTest(Overlay):
 
 
 @dataclass(frozen=True)
-class DieTest(Overlay):
+class DieTest(OverlayScreen):
     """A doubtful face counts as its best guess, since leaving it out would make a fair die look loaded."""
 
     survives_edits = True

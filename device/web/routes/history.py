@@ -19,6 +19,7 @@ from device.storage.journal import queries
 from device.storage.journal.evenings import evenings, find_evening
 from device.web.requests import JsonBody, json_body, query_number
 from device.web.router import Api
+from rules.viewer import TABLE
 
 _TYPES = {"text": "text/plain", "json": "application/x-ndjson", "csv": "text/csv", "markdown": "text/markdown"}
 _EVENING = {"evening": "an evening's number, or last"}
@@ -127,5 +128,6 @@ def _add_stats(api: Api) -> None:
 
     @api.route("GET", "/stats", open_to_all=True)
     def stats(request: Request) -> Any:
-        """Face counts, fairness and luck, by shape and by player."""
-        return cache_of(app.campaign).figures()
+        """Face counts, fairness and luck, by shape and by player. Luck leaves out rolls that involve a secret sheet."""
+        play = app.loop.state.play
+        return cache_of(play.campaign).figures(TABLE, {sheet.id for sheet in play.game.party.characters})

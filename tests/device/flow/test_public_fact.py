@@ -25,7 +25,7 @@ def test_a_secret_roll_a_secret_edit_and_its_undo_have_no_public_form():
 def test_changes_to_sheets_and_the_gms_summary_are_left_out():
     table = Table(game()).set("ada", trauma=3)
     fact = table.facts[-1]
-    marked = replace(fact, record={**fact.record, "gm_only": {"summary": "HP 3 of 41"}, "target": 41})
+    marked = replace(fact, record={**fact.record, "target": 41}, gm_summary="HP 3 of 41")
     assert fact.changes
     assert asdict(public_fact(marked)) == {
         "number": 1,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from config.house.registry import load_game
-from device.flow.facts import Fact
+from device.flow.facts import Fact, RecordedDie, RecordedPool
 from device.history.stats import Totals
 from device.history.stats_cache import StatsCache
 from device.storage.journal.writer import Journal
@@ -16,6 +16,7 @@ from rules.dice.fairness import Fairness
 from rules.party import Party
 from rules.simple import NoRulings
 from rules.steps import ThrowPool
+from rules.viewer import GM
 from tests.table import Table, game
 
 
@@ -29,13 +30,13 @@ def test_chi_squared_agrees_with_scipy(counts):
     assert (ours.chi_squared, ours.p) == pytest.approx((theirs.statistic, theirs.pvalue), rel=1e-6, abs=1e-300)
 
 
-def stats(table):
+def stats(table, viewer=GM):
     totals = Totals()
     for fact in table.facts:
         if fact.undoes:
             totals.add(table.facts[fact.undoes - 1], type(table.game), -1)
         totals.add(fact, type(table.game))
-    return totals.as_json()
+    return totals.as_json(viewer, {sheet.id for sheet in table.game.party.characters})
 
 
 def test_dice_that_the_tray_rolled_and_checks_that_were_undone_are_left_out():
@@ -96,8 +97,8 @@ def test_attacker_and_defender_have_luck_in_a_fight():
 
 def test_every_shape_and_a_house_games_outcomes_are_counted(tmp_path):
     def roll(number, outcome, *dice):
-        dice = [{"sides": sides, "value": value, "source": "camera"} for sides, value in dice]
-        return Fact(number, "roll", "", {"outcome": outcome}, [{"key": "k", "who": "Ada", "id": "ada", "dice": dice}])
+        dice = tuple(RecordedDie(sides, value, "camera") for sides, value in dice)
+        return Fact(number, "roll", "", {"outcome": outcome}, (RecordedPool("Ada", dice, "k", "ada"),))
 
     facts = [roll(1, "hit", (4, 4), (12, 1), (20, 20)), roll(2, "hit", (100, 0)), roll(3, "miss", (100, 90))]
     with closing(Journal(tmp_path)) as journal:
