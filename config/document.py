@@ -21,5 +21,3 @@ class Document(TomlFile):
             return schema.model_validate(self.data)
         except ValidationError as errors:
             raise self.error(*problems_in(errors)[0]) from None
-
-    as_a = validate  # the released name

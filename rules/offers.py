@@ -4,9 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rules.dice import ALL_SHAPES, Pool
-from rules.expressions import total_of
-from rules.steps import Asking, Outcome, ThrowPool
+from rules.dice import ALL_SHAPES, FUDGE_FACES
+from rules.dice.distribution import NoOddsError, average
+from rules.dice.expression import Expression
+from rules.dice.reading import in_words
+from rules.dice.scoring import score_any_dice
+from rules.scene import Person, Scene
+from rules.steps import Asking, DiceRow, OddsRequest, Outcome, Seat, ThrowPool
+from rules.throwing import Thrower
+
+_ROW_LENGTH = 18  # characters; more dice than fit in a row are also given as a line
 
 
 class Offer(NamedTuple):
@@ -41,13 +48,55 @@ def at_once(decide: Callable[[], Outcome]) -> Callable[[], Asking[Outcome]]:
     return play
 
 
-def plain_roll() -> Asking[Outcome]:
-    """For a game with no test outside a fight: any dice, added up and put on record."""
-    dice = yield ThrowPool(
-        key="roll", title="Roll", who="Player", prompt="Throw", shapes=ALL_SHAPES, usual=6, alone=True
+def plain_roll(
+    scene: Scene[Any, Any] | None = None,
+    expression: Expression | None = None,
+    label: str = "",
+    person: Person[Any] | None = None,
+) -> Asking[Outcome]:
+    """A roll with a total but no outcome. With no arguments, any dice are added up and put on record."""
+    label = label or (expression.comment if expression else "")
+    written = str(replace(expression, comment="")) if expression else ""
+    step = ThrowPool(
+        key="roll1" if expression else "roll",
+        title=label or "Plain roll",
+        who=person.short if person else Seat.PLAYER,
+        whose=person.id if person else "",
+        prompt="Throw",
+        lines=(written or "Any dice",),
+        shapes=ALL_SHAPES,
+        alone=True,
     )
-    total = total_of(dice)
-    return replace(
-        announce("roll", "Roll", str(total), f"Rolled {total} on {Pool.of(die.sides for die in dice)}", total=total),
+    if scene and expression:
+        odds = OddsRequest(_average_line, (expression,))
+        rolled = yield from Thrower(scene, replace(step, odds=odds)).roll(expression)
+    else:
+        rolled = score_any_dice((yield replace(step, coloured=True, face_names=tuple(FUDGE_FACES))))
+    name = ", ".join(filter(None, (person.name if person else "", label))) or "Plain roll"
+    return Outcome(
+        kind="roll",
+        title=step.title,
+        headline=str(rolled.total),
+        lines=(*filter(None, [written]), *[rolled.text] * (len(rolled.text) > _ROW_LENGTH)),
+        summary=f"{name}: {rolled.total}{f' on {written}' * bool(written)} ({rolled.text})",
+        why=(in_words(expression),) if expression else (),
+        record={
+            "score": rolled.total,
+            "total": rolled.total,
+            "outcome": "rolled",
+            "who": person.id if person else None,
+            "roll": label or None,
+            "expression": written or None,
+            "request": None,
+            "dice": [die.as_json() for die in rolled.dice],
+        },
         can_wait=True,
+        rows=(DiceRow("", rolled.faces(kept=True), rolled.faces(kept=False)),),
     )
+
+
+def _average_line(expression: Expression) -> str:
+    try:
+        return f"Average {float(average(expression)):z.1f}"
+    except NoOddsError:
+        return ""

@@ -10,13 +10,11 @@ from typing import Annotated, Generic, TypeVar
 
 from rules.charts import Chart
 from rules.dice import RulesError
+from rules.dice.notation import MAX_ROLL_LENGTH
 
-MAX_SHEETS = 200
-MOST_SHEETS = MAX_SHEETS  # the released name
+MAX_SHEETS = 2200  # 2,000 templates, and room for the party and its own NPCs
 MAX_NAME_LENGTH = 64
-MOST_LETTERS = MAX_NAME_LENGTH  # the released name
 MAX_SHORT_NAME_LENGTH = 8  # what the OLED has room for beside a row of sets
-SHORT_LETTERS = MAX_SHORT_NAME_LENGTH  # the released name
 
 
 class SheetError(RulesError):
@@ -33,6 +31,12 @@ class Between:
     high: int
 
 
+@dataclass(frozen=True)
+class MaxLength:
+    characters: int
+
+
+RollText = Annotated[str, MaxLength(MAX_ROLL_LENGTH)]
 Rank = Annotated[int, Between(0, 100)]
 Amount = Annotated[int, Between(0, 9999)]
 
@@ -45,6 +49,7 @@ class Sheet:
     count: Annotated[int, Between(1, 50)] = 1  # of an NPC template: how many usually come
     ally: bool = False  # an NPC on the party's side
     hidden: bool = False  # an NPC that the table is not shown until the GM reveals it
+    chosen: bool = False  # an NPC template that the buttons offer however many there are
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[^\s/#]+", self.id):
@@ -76,14 +81,29 @@ class Party(Generic[S]):
         return frozenset(sheet.id for sheet in self.npcs)
 
     @cached_property
+    def chosen(self) -> tuple[S, ...]:
+        return tuple(sheet for sheet in self.npcs if sheet.chosen)
+
+    @cached_property
+    def hidden_npcs(self) -> tuple[S, ...]:
+        return tuple(sheet for sheet in self.npcs if sheet.hidden)
+
+    @cached_property
     def shorts(self) -> dict[str, str]:
-        """Short names by id: for each sheet, the first of its short forms that no other sheet has."""
+        """Short names by id: for each sheet, the first of its short forms that no other sheet has.
+
+        A hidden sheet changes nobody else's, which would give it away.
+        """
         forms = {sheet.id: _short_forms(sheet) for sheet in self.sheets.values()}
         uses = Counter(form for each in forms.values() for form in set(each))
-        return {
-            key: self.sheets[key].short or next((form for form in each if uses[form] == 1), key)
-            for key, each in forms.items()
-        }
+        hidden_uses = Counter(form for sheet in self.hidden_npcs for form in set(forms[sheet.id]))
+        open_uses = uses - hidden_uses
+
+        def short(sheet: Sheet) -> str:
+            counted = uses if sheet.hidden else open_uses
+            return sheet.short or next((form for form in forms[sheet.id] if counted[form] <= 1), sheet.id)
+
+        return {key: short(sheet) for key, sheet in self.sheets.items()}
 
 
 def _short_forms(sheet: Sheet) -> list[str]:
@@ -110,6 +130,3 @@ def check_reference(word: str, known: Iterable[str], kind: str, *place: str) -> 
     """Refuse a reference to something that the sheet lacks. An empty one refers to nothing."""
     if word and spelt_as(word, known) is None:
         raise SheetError(f"there is no {kind} {word!r} on this sheet; {suggestion(word, known)}", *place)
-
-
-must_name = check_reference  # the released name

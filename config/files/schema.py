@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, create_model
 
 from config.files.validation import Section, fold_case, reject_bool, validation_error
-from rules.party import MAX_NAME_LENGTH, Between, SheetError
+from rules.party import MAX_NAME_LENGTH, Between, MaxLength, SheetError
 
 
-def _clean_text(value: object) -> object:
+def _clean_text(value: object, limit: int = MAX_NAME_LENGTH) -> object:
     if not isinstance(value, str):
         return str(value) if type(value) is int else value
-    if len(value.strip()) > MAX_NAME_LENGTH:
-        raise validation_error(f"{value[:20]!r}... is too long; use at most {MAX_NAME_LENGTH} letters")
+    if len(value.strip()) > limit:
+        raise validation_error(f"{value[:20]!r}... is too long; use at most {limit} letters")
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value).split())
 
 
@@ -61,6 +61,8 @@ def schema_of(hint: Any) -> Any:
         return Annotated[model, AfterValidator(partial(_construct, hint)), expand]
     if origin is Annotated and isinstance(args[1], Between):
         return Annotated[int, Field(ge=args[1].low, le=args[1].high), BeforeValidator(reject_bool)]
+    if origin is Annotated and isinstance(args[1], MaxLength):
+        return Annotated[str, BeforeValidator(lambda value: _clean_text(value, args[1].characters))]
     if origin in (tuple, Mapping, Union, UnionType):
         hint = (Union if origin is UnionType else origin)[tuple(map(schema_of, args))]
     validator = _VALIDATORS.get(origin or hint)

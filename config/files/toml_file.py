@@ -49,9 +49,9 @@ class TomlFile:
         except (RecursionError, ValueError):
             raise ConfigError(f"{path}: a value is too long or too deeply nested; write it plainly") from None
 
-    def get(self, name: str, usual: object = None) -> Any:
-        """A top-level value, or the default `usual`."""
-        return self.data.get(find_key(self.data, name) or name, usual)
+    def get(self, name: str, default: object = None) -> Any:
+        """A top-level value."""
+        return self.data.get(find_key(self.data, name) or name, default)
 
     def error(self, place: Place, message: str) -> ConfigError:
         line = self._line_of(place)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
@@ -23,12 +23,12 @@ from config.files.validation import Section, Version
 from config.house.registry import game_names, load_game
 from config.party.charts import load_chart
 from config.settings import Settings
-from rules.party import MAX_NAME_LENGTH, MAX_SHEETS, Party, Sheet, suggestion
+from rules.game import GameKind
+from rules.party import MAX_NAME_LENGTH, MAX_SHEETS, Party, Sheet, SheetError, suggestion
 from rules.registry import DEFAULT_GAME
-from rules.simple import SimpleGame
 
 VERSION = 1
-GameClass: TypeAlias = type[SimpleGame[Any, Any]]
+GameClass: TypeAlias = GameKind
 _PARTY_KEYS = ("game", "character", "characters", "npc", "npcs", "charts")
 
 
@@ -77,10 +77,18 @@ def read_party(document: Document, wanted: str | None = None, why: str = "") -> 
     return read_party_for(load_game(name), document, why)
 
 
-def read_party_for(game: GameClass, document: Document, why: str = "", *, allow_empty: bool = False) -> PartyFile:
+def read_party_for(
+    game: GameKind,
+    document: Document,
+    why: str = "",
+    *,
+    allow_empty: bool = False,
+    chart_files: Mapping[str, Path] | None = None,
+) -> PartyFile:
+    """`chart_files` stands in for the paths under [charts]."""
     if (name := _game_name(document.get("game", game.name))) != _game_name(game.name):
         raise document.error(["game"], f"this party is for {name}, but {why or f'the game is {game.name}'}")
-    file = document.validate(_schema(game), VERSION)
+    file = document.validate(_schema(game.sheet_kind), VERSION)
     # A file that does not even name its game was more likely emptied by accident.
     if not (file.character or file.npc or (allow_empty and file.game)):
         raise document.error([], "there is nobody in this party; add a [[character]], or start from `dicetray example`")
@@ -92,34 +100,37 @@ def read_party_for(game: GameClass, document: Document, why: str = "", *, allow_
             if sheet.id.casefold() in seen:
                 raise document.error([kind, index, "id"], f"{sheet.id!r} is taken; give each sheet an id of its own")
             seen.add(sheet.id.casefold())
+            try:
+                game.check_sheet(sheet)
+            except SheetError as error:
+                raise document.error([kind, index, *error.place], str(error)) from None
     characters, npcs = (
         tuple(replace(sheet, id=sheet.id.casefold()) for sheet in each) for each in (file.character, file.npc)
     )
-    chart_files = _chart_files(document, game, file.charts)
-    charts = {name: load_chart(each, game.charts[name]) for name, each in chart_files.items()}
+    files = _chart_files(document, game, {name: str(path) for name, path in (chart_files or file.charts).items()})
+    charts = {name: load_chart(each, game.charts[name]) for name, each in files.items()}
     return PartyFile(
         game.name,
         Party(characters, npcs, charts),
-        (document.path, *(each.path for each in chart_files.values())),
-        (*document.warnings, *(warning for each in chart_files.values() for warning in each.warnings)),
+        (document.path, *(each.path for each in files.values())),
+        (*document.warnings, *(warning for each in files.values() for warning in each.warnings)),
     )
 
 
-@cache
-def example_sheets(game: GameClass) -> tuple[Sheet, ...]:
+def example_sheets(game: GameKind) -> tuple[Sheet, ...]:
     with suppress(ConfigError):  # a group's own game has no example, or one with other keys
         return tuple(read_party_for(game, Document(example_party(game.name))).party.sheets.values())
     return ()
 
 
 @cache
-def _schema(game: GameClass) -> Any:
-    sheets: Any = (list.__class_getitem__(schema_of(game.sheet_kind)), [])
+def _schema(sheet_kind: type[Sheet]) -> Any:
+    sheets: Any = (list.__class_getitem__(schema_of(sheet_kind)), [])
     keys: dict[str, Any] = {"version": (Version, 1), "game": (str, ""), "charts": (dict[str, str], {})}
     return create_model("PartyFile", __base__=Section, character=sheets, npc=sheets, **keys)
 
 
-def _chart_files(document: Document, game: GameClass, written: dict[str, str]) -> dict[str, TextFile]:
+def _chart_files(document: Document, game: GameKind, written: dict[str, str]) -> dict[str, TextFile]:
     paths = {normalize_key(name): document.path.parent / path.replace("\\", "/") for name, path in written.items()}
     for name, path in paths.items():
         if name not in game.charts:

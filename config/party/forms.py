@@ -18,6 +18,7 @@ _SHEET_LABELS = {
     "count": ("How many usually come", ""),
     "ally": ("On the party's side", ""),
     "hidden": ("Hidden until revealed", ""),
+    "chosen": ("Always on the buttons", "Of a long list of NPCs, the buttons offer these and the recent ones."),
 }
 _SETTING_LABELS = {
     "table.gm_colour": (

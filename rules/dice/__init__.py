@@ -1,15 +1,16 @@
-"""Dice and pools, and how people write them."""
+"""Dice and pools."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 ALL_SHAPES = (4, 6, 8, 10, 12, 20, 100)  # every shape that the tray reads; 100 is a percentile die
 SHAPES = (6, 8, 10)  # those that a step allows unless it says otherwise
 MAX_DICE = 100
-MOST_DICE = MAX_DICE  # the released name
+FUDGE_FACES = {"minus": -1, "blank": 0, "plus": 1}
+FUDGE_NAMES = {worth: name for name, worth in FUDGE_FACES.items()}
 
 
 class RulesError(ValueError):
@@ -21,6 +22,20 @@ class Die(NamedTuple):
 
     sides: int
     value: int
+    symbol: str = ""  # the name of a face that is not a number; see `symbol_die`
+
+    @property
+    def label(self) -> str:
+        """The face as it is drawn."""
+        return "-0+"[self.value + 1] if self.symbol in FUDGE_FACES else self.symbol or str(self.value)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"sides": self.sides, "value": self.value} | ({"symbol": self.symbol} if self.symbol else {})
+
+
+def symbol_die(sides: int, symbol: str) -> Die:
+    """A Fudge face is worth -1, 0 or 1. Any other symbol is worth 0, and a game may count it by name."""
+    return Die(sides, FUDGE_FACES.get(symbol, 0), symbol)
 
 
 def face_values(sides: int) -> range:

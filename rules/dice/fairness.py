@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from rules.dice import face_values
 
 MIN_PER_FACE = 5  # expected throws of each face; with fewer, the p-value is unreliable
-LEAST_PER_FACE = MIN_PER_FACE  # the released name
 
 
 @dataclass(frozen=True)

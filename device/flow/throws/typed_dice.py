@@ -1,39 +1,22 @@
-"""Reads dice as the GM types them: `3 3 5 7`, `d6=3 d10=0` or `2d6: 3 3, 2d10: 5 7`."""
+"""Fits faces that were typed to the dice that the tray asks for."""
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
-from rules.dice import MAX_DICE, Die, Pool, RulesError, face_values, shape_names
-
-_WORD = re.compile(r"(?:[0-9]{0,3}d([0-9]{1,3}|%)(:|=|$))?([0-9]{1,3})?")
-_EXAMPLE = "type faces like 3 3 5 7, or with their shapes like d6=3 d10=7"
+from rules.dice import FUDGE_FACES, Die, Pool, RulesError, shape_names
+from rules.dice.faces import TypedFace, parse_faces
+from rules.dice.made import percentile_dice
 
 
-class TypedFace(NamedTuple):
-    sides: int | None  # None unless the GM named it
-    value: int
-
-    def on(self, sides: int) -> Die | None:
-        value = 10 if (sides, self.value) == (10, 0) else self.value
-        return Die(sides, value) if self.sides in (None, sides) and value in face_values(sides) else None
-
-
-def parse_faces(text: str) -> list[TypedFace]:
-    """A shape with `=` is that of one face. Otherwise it holds for the faces that follow."""
-    faces, current = [], None
-    for word in re.sub(r"[,+()\[\]|*~]", " ", re.sub(r"\s*=\s*", "=", text.casefold())).split():
-        if not (match := _WORD.fullmatch(word)):
-            raise RulesError(f"{word[:20]!r} is not a face; {_EXAMPLE}")
-        shape, mark, value = match.groups()
-        sides = 100 if shape == "%" else int(shape) if shape else current
-        if not (mark == "=" and value):
-            current = sides
-        if value:
-            faces.append(TypedFace(100 if sides is None and value == "00" else sides, int(value)))
-    if not 1 <= len(faces) <= MAX_DICE:
-        raise RulesError(f"a pool has 1 to {MAX_DICE} dice, not {len(faces)}; {_EXAMPLE}")
-    return faces
+def typed_dice(text: str, pools: Sequence[Pool], shapes: Sequence[int], face_names: Collection[str] = ()) -> list[Die]:
+    """As one of `pools` or the start of one, or with no pools as any of `shapes`, the likeliest first."""
+    faces = parse_faces(text)
+    if tagged := next((face for face in faces if face.tags), None):
+        raise RulesError(f"leave out :{tagged.tags[0]}; the tray asks when it needs to know which die is which")
+    if pools and FUDGE_FACES.keys() <= set(face_names) and all(fudge := [face.as_fudge() for face in faces]):
+        faces = [face for face in fudge if face]
+    if unknown := next((face for face in faces if face.symbol and face.symbol not in face_names), None):
+        raise RulesError(f"{unknown.symbol!r} is not a face of these dice; type faces like 3 3 5 7")
+    return as_pool(faces, pools, shapes) if pools else as_any_dice(faces, shapes)
 
 
 def as_pool(faces: Sequence[TypedFace], pools: Sequence[Pool], shapes: Sequence[int]) -> list[Die]:
@@ -49,7 +32,7 @@ def as_pool(faces: Sequence[TypedFace], pools: Sequence[Pool], shapes: Sequence[
     asked = " or ".join(map(str, pools))
     if len(faces) > max(map(len, pools)):
         raise RulesError(f"that is {len(faces)} dice, and the tray asks for {asked}; name their shapes to enter more")
-    raise RulesError(f"{asked} cannot show {' '.join(str(face.value) for face in faces)}; check the faces")
+    raise RulesError(f"{asked} cannot show {' '.join(map(str, faces))}; check the faces")
 
 
 def as_any_dice(faces: Sequence[TypedFace], shapes: Sequence[int]) -> list[Die]:
@@ -63,16 +46,16 @@ def as_any_dice(faces: Sequence[TypedFace], shapes: Sequence[int]) -> list[Die]:
             raise RulesError(f"a d{sides} is of no use here; enter a {shape_names(sorted(set(shapes)), 'or')}")
         if not (die := face.on(sides)):
             named = shape_names([sides] if sides else sorted(set(shapes)), "or")
-            raise RulesError(f"no {named} shows {face.value}; check the faces")
+            raise RulesError(f"no {named} shows {face}; check the faces")
         dice.append(die)
     return dice
 
 
 def _as_hundreds(faces: Sequence[TypedFace]) -> list[Die]:
     """Each whole number up to 100 as a percentile die and a d10."""
-    if not all(face.sides in (None, 100) and face.value <= 100 for face in faces):
+    if not all(face.sides in (None, 100) and not face.symbol and face.value <= 100 for face in faces):
         return []
-    return [die for _, value in faces for die in (Die(100, value % 100 // 10 * 10), Die(10, value % 10 or 10))]
+    return [die for face in faces for die in percentile_dice(face.value)]
 
 
 def _fit(faces: Sequence[TypedFace], pool: Pool) -> list[Die]:

@@ -10,7 +10,7 @@ from device.flow.events import StartAction
 from device.flow.state import State
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
-from rules.house.plain import is_plain, plain_action, request_of
+from rules.plain import is_plain, plain_action, request_of
 
 
 class _RollRequest(JsonBody):
