@@ -17,9 +17,9 @@ from device.campaigns.party_loader import PartyLoader
 from device.campaigns.service import CampaignService
 from device.flow.events import Button, Event, GmColourChanged, PartStatus, Tick
 from device.flow.facts import Fact
+from device.flow.model.colours import DiceColours
 from device.flow.screens.camera_setup import AimCamera
 from device.flow.state import Capabilities, State
-from device.flow.throws.colours import DiceColours
 from device.integrations.discord.service import DiscordService
 from device.lessons.service import LessonService
 from device.lessons.teaching import Teaching
@@ -28,6 +28,7 @@ from device.runtime.lights import Lights, white_level
 from device.runtime.loop import EventLoop, Hardware
 from device.storage.data_folder import DataFolder
 from device.storage.journal.writer import Journal
+from device.storage.player_tokens import PlayerTokens
 from device.storage.token import Token
 from firmware_bridge.host import Host, Key
 from firmware_bridge.link import Link
@@ -45,6 +46,7 @@ class LaunchOptions:
     game: str | None = None  # a name, or a house game's file
     settings_path: Path | None = None  # where `settings` came from, and where changes from the page go
     offer_example: bool = False  # a new campaign with no party gets its game's example
+    trial: bool = False  # `data` is temporary: nothing of the user's is written, and nothing is posted
 
 
 class App:
@@ -85,6 +87,7 @@ class App:
             state = state.with_status(colours=DiceColours(settings.table.gm_colour, self.colours.shown))
             self.token = Token(self.data.gm_token)
             self.foundry_token = Token(self.data.foundry_token)
+            self.player_tokens = PlayerTokens(self.data.player_tokens)
             self.loop = loop = parts.enter_context(closing(EventLoop(state, hardware, settings)))
             self.effects = loop.run_effect = EffectRunner(
                 loop,

@@ -13,7 +13,7 @@ from config.files.text import write_atomically
 from device.camera.pipeline import CameraPipeline
 from device.errors import TrayError
 from device.flow.events import ShownColoursChanged
-from device.flow.throws.colours import DiceColours
+from device.flow.model.colours import DiceColours
 from vision.reading.tint import SAME_TINT, Tint
 
 log = logging.getLogger(__name__)

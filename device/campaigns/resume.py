@@ -4,8 +4,8 @@ import logging
 
 from pydantic import TypeAdapter, ValidationError
 
-from device.flow.actions.action import Action
-from device.flow.actions.pending import HeldDice, PendingActions, ResumePoint
+from device.flow.model.action import Action
+from device.flow.model.pending import HeldDice, PendingActions, ResumePoint
 from device.flow.screens.router import screen_of
 from device.flow.state import Play, State
 from device.storage.journal.queries import Stored

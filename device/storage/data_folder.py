@@ -54,7 +54,7 @@ class DataFolder(_Folder):
     gm_colours = StoredFile("dice-colours.json", "The GM's dice colours", backed_up=True, version=1)
     lessons = StoredFile("lessons.sqlite", "Taught dice", backed_up=True, version=1)
     calibration = StoredFile("camera.json", "The tray's outline", backed_up=True, version=1)
-    focus = StoredFile("camera-focus.json", "The lens position", backed_up=True)
+    focus = StoredFile("camera-focus.json", "Focus and exposure", backed_up=True)
     rules_seen = StoredFile("rules-seen.json", "The settings file's house rules", backed_up=False, version=1)
     gm_token = StoredFile("page-token", "The GM's token", backed_up=False)
     foundry_token = StoredFile("foundry-token", "Foundry's token", backed_up=False)
@@ -100,6 +100,7 @@ class CampaignFolder(_Folder):
     last_good_charts = StoredFile("last-good-charts/", "The charts as last played", backed_up=True)
     game = StoredFile("game.toml", "Its house game", backed_up=True)
     colours = StoredFile("dice-colours.json", "Its players' dice colours", backed_up=True, version=1)
+    discord_posts = StoredFile("discord-posts.json", "The ids of its Discord posts", backed_up=True, version=1)
 
     def __init__(self, path: Path) -> None:
         self.path = path

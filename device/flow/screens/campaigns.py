@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from device.flow.campaigns import GameEntry, NewCampaign, OpenCampaign
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 
 
 def _requests(state: State, label: str, effect: OpenCampaign | NewCampaign) -> ButtonAction:
@@ -14,7 +14,7 @@ def _requests(state: State, label: str, effect: OpenCampaign | NewCampaign) -> B
 
 
 @dataclass(frozen=True)
-class CampaignMenu(Overlay):
+class CampaignMenu(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -29,7 +29,7 @@ class CampaignMenu(Overlay):
 
 
 @dataclass(frozen=True)
-class PickGame(Overlay):
+class PickGame(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -38,7 +38,7 @@ class PickGame(Overlay):
 
 
 @dataclass(frozen=True)
-class PickParty(Overlay):
+class PickParty(OverlayScreen):
     survives_edits = True
     game: GameEntry
 
