@@ -140,7 +140,7 @@ def _dice(words: str) -> list[MockDie]:
 
 
 def _throw(what: str, folder: Path) -> StepFunction:
-    if re.match(r"d[0-9]+\s*(=|$)", what, re.IGNORECASE) and "." not in what:
+    if re.match(r"d([0-9]+|f)\s*(=|$)", what, re.IGNORECASE) and "." not in what:
         return _bound(Rig.throw, _dice(what))
     path = _file(what, folder)
     return _bound(Rig.throw_video if path.suffix.lower() in _VIDEOS else Rig.throw_photo, path)
