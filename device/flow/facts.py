@@ -25,6 +25,7 @@ class RecordedDie:
     sides: int = field(metadata=PUBLIC)
     value: int = field(metadata=PUBLIC)
     source: Source = field(metadata=PUBLIC)
+    symbol: str = field(default="", metadata=PUBLIC)  # the name of a face that is not a number
     colour: str = ""
     read_as: Die | None = None  # by the camera, before the GM corrected it
     crop: str = ""  # the name of its picture, if the GM has checked its face
@@ -32,11 +33,11 @@ class RecordedDie:
 
     @property
     def face(self) -> Die:
-        return Die(self.sides, self.value)
+        return Die(self.sides, self.value, self.symbol)
 
     def as_json(self) -> dict[str, Any]:
         known = {name: value for name, value in vars(self).items() if value or name == "value"}
-        return known | {"read_as": self.read_as._asdict()} if self.read_as else known
+        return known | {"read_as": self.read_as.as_json()} if self.read_as else known
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "RecordedDie":

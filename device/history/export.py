@@ -42,7 +42,7 @@ def _dice(entry: Entry) -> str:
     for pool in entry.fact.pools:
         sources = [die.source for die in pool.dice if die.source != "camera"]
         notice = ", ".join(f"{sources.count(source)} {source}" for source in dict.fromkeys(sources))
-        faces = " ".join(str(die.value).zfill(2 if die.sides == 100 else 1) for die in pool.dice)
+        faces = " ".join(die.face.label.zfill(2 if die.sides == 100 else 1) for die in pool.dice)
         parts.append(f"{pool.who}: {faces}" + f" ({notice})" * bool(notice))
     return "; ".join(parts)
 

@@ -65,7 +65,7 @@ class Totals:
                 template, _, number = (pool.id or pool.who).partition("#")
                 thrower = self.throwers.get(template) or self.throwers.setdefault(template, Thrower(""))
                 thrower.name = pool.who.removesuffix(f" {number}")
-                for die in real:
+                for die in (die for die in real if not die.symbol):  # the charts are of numbered faces
                     thrower.dice[die.sides, die.value, die.source] += times
                 if pool.key in luck:
                     chance, won = luck[pool.key]

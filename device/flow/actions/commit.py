@@ -31,7 +31,7 @@ def confirm(outcome: Outcome, state: State) -> State:
     )
     audience = action.audience if outcome.audience == TABLE else outcome.audience
     fact = replace(_fact_of(outcome, state), pools=pools, replaces=action.replaces or None, audience=audience)
-    after, depth = _with_new_fact(fact, state), len(state.position.interrupted)
+    after, depth = record(fact, state), len(state.position.interrupted)
     after = after.with_play(
         confirmed=(*state.play.confirmed, ConfirmedAction(after.play.fact_count, action))[-_MAX_REMEMBERED:],
         queued=tuple(replace(each, ready=each.ready or each.depth >= depth) for each in state.play.queued),
@@ -71,13 +71,13 @@ def _after_edit(before: State, after: State) -> State:
 
 def roll_in_secret(dice: tuple[Die, ...], state: State) -> State:
     """Its summary tells nothing, and the screen does not change."""
-    record = {
+    details = {
         "pool": str(Pool.of(die.sides for die in dice)),
         "groups": [group.label for group in state.game.group(dice)],
         "total": sum(die.value for die in dice),
     }
     pools = (RecordedPool(GM_NAME, tuple(RecordedDie(die.sides, die.value, "rolled") for die in dice), SECRET),)
-    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", record, pools, state.game.house_rules, audience=GM)
+    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", details, pools, state.game.house_rules, audience=GM)
     return state.with_play(fact_count=fact.number).with_status(unsaved=(*state.status.unsaved, fact))
 
 
@@ -120,7 +120,7 @@ def reopen_undone(state: State) -> State:
 
 def append_fact(outcome: Outcome, state: State) -> State:
     """Record an outcome that has no dice, outside any action."""
-    return _with_new_fact(_fact_of(outcome, state), state)
+    return record(_fact_of(outcome, state), state)
 
 
 def _fact_of(outcome: Outcome, state: State) -> Fact:
@@ -137,7 +137,8 @@ def _fact_of(outcome: Outcome, state: State) -> Fact:
     )
 
 
-def _with_new_fact(fact: Fact, state: State) -> State:
+def record(fact: Fact, state: State) -> State:
+    """A new fact that can be undone."""
     return _with_undoable_fact(fact, state).with_play(redoable=())
 
 
