@@ -19,7 +19,7 @@ from device.storage.journal.schema import from_body, to_body
 from rules.dice import Die, face_values
 from rules.party import Party
 from rules.registry import game_named
-from rules.steps import Reckoning
+from rules.steps import OddsRequest
 from vision.sighting import SeenDie, Throw
 
 
@@ -73,7 +73,7 @@ class Table:
         match effect:
             case FactCommitted(fact):
                 self.facts.append(fact)
-            case Reckoning(function, arguments):
+            case OddsRequest(function, arguments):
                 return OddsComputed(effect, function(*arguments))
             case Roll(pool):
                 loaded = self.loaded_dice

@@ -7,7 +7,7 @@ from device.flow.campaigns import NewCampaign, OpenCampaign
 from device.flow.facts import Fact
 from device.flow.model.pending import ResumePoint
 from rules.dice import Die, Pool
-from rules.steps import Reckoning
+from rules.steps import OddsRequest
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class ShutDown:
 
 Effect: TypeAlias = (
     Roll
-    | Reckoning
+    | OddsRequest
     | Save
     | FactCommitted
     | Measure

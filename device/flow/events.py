@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from device.flow.campaigns import CampaignList
 from device.flow.model.action import Answer
 from device.flow.state import Play
 from rules.dice import Die
 from rules.game import Game, Level
-from rules.steps import Reckoning
+from rules.steps import OddsRequest
 from rules.viewer import TABLE, Viewer
 from vision.reading.tint import Tint
-from vision.sighting import Delay, Meter, Revision, Throw
+from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
 
 class RefusedError(Exception):
@@ -92,6 +92,7 @@ class WithdrawAction:
 class DiceEntered:
     revision: int
     text: str
+    source: Literal["entered", "phone"] = "entered"  # by the GM, or by a player on their own phone
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Rolled:
 
 @dataclass(frozen=True)
 class OddsComputed:
-    question: Reckoning
+    question: OddsRequest
     line: str
 
 
@@ -187,6 +188,7 @@ SystemEvent: TypeAlias = (
     | GmColourChanged
     | ShownColoursChanged
     | Revision
+    | Unaccounted
     | Delay
     | SetupMode
     | Notice

@@ -17,11 +17,13 @@ from device.flow.screens.router import screen_of
 from device.flow.screens.screen import overlay_screen
 from device.flow.screens.undo import UndoQuestion
 from device.flow.state import State
-from device.flow.throws.revise import route_revision
-from device.flow.throws.route_throw import route_queued, route_rolled, route_throw
-from device.flow.throws.web_entry import enter_dice
+from device.flow.throws.queue import ask_about_unaccounted
+from device.flow.throws.revise import apply_revision
+from device.flow.throws.rolled import take_rolled
+from device.flow.throws.routing import route_queued, route_throw
+from device.flow.throws.typed import enter_dice
 from rules.steps import ThrowPool
-from vision.sighting import Delay, Meter, Revision, Throw
+from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
 
 def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
@@ -61,6 +63,7 @@ def _screen_replaced(before: State, after: State, event: Event) -> bool:
     if after.play is not before.play and (
         after.position != before.position
         or after.progress.next != before.progress.next
+        or after.asked_about != before.asked_about
         or after.play.campaign != before.play.campaign
         or (after.play.undoable != before.play.undoable and not isinstance(event, events.SheetEdit))
     ):
@@ -76,10 +79,10 @@ def _react(state: State, event: Event) -> State:
             return _press(event, state)
         case events.WebPress(revision, button, held):
             return _press(Press(button, state.screen.number, held), web_actions.unless_stale(revision, state))
-        case Throw():
-            return _throw(event, state)
+        case Throw() | Unaccounted():
+            return _take_dice(event, state)
         case Revision():
-            return route_revision(event, state)
+            return apply_revision(event, state)
         case Delay():
             return state.with_status(delay=event)
         case events.Tap():
@@ -96,12 +99,12 @@ def _react(state: State, event: Event) -> State:
             return interrupt(Action(name, answers, audience=audience), state)
         case events.WithdrawAction(name):
             return withdraw_action(name, state)
-        case events.DiceEntered(revision, text):
-            return enter_dice(text, web_actions.unless_stale(revision, state))
+        case events.DiceEntered(revision, text, source):
+            return enter_dice(text, web_actions.unless_stale(revision, state), source)
         case events.SetupMode(on):
             return with_setup_mode(state, on=on)
         case Rolled(dice):
-            return route_rolled(dice, state)
+            return take_rolled(dice, state)
         case events.OddsComputed(question, line):
             asked = state.status.odds and state.status.odds[0] == question
             return state.with_status(odds=(question, line)) if asked else state
@@ -136,10 +139,13 @@ def _react(state: State, event: Event) -> State:
             return screen.on_tick() if screen and screen.on_tick else state
 
 
-def _throw(throw: Throw, state: State) -> State:
+def _take_dice(dice: Throw | Unaccounted, state: State) -> State:
+    """Dice reach the game unless an open screen wants them, or they are from a camera that is paused."""
     if (screen := overlay_screen(state)) and screen.on_throw:
-        return screen.on_throw(throw)
-    return state if state.status.paused else route_throw(throw, state.with_notice(""))
+        return screen.on_throw(dice) if isinstance(dice, Throw) else state
+    if isinstance(dice, Unaccounted):
+        return state if state.status.paused else ask_about_unaccounted(dice, state)
+    return state if state.status.paused and dice.source == "camera" else route_throw(dice, state.with_notice(""))
 
 
 def _press(press: Press, state: State) -> State:

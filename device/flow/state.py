@@ -7,13 +7,13 @@ from typing import Any, ClassVar, NamedTuple
 from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect
 from device.flow.facts import Fact
-from device.flow.model.action import Action, Answer
-from device.flow.model.colours import DiceColours
+from device.flow.model.action import Action, Answer, pools_of
+from device.flow.model.colours import DiceColours, LearntColours
 from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.model.pool_entry import PoolEntry
 from rules.game import Game
 from rules.house.plain import is_plain
-from rules.steps import Notes, Progress, Reckoning, Roller, ThrowPool
+from rules.steps import Notes, Outcome, Progress, OddsRequest, Roller, ThrowPool
 from rules.viewer import Viewer
 from vision.sighting import Delay, Meter
 
@@ -59,6 +59,19 @@ class Play:
         """The names of the actions that the game allows now."""
         others = (option.id for option in self.game.other_actions(self.notes))
         return frozenset((self.game.default_action(self.notes), *others))
+
+    @cached_property
+    def learnt_colours(self) -> LearntColours:
+        standing = {fact.number for fact in self.undoable}
+        dice = [
+            (die, key in each.gm_pools)
+            for each in self.confirmed
+            if each.number in standing
+            for key, entry in each.action.entries.items()
+            for die in entry.dice
+            if die.tint
+        ]
+        return LearntColours(tuple(die for die, gms in dice if gms), tuple(die for die, gms in dice if not gms))
 
     def allows(self, action: str) -> bool:
         return action in self.offered or is_plain(action)
@@ -110,7 +123,7 @@ class Status:
     unsaved: tuple[Fact, ...] = ()
     saving_fails: bool = False
     rolling: bool = False
-    odds: tuple[Reckoning, str] | None = None  # the text is empty while it is being computed
+    odds: tuple[OddsRequest, str] | None = None  # the text is empty while it is being computed
 
 
 @dataclass(frozen=True)
@@ -152,6 +165,24 @@ class State:
     @property
     def overlay(self) -> Overlay | None:
         return self.screen.overlays[-1].overlay if self.screen.overlays else None
+
+    @property
+    def asked_about(self) -> QueuedThrow | None:
+        """The throw that the GM must place before play goes on."""
+        return next((each for each in self.play.queued[:1] if each.question), None)
+
+    @property
+    def gm_pools(self) -> tuple[str, ...]:
+        """The keys of the action's pools that the GM throws. The verdict may say that one was someone else's."""
+        end = self.progress.next
+        renamed = end.throwers if isinstance(end, Outcome) else {}
+        return tuple(step.key for step in pools_of(self.progress) if self.is_gms(step) and step.key not in renamed)
+
+    def is_gms(self, step: ThrowPool) -> bool:
+        """The GM throws for the NPCs too."""
+        if not step.whose:
+            return step.asks_gm
+        return any(entry.npc and entry.id == step.whose for entry in self.game.roster(self.notes))
 
     @property
     def tray_must_roll(self) -> bool:
@@ -216,6 +247,11 @@ class State:
     def with_dialled(self, key: str, answer: Answer) -> "State":
         moved = self.with_answer(key, answer).with_screen(dialled=key)
         return moved.with_play(trail=self.play.trail) if self.screen.dialled == key else moved
+
+    def without_step(self, before: "State") -> "State":
+        """Make the move from `before` part of the step that led there, so that one BACK takes back both."""
+        trail = self.play.trail
+        return self.with_play(trail=trail[:-1]) if trail[-1:] == (before.position,) else self
 
     def back(self) -> "State":
         return self.at(self.play.trail[-1]).with_play(trail=self.play.trail[:-1])

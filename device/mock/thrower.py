@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, repeat
 
 from device.flow.screens.die_fairness import DieTest
-from device.flow.throws.route_throw import option_at_cursor
+from device.flow.throws.pools import option_at_cursor
 from device.mock.dice import MockDie
 from device.mock.rig import Rig
 from rules.dice import Pool, face_values
@@ -36,9 +36,9 @@ class Thrower:
         entry = state.action.entry(step.key)
         if step.pool:
             return entry.missing(step) or step.pool
-        again = Pool.of(die.sides or step.usual for die in entry.dice if die.unsettled)
-        pool = self.a_players_pool(step.usual)
-        return again or (pool if set(pool.shapes) <= set(step.shapes) else Pool.of([step.usual] * len(pool)))
+        again = Pool.of(die.sides or step.default_shape for die in entry.dice if die.unsettled)
+        pool = self.a_players_pool(step.default_shape)
+        return again or (pool if set(pool.shapes) <= set(step.shapes) else Pool.of([step.default_shape] * len(pool)))
 
     def throw(
         self, pool: Pool | None = None, *, cocked: bool = False, logo: bool = False, colours: Sequence[str] = ()

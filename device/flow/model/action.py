@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from device.flow.model.pool_entry import Need, PoolEntry
+from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
 from rules.game import Game
 from rules.house.plain import begin_plain, is_plain
 from rules.privacy import audience_of
@@ -28,12 +28,16 @@ class Action:
         return self.entries
 
     @property
+    def dice(self) -> list[TrayDie]:
+        return [die for entry in self.entries.values() for die in entry.dice]
+
+    @property
     def has_dice(self) -> bool:
         return any(entry.dice for entry in self.entries.values())
 
     @property
     def handfuls(self) -> int:
-        return max((die.handful for entry in self.entries.values() for die in entry.dice), default=0)
+        return max((die.handful for die in self.dice), default=0)
 
     def audience_at(self, progress: Progress) -> Viewer:
         """A game may conceal the verdict of an action that began in the open."""

@@ -2,21 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import NamedTuple, Protocol, TypeVar
 
 from vision.reading.tint import SAME_TINT, Tint
 
-GM = ""  # the GM as an owner of dice; a player is the id of their sheet
+GM_OWNER = ""  # the GM as an owner of dice; a player is the id of their sheet
+GM = GM_OWNER
 _OWNED = 0.75 * SAME_TINT  # the distance within which a die is one of those that were shown
 _MISNAMED = SAME_TINT / 2  # dice this close are one colour, even if their names differ
 
 
 class Coloured(Protocol):
     @property
+    def sides(self) -> int | None: ...
+
+    @property
     def colour(self) -> str | None: ...
 
     @property
     def tint(self) -> Tint | None: ...
+
+
+C = TypeVar("C", bound=Coloured)
 
 
 class Split(NamedTuple):
@@ -26,6 +34,8 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class DiceColours:
+    """What the group has told the tray."""
+
     gm_colour: str = ""  # from the settings; dice that the GM has shown come before it
     shown: Mapping[str, tuple[Tint, ...]] = field(default_factory=dict)  # by owner
 
@@ -35,21 +45,66 @@ class DiceColours:
     def player_of(self, dice: Sequence[Coloured]) -> str | None:
         """The one player who owns most of these dice."""
         owned = [owners[0] for die in dice if len(owners := self.owners(die.tint)) == 1]
-        return next((owner for owner in owned if owner != GM and 2 * owned.count(owner) > len(dice)), None)
+        return next((owner for owner in owned if owner != GM_OWNER and 2 * owned.count(owner) > len(dice)), None)
 
     def split(self, dice: Sequence[Coloured]) -> Split:
-        if GM in self.shown:
-            gms = [GM in self.owners(die.tint) for die in dice]
+        if GM_OWNER in self.shown:
+            gms = [GM_OWNER in self.owners(die.tint) for die in dice]
         else:
             named = [bool(self.gm_colour) and die.colour == self.gm_colour for die in dice]
             tints = [die.tint for die, is_named in zip(dice, named, strict=True) if is_named]
             gms = [each or _is_near(die.tint, tints, _MISNAMED) for die, each in zip(dice, named, strict=True)]
         theirs = [die.tint for die, is_gms in zip(dice, gms, strict=True) if is_gms]
         others = [die.tint for die, is_gms in zip(dice, gms, strict=True) if not is_gms]
-        shared = any(owner != GM for tint in theirs for owner in self.owners(tint))
+        shared = any(owner != GM_OWNER for tint in theirs for owner in self.owners(tint))
         if shared or any(_is_near(tint, theirs, _OWNED) for tint in others):
             return Split((False,) * len(dice), too_alike=True)
         return Split(tuple(gms))
+
+
+@dataclass(frozen=True)
+class LearntColours:
+    """The dice of the last few confirmed actions."""
+
+    gms: tuple[Coloured, ...] = ()
+    others: tuple[Coloured, ...] = ()
+
+    def gm_has_thrown(self, die: Coloured) -> bool:
+        return _is_near(die.tint, _tints(self.gms), _OWNED)
+
+    def are_gms(self, dice: Sequence[Coloured], *, beside: Sequence[Coloured] = ()) -> bool:
+        """Whether only the GM throws their colour. `beside` are other dice in the tray.
+
+        Some sets have a colour for each shape, so someone must have been seen with these shapes in another colour.
+        """
+        if not all(self.gm_has_thrown(die) and not _is_near(die.tint, _tints(self.others), SAME_TINT) for die in dice):
+            return False
+        elsewhere = {die.sides for die in (*self.others, *beside) if die.tint and not self.gm_has_thrown(die)}
+        return all(die.sides in elsewhere for die in dice)
+
+
+def are_alike(dice: Sequence[Coloured], others: Sequence[Coloured]) -> bool:
+    """Whether each of the dice has a colour that is among the others'."""
+    return all(_is_near(die.tint, _tints(others), SAME_TINT) for die in dice)
+
+
+def are_unlike(dice: Sequence[Coloured], others: Sequence[Coloured]) -> bool:
+    """Whether all their colours are known, and none is shared."""
+    known = all(die.tint for die in (*dice, *others))
+    return known and not any(_is_near(die.tint, _tints(others), SAME_TINT) for die in dice)
+
+
+def by_colour(dice: Sequence[C]) -> list[list[C]]:
+    """In groups such that no die is like one of another group."""
+    groups: list[list[C]] = []
+    for die in dice:
+        alike = [group for group in groups if not are_unlike([die], group)]
+        groups = [*(group for group in groups if group not in alike), [*chain(*alike), die]]
+    return groups
+
+
+def _tints(dice: Sequence[Coloured]) -> list[Tint | None]:
+    return [die.tint for die in dice]
 
 
 def _is_near(tint: Tint | None, others: Sequence[Tint | None], within: float) -> bool:

@@ -1,10 +1,15 @@
 """Everything that is not yet confirmed, in the form in which it is saved for a restart."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from device.flow.facts import Fact
 from device.flow.model.action import Action
 from vision.sighting import Throw
+
+
+# Whose the dice are, an earlier thrower's or the next; or whether they were thrown at all.
+ThrowQuestion: TypeAlias = Literal["whose", "thrown"]
 
 
 @dataclass(frozen=True)
@@ -16,11 +21,12 @@ class PendingActions:
 
 @dataclass(frozen=True)
 class QueuedThrow:
-    """Dice thrown while a verdict waited for its OK."""
+    """Dice thrown while a verdict waited for its OK, or about which the GM must be asked."""
 
     throw: Throw
     depth: int  # how many actions were interrupted beneath that verdict
     ready: bool = False  # the verdict is confirmed, so the throw goes to the next pool
+    question: ThrowQuestion | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class HeldDice:
 class ConfirmedAction:
     number: int  # of the fact that it became
     action: Action
+    gm_pools: tuple[str, ...] = ()  # the keys of those that the GM threw, whose colour the tray learns
 
 
 @dataclass(frozen=True)

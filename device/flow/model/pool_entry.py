@@ -1,7 +1,7 @@
 """One pool's dice as they are gathered, and what still stands between them and the game."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Literal, TypeAlias
@@ -11,7 +11,7 @@ from rules.steps import ThrowPool
 from vision.reading.tint import Tint, same_tint
 from vision.sighting import SURE, Revision, SeenDie, Throw, as_expected
 
-Source: TypeAlias = Literal["camera", "corrected", "entered", "rolled"]
+Source: TypeAlias = Literal["camera", "corrected", "entered", "rolled", "photo", "phone"]
 DoubtReason: TypeAlias = Literal["doubt", "cocked", "cut"]
 
 
@@ -28,6 +28,7 @@ class TrayDie:
     colour: str = ""  # empty unless the camera saw it
     tint: Tint | None = None
     id: int = 0  # the tracker's, by which later sightings name it
+    came_from: float | None = None  # the side that it was thrown from, as in SeenDie
 
     @property
     def sides(self) -> int | None:
@@ -45,7 +46,7 @@ class TrayDie:
     def corrected_to(self, face: Die) -> "TrayDie":
         """As the GM says it is."""
         verified = replace(self, face=face, query=None, crop="" if self.unsettled else self.crop, verified=True)
-        if face == self.face or self.source == "entered":
+        if face == self.face or self.source in ("entered", "phone"):
             return verified
         return replace(verified, source="corrected", read_as=self.read_as or self.face)
 
@@ -67,6 +68,7 @@ class Need(Enum):
     READING = auto()  # one is in doubt
     RIGHT_DICE = auto()
     MORE = auto()
+    OWED = auto()  # some jumped out of the tray
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ class PoolEntry:
     knocked: tuple[Die | None, ...] = ()  # the faces that the knocked dice had
     accepted: bool = False  # the GM takes these dice, though they are not the pool asked for
     unfinished: bool = False  # the GM says that more are coming
-    early: bool = False  # the GM's, told by their colour, and thrown before the pool that comes first
+    early: bool = False  # thrown before the pool that comes first
+    owed: int = 0  # how many of its dice landed outside the tray, and have not been thrown again
     reroll: Reroll | None = None  # waits for the GM to say whether it counts
 
     @property
@@ -128,7 +131,9 @@ class PoolEntry:
             return Need.WHOSE
         if any(die.unsettled for die in self.dice):
             return Need.AGAIN
-        return Need.READING if any(die.query for die in self.dice) else self.shortfall(step)
+        if any(die.query for die in self.dice):
+            return Need.READING
+        return self.shortfall(step) or (Need.OWED if self.owed and not step.pool else None)
 
     def shortfall(self, step: ThrowPool) -> Need | None:
         """What would be needed if every guess were right."""
@@ -154,7 +159,8 @@ class PoolEntry:
         return self.keeping(die for die in self.dice if die.handful != self.dice[-1].handful)
 
     def adding(self, dice: Iterable[TrayDie]) -> "PoolEntry":
-        return replace(self, dice=(*self.dice, *dice), unfinished=False)
+        dice = tuple(dice)
+        return replace(self, dice=(*self.dice, *dice), unfinished=False, owed=max(0, self.owed - len(dice)))
 
     def changing(self, index: int, face: Die | None) -> "PoolEntry":
         """Correct one die, or with no face take it out."""
@@ -178,14 +184,24 @@ class PoolEntry:
         late = throw.only([die for die in throw.dice if die.id not in ours])
         seen = as_expected(late.dice, self.expected(step)) if step and step.pool else late.dice
         revised = self.revised(Revision(moved, throw.width, throw.height))
-        dice = (*revised.dice, *(_from_camera(die, throw, last) for die in seen))
-        return replace(self, dice=dice, knocked=(*self.knocked, *map(_face, late.knocked)))
+        dice = (*revised.dice, *(_as_tray_die(die, throw, last) for die in seen))
+        knocked = (*self.knocked, *map(_face, late.knocked))
+        return replace(self, dice=dice, knocked=knocked, owed=self.owed + throw.escaped)._without_sure_knocked()
+
+    def following(self, old: Sequence[TrayDie], throw: Throw) -> "PoolEntry":
+        """With the ids and places of the throw's dice, which are the `old` ones with the same faces."""
+        seen = sorted(throw.dice[: len(old)], key=lambda die: str(_face(die)))
+        now = {die.id: new for die, new in zip(sorted(old, key=lambda die: str(die.face)), seen, strict=True)}
+        return self.keeping(
+            replace(die, id=new.id, place=place_of(new, throw.width, throw.height)) if (new := now.get(die.id)) else die
+            for die in self.dice
+        )
 
     def revised(self, revision: Revision) -> "PoolEntry":
         """What the GM has said about a die stands."""
         now, gone = {die.id: die for die in revision.dice}, {die.id for die in revision.imagined}
         return self.keeping(
-            _from_camera(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
+            _as_tray_die(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
             for die in self.dice
             if die.verified or die.id not in gone
         )
@@ -198,8 +214,16 @@ class PoolEntry:
 
     def _with_dice(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
         seen = as_expected(throw.dice, self.expected(step)) if step.pool else throw.dice
-        added = self.adding(_from_camera(die, throw, handful) for die in seen)
-        return replace(added, knocked=tuple(map(_face, throw.knocked)))
+        added = self.adding(_as_tray_die(die, throw, handful) for die in seen)
+        owed = added.owed + throw.escaped
+        return replace(added, knocked=tuple(map(_face, throw.knocked)), owed=owed)._without_sure_knocked()
+
+    def _without_sure_knocked(self) -> "PoolEntry":
+        """If all the dice that may be the knocked one show the same face, it makes no difference which it is."""
+        suspects = self.suspects
+        if len(suspects) < 2 or len({self.dice[index].face for index in suspects}) > 1:
+            return self
+        return replace(self, knocked=self.knocked[1:]).changing(suspects[0], None)._without_sure_knocked()
 
     def expected(self, step: ThrowPool) -> Counter[int]:
         """The most dice of each shape that the next throw could rightly have."""
@@ -223,10 +247,11 @@ def place_of(die: SeenDie, width: int, height: int) -> tuple[float, float]:
     return round(0.5 + (die.x - width / 2) / long, 3), round(0.5 + (die.y - height / 2) / long, 3)
 
 
-def _from_camera(die: SeenDie, throw: Throw | Revision, handful: int) -> TrayDie:
-    place = place_of(die, throw.width, throw.height)
+def _as_tray_die(die: SeenDie, throw: Throw | Revision, handful: int) -> TrayDie:
+    source: Source = throw.source if isinstance(throw, Throw) else "camera"
+    place = place_of(die, throw.width, throw.height) if throw.width else None
     sure = die.sure or (die.sides is None and die.confidence >= SURE)  # it can be sure that a die is not one it reads
     query: DoubtReason | None = "cocked" if die.cocked else "cut" if die.cut else None if sure else "doubt"
-    return TrayDie(
-        _face(die), "camera", handful, place, query, crop=die.crop, colour=die.colour or "", tint=die.tint, id=die.id
-    )
+    seen = TrayDie(_face(die), source, handful, place, query, crop=die.crop, colour=die.colour or "")
+    # Only the tray's own camera follows dice, and sees their tint under the same lamp each time.
+    return replace(seen, tint=die.tint, id=die.id, came_from=die.came_from) if source == "camera" else seen

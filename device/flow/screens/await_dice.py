@@ -23,7 +23,8 @@ from device.flow.screens.widgets import (
     value_text,
 )
 from device.flow.state import Overlay, State
-from device.flow.throws.route_throw import route_new_throw
+from device.flow.throws.queue import on_its_own
+from device.flow.throws.routing import route_throw
 from rules.dice import MAX_DICE, describe, shape_names
 from rules.steps import Roller, ThrowPool
 
@@ -43,6 +44,8 @@ def await_dice_screen(step: ThrowPool, state: State) -> Screen:
             return _wrong_dice_screen(step, entry, state)
         case Need.MORE:
             return _handful_screen(step, entry, state)
+        case Need.OWED:
+            return _owed_screen(step, entry, state)
         case _:
             return _throw_screen(step, state)
 
@@ -53,12 +56,12 @@ def _throw_screen(step: ThrowPool, state: State) -> Screen:
     odds = (computed[1],) if computed and computed[0] == step.odds else ()
     asked = {each.key for each in pools_of(state.progress)}
     early = sum(len(entry.dice) for key, entry in state.action.entries.items() if key not in asked and entry.early)
-    lines = (f"{early} of the GM's wait", *step.lines[1:]) if early else step.lines
+    lines = (f"{early} dice wait their turn", *step.lines[1:]) if early else step.lines
     view = View(step.title, headline, lines + odds, () if step.aside else sides_of(state)[-1:])
     if step.pool and step.roller is not Roller.HAND:
         ok = ButtonAction("roll", lambda: state.with_status(rolling=True))
     elif "camera" in state.status.broken:
-        ok = opens(state, "enter", EnterDice(step.key, step.usual))
+        ok = opens(state, "enter", EnterDice(step.key, step.default_shape))
     else:
         ok = _options_button(state, OptionsMenu())
     return Screen(view, ok, dial_for(step.dial, state), taps=partial(options, state))
@@ -93,7 +96,7 @@ def _options_button(state: State, overlay: Overlay) -> ButtonAction:
 
 def _accept_button(label: str, step: ThrowPool, state: State) -> ButtonAction:
     entry = state.action.entry(step.key)
-    accepted = replace(entry.keeping(entry.allowed_dice(step)), accepted=True, unfinished=False)
+    accepted = replace(entry.keeping(entry.allowed_dice(step)), accepted=True, unfinished=False, owed=0)
     return ButtonAction(label, partial(state.with_entry, step.key, accepted))
 
 
@@ -106,6 +109,12 @@ def _again_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
     return Screen(view, opens(state, "it counts", CorrectDie(step.key, index)))
 
 
+def _owed_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
+    headline, them = ("1 die is out", "it") if entry.owed == 1 else (f"{entry.owed} dice are out", "them")
+    view = View(f"{step.who}'s dice", headline, (f"Throw {them} again",), sides_of(state)[-2:])
+    return Screen(view, _accept_button(f"skip {them}", step, state))
+
+
 def _reroll_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
     assert entry.reroll
     throw, kept = entry.reroll.throw, replace(entry, reroll=None)
@@ -115,7 +124,7 @@ def _reroll_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
     choices = [
         ButtonAction("Yes, replace", partial(state.with_entry, step.key, replaced)),
         ButtonAction(f"No, keep {old}", lambda: as_it_was),
-        ButtonAction("It is a new throw", lambda: route_new_throw(throw, as_it_was)),
+        ButtonAction("It is a new throw", lambda: route_throw(on_its_own(throw), as_it_was)),
     ]
     view = View(f"{step.who}: reroll?", lines=(f"Replace {old} with {_values(replaced.last_handful)}?",))
     return list_screen(state, view, choices)

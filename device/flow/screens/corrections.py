@@ -23,7 +23,7 @@ class CorrectDie(OverlayScreen):
     def screen(self, state: State) -> Screen:
         step, entry = pool_step(self.key, state), state.action.entry(self.key)
         die = entry.dice[self.index]
-        sides, marks = self.sides or die.sides or step.usual, tray_map(entry, self.index)
+        sides, marks = self.sides or die.sides or step.default_shape, tray_map(entry, self.index)
 
         def stop(headline: str, question: str, ok: ButtonAction) -> tuple[View, ButtonAction]:
             return View(f"{step.who}'s dice", headline, (question,), marks=marks), ok
@@ -59,7 +59,7 @@ class PickDie(OverlayScreen):
                 view = View("Which die?", face_name(die.face), lines, marks=tray_map(entry, index))
                 stops.append((view, opens(state, "change", CorrectDie(step.key, index))))
         for step in pools:
-            add = opens(state, "add", EnterDice(step.key, step.usual))
+            add = opens(state, "add", EnterDice(step.key, step.default_shape))
             stops.append((View("Which die?", f"Add a die: {step.who}", ("that the camera missed",)), add))
         return carousel(state, "next", stops)
 

@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.effects import LearnColour
-from device.flow.model.colours import GM
+from device.flow.model.colours import GM_OWNER
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
+from rules.viewer import GM_NAME
 
 
 def dice_owners(state: State) -> dict[str, str]:
     """The name of everyone who can have dice of their own, by id."""
-    return {GM: "GM", **{card.id: card.short or card.name for card in state.game.roster(state.notes) if not card.npc}}
+    return {GM_OWNER: GM_NAME, **{card.id: card.short or card.name for card in state.game.roster(state.notes) if not card.npc}}
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
 from device.flow.state import State
+from device.flow.throws.throwers import unclear_parts
 from rules.steps import Choose, ChooseSeveral, KeepSet, Outcome, SetNumber, ThrowPool
 
 
@@ -30,7 +31,7 @@ def options(state: State) -> list[ButtonAction]:
     now, changes, dice = state.progress.next, list(_changes(state)), list(_dice_fixes(state))
     if isinstance(now, ThrowPool):
         changes = [*_shortcuts(state), *changes]
-        entry = opens(state, "Enter dice by button", EnterDice(now.key, now.usual))
+        entry = opens(state, "Enter dice by button", EnterDice(now.key, now.default_shape))
         return (
             [*changes, *dice, entry] if now.pool and not state.action.entry(now.key).dice else [*dice, *changes, entry]
         )
@@ -74,6 +75,7 @@ def _dice_fixes(state: State) -> Iterator[ButtonAction]:
         return
     if isinstance(now, Outcome) and now.reroll:
         yield ButtonAction("Reroll both", lambda: state.with_action(_emptied(action, thrown[-2:])))
+    yield from _hand_overs(state, thrown[-1])
     yield opens(state, "Correct a die", PickDie())
     yield from _joins(state, thrown)
     if len(thrown) == 2 and all(step.swappable for step in thrown):
@@ -87,6 +89,21 @@ def _dice_fixes(state: State) -> Iterator[ButtonAction]:
         made_from_it = takewhile(lambda later: later.rethrown, thrown[thrown.index(step) + 1 :])
         retaken = _emptied(action, [step, *made_from_it])
         yield ButtonAction(f"Retake: {step.who}{earlier}", partial(state.with_action, retaken))
+
+
+def _hand_overs(state: State, last: ThrowPool) -> Iterator[ButtonAction]:
+    """For dice that were taken for part of the last pool, when they were the next one."""
+    action, now = state.action, state.progress.next
+    if not isinstance(now, ThrowPool) or now.rethrown or action.entry(now.key).dice or last.pool:
+        return
+    entry = action.entry(last.key)
+    parts = {f"{len(dice)} {dice[0].colour} d{dice[0].sides}s": dice for dice in unclear_parts(entry, now)}
+    if len(entry.last_handful) < len(entry.dice):
+        parts["Last throw"] = list(entry.last_handful)
+    for name, dice in parts.items():
+        rest = entry.keeping(die for die in entry.dice if die not in dice)
+        moved = action.with_entry(last.key, rest).with_entry(now.key, PoolEntry(tuple(dice)))
+        yield ButtonAction(f"{name} to {now.who}", partial(state.with_action, moved))
 
 
 def _emptied(action: Action, pools: list[ThrowPool]) -> Action:

@@ -11,7 +11,7 @@ from device.flow.screens.questions import question_screen
 from device.flow.screens.screen import ButtonAction, Screen, overlay_screen
 from device.flow.screens.verdict import verdict_screen
 from device.flow.state import State
-from device.flow.throws.throw_queue import drop_last_queued
+from device.flow.screens.place_dice import place_dice_screen
 from rules.steps import Outcome, ThrowPool
 
 _DELAYS = {"moving": "Dice still moving", "hand": "Hand over the dice", "dark": "Too dark to see"}
@@ -38,7 +38,7 @@ def _default_back(state: State) -> ButtonAction | None:
     if state.overlay:
         return ButtonAction("back", state.close_overlay)
     if state.play.queued and not isinstance(state.progress.next, ThrowPool):
-        return ButtonAction("drop", partial(drop_last_queued, state))
+        return ButtonAction("drop", lambda: state.with_play(queued=state.play.queued[:-1]).with_notice("Throw dropped"))
     if state.play.trail:
         return ButtonAction("back", state.back)
     if state.action.name == state.fresh_action().name:
@@ -47,6 +47,8 @@ def _default_back(state: State) -> ButtonAction | None:
 
 
 def _game_screen(state: State) -> Screen:
+    if state.asked_about:
+        return place_dice_screen(state.asked_about, state)
     now = state.progress.next
     if isinstance(now, Outcome):
         return verdict_screen(now, state)
@@ -70,7 +72,7 @@ def _notice(state: State) -> str:
         return state.screen.notice
     if status.delay.reason and not (state.overlay or status.paused or "camera" in status.broken):
         return _DELAYS[status.delay.reason]
-    if play.queued and not state.overlay:
+    if play.queued and not (state.overlay or state.asked_about):
         return f"{len(play.queued)} throws wait for OK" if play.queued[1:] else "Dice wait for OK"
     if play.latest and not state.overlay and (notice := _latest_fact_notice(state)):
         return notice

@@ -1,1 +1,1 @@
-"""Where thrown dice go."""
+"""Where thrown dice go. Start at the table in `routing`."""

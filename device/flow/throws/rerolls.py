@@ -1,30 +1,36 @@
-"""Dice that are picked out of a pool and thrown again, while the rest of it lies there."""
+"""Dice that take the place of others: picked out and thrown again, cocked, or not the ones asked for."""
 
+from collections import Counter
 from dataclasses import replace
 
 from device.flow.model.action import pools_of
 from device.flow.model.pool_entry import Need, PoolEntry, Reroll, TrayDie
 from device.flow.state import State
-from device.flow.throws.pool_choice import next_pool
+from device.flow.throws.clues import same_side
+from device.flow.throws.pools import is_expected, next_pool
 from rules.steps import Outcome, ThrowPool
 from vision.sighting import Throw
 
 
-def route_reroll(throw: Throw, state: State) -> State | None:
-    """None unless the throw is made of such dice. Cocked dice are replaced at once, and for others the tray asks."""
+def replace_picked(throw: Throw, state: State) -> State | None:
+    """At once if the game allows it or no face has changed. Otherwise the tray asks."""
     taken, end = {die.id for die in throw.taken}, state.projected_progress.next
-    if not taken or (isinstance(end, ThrowPool) and end.rethrown) or _is_offered(throw, state):
+    if not taken or state.play.queued:
+        return None
+    if (isinstance(end, ThrowPool) and end.rethrown) or _is_offered(throw, state):
         return None  # the game asks for these dice, as a pool of their own
     for step in reversed(pools_of(state.projected_progress)):
         entry = state.action.entry(step.key)
         picked = sorted((die for die in entry.dice if die.id in taken), key=lambda die: not die.unsettled)
-        if not (picked and entry.holds(throw.lying)):
+        if not (picked and entry.holds(throw.lying)) or _are_borrowed(throw, picked, step, state):
             continue
         again = _thrown_again(picked, throw)
         reroll = Reroll(tuple(die.id for die in again or picked), throw)
         replaced = replace(entry, reroll=reroll).rerolled(step, state.action.handfuls + 1)
         if _mends_wrong_dice(entry, replaced, step):
             return state.with_entry(step.key, replaced)
+        if again and Counter(replaced.faces) == Counter(entry.faces) and not any(die.unsettled for die in again):
+            return state.with_entry(step.key, entry.following(again, throw)).without_step(state)
         if again:
             allowed = all(die.unsettled for die in again) or (isinstance(end, Outcome) and end.reroll)
             if allowed or not entry.reroll:
@@ -32,12 +38,38 @@ def route_reroll(throw: Throw, state: State) -> State | None:
     return None
 
 
+def replace_cocked(throw: Throw, state: State) -> State | None:
+    """A die of another colour does so only if the cocked one has been taken out."""
+    if not isinstance(step := state.progress.next, ThrowPool):
+        return None
+    cocked = [die for die in state.action.entry(step.key).dice if die.unsettled]
+    if len(throw.dice) - len(throw.knocked) > len(cocked):
+        return None
+    alike = all(any(old.id not in throw.lying or old.looks_like(die) for old in cocked) for die in throw.dice)
+    return state.with_action(state.action.with_throw(step, throw)) if alike else None
+
+
+def replace_wrong(throw: Throw, state: State) -> State | None:
+    if not (isinstance(step := state.progress.next, ThrowPool) and _is_retake(throw, step, state)):
+        return None
+    emptied = state.action.with_entry(step.key, state.action.entry(step.key).without_last_handful())
+    return state.with_action(emptied.with_throw(step, throw)).with_notice(f"Retaken: {step.who}")
+
+
 def _is_offered(throw: Throw, state: State) -> bool:
     """Whether the dice that were picked up are those of an optional reroll, such as a push."""
     taken = {die.id for die in throw.taken}
-    picked = [die for entry in state.action.entries.values() for die in entry.dice if die.id in taken]
+    picked = [die for die in state.action.dice if die.id in taken]
     found = next_pool(throw, state.action, state)
-    return found is not None and all(die.face in found[1].rethrown and not die.unsettled for die in picked)
+    return found is not None and all(die.face in found.step.rethrown and not die.unsettled for die in picked)
+
+
+def _are_borrowed(throw: Throw, picked: list[TrayDie], step: ThrowPool, state: State) -> bool:
+    """Whether whoever throws next has picked these dice up for their own pool."""
+    found = next_pool(throw, state.action, state)
+    if found is None or found.step.key == step.key or not is_expected(throw, found.step):
+        return False
+    return same_side(throw.dice, picked) is False and not all(die.unsettled for die in picked)
 
 
 def _thrown_again(picked: list[TrayDie], throw: Throw) -> list[TrayDie]:
@@ -52,3 +84,23 @@ def _thrown_again(picked: list[TrayDie], throw: Throw) -> list[TrayDie]:
 
 def _mends_wrong_dice(entry: PoolEntry, replaced: PoolEntry, step: ThrowPool) -> bool:
     return bool(step.pool) and entry.shortfall(step) is Need.RIGHT_DICE and replaced.shortfall(step) is None
+
+
+def _is_retake(throw: Throw, step: ThrowPool, state: State) -> bool:
+    """Whether the throw is meant to replace the wrong dice, and is not the next pool's."""
+    entry = state.action.entry(step.key)
+    if entry.need(step) is not Need.RIGHT_DICE or (entry.allowed_dice(step) and not step.pool):
+        return False
+    if throw.pause == 0:
+        return False  # nobody has seen yet that the dice are wrong
+    then, retaken = state.projected_progress.next, entry.without_last_handful().with_throw(throw, 0, step)
+    if not isinstance(then, ThrowPool):
+        picked_up = any(old.id == die.id for old in entry.dice for die in throw.taken)
+        return retaken.shortfall(step) is not Need.RIGHT_DICE or picked_up
+    if then.key == step.key:
+        return True
+    shapes = Counter(die.sides for die in throw.dice)
+    suits_next = not shapes - Counter(then.pool.shapes) if then.pool else is_expected(throw, then)
+    if suits_next:
+        return retaken.shortfall(step) is None and not entry.holds(throw.lying)
+    return retaken.shortfall(step) is not Need.RIGHT_DICE or not entry.holds(throw.lying)

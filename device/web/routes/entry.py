@@ -7,7 +7,7 @@ from pydantic import Field
 from starlette.requests import Request
 
 from device.flow.events import DiceEntered
-from device.flow.throws.web_entry import awaited_pool
+from device.flow.throws.typed import AwaitedPool, awaited_pools
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 
@@ -32,14 +32,20 @@ class EntryPrompt:
     awaited: Awaited | None
 
 
+def _awaited(found: list[AwaitedPool]) -> Awaited | None:
+    """Where the dice may go to several pools, their number will say which."""
+    if len(found) == 1:
+        return Awaited(found[0].step.who, [pool.shapes for pool in found[0].pools], found[0].shapes)
+    shapes = list(dict.fromkeys(sides for each in found for sides in each.shapes))
+    return Awaited(" or ".join(dict.fromkeys(each.step.who for each in found)), [], shapes) if found else None
+
+
 def add_routes(api: Api) -> None:
     @api.route("GET", "/enter")
     def prompt(request: Request) -> EntryPrompt:
         """Whose dice would be entered now, and which."""
         state = api.app.loop.state
-        found = awaited_pool(state)
-        awaited = Awaited(found.step.who, [pool.shapes for pool in found.pools], found.shapes) if found else None
-        return EntryPrompt(state.screen.revision, awaited)
+        return EntryPrompt(state.screen.revision, _awaited(list(awaited_pools(state))))
 
     @api.route("POST", "/enter", body=_Entry)
     async def enter(request: Request) -> Any:

@@ -1,0 +1,37 @@
+"""The question about dice that the tray cannot place by itself."""
+
+from functools import partial
+
+from device.flow.model.action import pools_of
+from device.flow.model.pending import QueuedThrow
+from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.view import View
+from device.flow.screens.widgets import list_screen
+from device.flow.state import State
+from device.flow.throws import queue
+from device.flow.throws.pools import next_pool
+from rules.dice import describe
+from rules.steps import ThrowPool
+
+_MAX_NAMED = 3  # with more dice, only their shapes are given
+
+
+def place_dice_screen(queued: QueuedThrow, state: State) -> Screen:
+    throw, action, without = queued.throw, state.action, queue.without(queued, state)
+    coming = next_pool(throw, action, state)
+
+    def add_to(step: ThrowPool) -> State:
+        return without.with_action(action.with_throw(step, throw))
+
+    begun = [step for step in pools_of(state.projected_progress) if action.entry(step.key).dice]
+    short = [step for step in begun[-2:] if not action.entry(step.key).is_full(step)]
+    choices = [ButtonAction(f"Add to {step.who}'s", partial(add_to, step)) for step in reversed(short)]
+    if not (coming and coming.step in short):
+        label = f"{coming.step.who}'s throw" if coming else "A new throw"
+        choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, state)))
+    leave_out = ButtonAction("Not thrown: ignore", lambda: without.with_cursor(0))
+    faces = ", ".join(f"d{die.sides}: {die.face[1]}" if die.sides else "a die" for die in throw.dice)
+    dice = faces if len(throw.dice) <= _MAX_NAMED else describe([die.sides for die in throw.dice])
+    title = "Whose dice?" if queued.question == "whose" else "Were these thrown?"
+    screen = list_screen(state, View(title, lines=(dice,)), [*choices, leave_out])
+    return Screen(screen.view, screen.ok, screen.dial, ButtonAction("ignore", leave_out.press), screen.taps)

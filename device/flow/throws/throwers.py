@@ -1,0 +1,133 @@
+"""Tells two throwers apart when they throw at once, or out of turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from device.flow.model.action import Action
+from device.flow.model.colours import are_unlike, by_colour
+from device.flow.model.pool_entry import PoolEntry, TrayDie
+from device.flow.state import State
+from device.flow.throws.clues import same_side
+from device.flow.throws.late_dice import is_late
+from device.flow.throws.pools import OpenPool, accepting_choice, fits, is_expected, is_pool, next_pool
+from rules.dice import faces_of
+from rules.steps import ThrowPool
+from vision.sighting import SeenDie, Throw
+
+_TOO_ALIKE = "Colours too alike"
+
+
+class _Division(NamedTuple):
+    first: Throw
+    second: Throw
+
+    def swapped(self) -> "_Division":
+        return _Division(self.second, self.first)
+
+
+def split(throw: Throw, state: State) -> tuple[Throw, Throw] | None:
+    """Two people's parts of the throw, in the order of their pools. The parts always differ in colour."""
+    if throw.source != "camera":
+        return None
+    gms = [die for die, is_gms in zip(throw.dice, state.status.colours.split(throw.dice).gms, strict=True) if is_gms]
+    declared = 0 < len(gms) < len(throw.dice)
+    groups = [gms] if declared else [group for group in by_colour(throw.dice) if len(group) < len(throw.dice)]
+    now = next_pool(throw, accepting_choice(state), state) if groups else None
+    divisions = [_Division(*_parts(throw, group)) for group in groups]
+    by_owner = [each for each in divisions if declared or _are_learnt_gms(each.first, state, each.second.dice)]
+    by_side = [each for each in divisions if same_side(each.first.dice, each.second.dice) is False]
+    if late := next((each for each in _both_ways([*by_owner, *by_side]) if is_late(each.first, state)), None):
+        return late
+    if not now or (now.step.pool and fits(throw, now.step)):
+        return None  # if all of it is the pool that was asked for, some dice are borrowed
+    if by_owner:
+        division = by_owner[0] if state.is_gms(now.step) else by_owner[0].swapped()
+        later = _later_pool(division.second, now, state)
+        two_sides = later and state.is_gms(later.step) != state.is_gms(now.step)
+        return division if later and two_sides and (declared or is_expected(division.second, later.step)) else None
+    # With no word on whose colour is whose, only one way of sharing the dice out may suit both pools.
+    by_shape = [each for each in _both_ways(divisions) if now.step.pool and fits(each.first, now.step)]
+    possible = {
+        each
+        for each in (*_both_ways(by_side), *by_shape)
+        if (later := _later_pool(each.second, now, state))
+        and is_expected(each.second, later.step)
+        and (later.step.pool or each in _both_ways(by_side))
+    }
+    return possible.pop() if len(possible) == 1 else None
+
+
+def unclear_parts(entry: PoolEntry, step: ThrowPool) -> list[list[TrayDie]]:
+    """Each colour in the entry's last handful that could be the step's pool, for the GM to hand over."""
+    groups = (group for group in by_colour(entry.last_handful) if 1 < len(group) < len(entry.dice))
+    return [group for group in groups if all(die.sides == step.default_shape for die in group)]
+
+
+def set_aside(throw: Throw, state: State) -> State | None:
+    """Dice of whoever throws second wait in their pool."""
+    now = next_pool(throw, accepting_choice(state), state) if throw.source == "camera" else None
+    if not (now and (_are_gms_at_players_turn(throw, now, state) or _are_someone_elses(throw, now))):
+        return None
+    if not (later := _later_pool(throw, now, state)):
+        return None
+    action, step = later
+    declared = all(state.status.colours.split(throw.dice).gms)
+    required = action.answers == now.action.answers
+    if not (state.is_gms(step) if declared else required and is_expected(throw, step)):
+        return None
+    if waiting := action.entry(step.key).dice:
+        if now.action.entry(now.step.key).dice:
+            return None
+        # Two throws in the GM's colour: it is the player's too, so they go by turns.
+        action = action.with_entry(now.step.key, PoolEntry(waiting)).with_entry(step.key, PoolEntry())
+        return state.with_action(action.with_throw(step, throw)).with_notice(_TOO_ALIKE)
+    action = action.with_throw(step, throw)
+    return state.with_action(action.with_entry(step.key, replace(action.entry(step.key), early=True)))
+
+
+def colour_warning(throw: Throw, state: State) -> str:
+    """Said when the throw could not have been split, had it been two people's."""
+    now = next_pool(throw, state.action, state) if state.status.colours.split(throw.dice).too_alike else None
+    return _TOO_ALIKE if now and _later_pool(throw, now, state) else ""
+
+
+def _both_ways(divisions: Sequence[_Division]) -> list[_Division]:
+    return [*divisions, *(each.swapped() for each in divisions)]
+
+
+def _parts(throw: Throw, group: Sequence[SeenDie]) -> tuple[Throw, Throw]:
+    return throw.only(group), throw.only([die for die in throw.dice if all(die is not each for each in group)])
+
+
+def _are_learnt_gms(throw: Throw, state: State, beside: Sequence[SeenDie] = ()) -> bool:
+    """One die of the GM's colour is more likely borrowed, or misjudged, than a pool."""
+    return len(throw.dice) > 1 and state.play.learnt_colours.are_gms(throw.dice, beside=(*beside, *state.action.dice))
+
+
+def _are_gms_at_players_turn(throw: Throw, now: OpenPool, state: State) -> bool:
+    borrowed = now.step.pool and is_pool(throw, now.action.entry(now.step.key).missing(now.step))
+    declared = all(state.status.colours.split(throw.dice).gms)
+    return (declared or (not borrowed and _are_learnt_gms(throw, state))) and not state.is_gms(now.step)
+
+
+def _are_someone_elses(throw: Throw, now: OpenPool) -> bool:
+    """They differ in both side and colour from the dice that the pool has so far."""
+    begun = now.action.entry(now.step.key).dice
+    return same_side(throw.dice, begun) is False and are_unlike(throw.dice, begun)
+
+
+def _later_pool(throw: Throw, now: OpenPool, state: State) -> OpenPool | None:
+    """The pool after this one, if someone else throws it. Made-up dice stand in for this one, to look past it."""
+    action, step = now
+    shapes = step.pool.shapes if step.pool else (step.default_shape,)
+    stand_in = PoolEntry(tuple(TrayDie(faces_of(sides)[1], "entered") for sides in shapes))
+    entries = {key: entry for key, entry in action.entries.items() if not entry.early}
+    found = next_pool(throw, replace(action, entries={**entries, step.key: stand_in}), state)
+    if found is None or found.step.aside or _thrower(found.step) == _thrower(step):
+        return None
+    return OpenPool(replace(action, answers=found.action.answers), found.step)
+
+
+def _thrower(step: ThrowPool) -> str:
+    return step.whose or step.who
