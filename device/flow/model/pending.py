@@ -7,7 +7,6 @@ from device.flow.facts import Fact
 from device.flow.model.action import Action
 from vision.sighting import Throw
 
-
 # Whose the dice are, an earlier thrower's or the next; or whether they were thrown at all.
 ThrowQuestion: TypeAlias = Literal["whose", "thrown"]
 

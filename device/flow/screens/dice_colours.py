@@ -14,7 +14,10 @@ from rules.viewer import GM_NAME
 
 def dice_owners(state: State) -> dict[str, str]:
     """The name of everyone who can have dice of their own, by id."""
-    return {GM_OWNER: GM_NAME, **{card.id: card.short or card.name for card in state.game.roster(state.notes) if not card.npc}}
+    return {
+        GM_OWNER: GM_NAME,
+        **{card.id: card.short or card.name for card in state.game.roster(state.notes) if not card.npc},
+    }
 
 
 @dataclass(frozen=True)

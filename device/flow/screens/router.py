@@ -7,11 +7,11 @@ from device.flow.actions.unconfirmed import drop_action, waiting_actions
 from device.flow.facts import UNDO
 from device.flow.model.action import pools_of
 from device.flow.screens.await_dice import await_dice_screen
+from device.flow.screens.place_dice import place_dice_screen
 from device.flow.screens.questions import question_screen
 from device.flow.screens.screen import ButtonAction, Screen, overlay_screen
 from device.flow.screens.verdict import verdict_screen
 from device.flow.state import State
-from device.flow.screens.place_dice import place_dice_screen
 from rules.steps import Outcome, ThrowPool
 
 _DELAYS = {"moving": "Dice still moving", "hand": "Hand over the dice", "dark": "Too dark to see"}

@@ -47,7 +47,9 @@ def same_side(ours: Sequence[SeenDie | TrayDie], theirs: Sequence[SeenDie | Tray
 
 def is_soon(throw: Throw, *, lone_may_lag: bool = True) -> bool:
     count = _new_count(throw)
-    return throw.pause < (_MANY_SECONDS if count > 2 else _LONE_SECONDS if count < 2 and lone_may_lag else _PAIR_SECONDS)
+    return throw.pause < (
+        _MANY_SECONDS if count > 2 else _LONE_SECONDS if count < 2 and lone_may_lag else _PAIR_SECONDS
+    )
 
 
 def _new_count(throw: Throw) -> int:

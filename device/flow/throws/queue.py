@@ -55,7 +55,9 @@ def on_its_own(throw: Throw) -> Throw:
 
 def as_new_throw(queued: QueuedThrow, state: State) -> State:
     answered = replace(queued, throw=on_its_own(queued.throw), question=None)
-    return state.with_play(queued=tuple(answered if each is queued else each for each in state.play.queued)).with_cursor(0)
+    return state.with_play(
+        queued=tuple(answered if each is queued else each for each in state.play.queued)
+    ).with_cursor(0)
 
 
 def waiting_for_ok(state: State) -> State:

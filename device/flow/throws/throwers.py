@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from device.flow.model.action import Action
 from device.flow.model.colours import are_unlike, by_colour
 from device.flow.model.pool_entry import PoolEntry, TrayDie
 from device.flow.state import State

@@ -76,7 +76,9 @@ def _enter_in_one_of(
     raise RefusedError(str(errors[-1]))
 
 
-def _enter(awaited: AwaitedPool, text: str, state: State, source: Literal["entered", "phone"], *, must_complete: bool) -> State:
+def _enter(
+    awaited: AwaitedPool, text: str, state: State, source: Literal["entered", "phone"], *, must_complete: bool
+) -> State:
     faces, step, pools = parse_faces(text), awaited.step, awaited.pools
     dice = as_pool(faces, pools, awaited.shapes) if pools else as_any_dice(faces, awaited.shapes)
     after = route_throw(_as_throw(dice, source), state)
