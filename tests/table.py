@@ -17,6 +17,7 @@ from device.oled.drawing import draw
 from device.storage.journal.queries import Stored
 from device.storage.journal.schema import from_body, to_body
 from rules.dice import Die, face_values
+from rules.dice.faces import parse_die
 from rules.party import Party
 from rules.registry import game_named
 from rules.steps import OddsRequest
@@ -38,9 +39,12 @@ def seen(words):
     """`d8=3`; `d8=3?` is in doubt, `d8=3/` cocked, `d8=3|` cut by the frame, and `other` any other die."""
     dice = []
     for index, word in enumerate(words.split()):
-        sides, value = map(int, re.findall(r"\d+", word)) if word[0] == "d" else (None, None)
+        face = parse_die(re.sub(r"[?/|]|:.*", "", word))[0] if word[0] == "d" else Die(None, None)
         x, y = 140 + index * 263 % 700, 90 + index * 157 % 360
-        dice.append(SeenDie(sides, value, x, y, 52, 0.6 if "?" in word else 0.99, "/" in word, "|" in word))
+        value, confidence = None if face.symbol else face.value, 0.6 if "?" in word else 0.99
+        dice.append(
+            SeenDie(face.sides, value, x, y, 52, confidence, "/" in word, "|" in word, symbol=face.symbol or None)
+        )
     return tuple(dice)
 
 

@@ -9,9 +9,10 @@ from device.flow.campaigns import CampaignList
 from device.flow.model.action import Answer
 from device.flow.state import Play
 from rules.dice import Die
+from rules.dice.expression import Expression
 from rules.game import Game, Level
 from rules.steps import OddsRequest
-from rules.viewer import TABLE, Viewer
+from rules.viewer import GM, TABLE, Viewer
 from vision.reading.tint import Tint
 from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
@@ -71,7 +72,9 @@ class SheetEdit:
 
 @dataclass(frozen=True)
 class SecretRoll:
-    dice: tuple[Die, ...]
+    dice: tuple[Die, ...]  # in the order rolled
+    expression: Expression | None = None  # without one, they are added up
+    audience: Viewer = GM
 
 
 @dataclass(frozen=True)

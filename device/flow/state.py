@@ -12,7 +12,7 @@ from device.flow.model.colours import DiceColours, LearntColours
 from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.model.pool_entry import PoolEntry
 from rules.game import Game
-from rules.house.plain import is_plain
+from rules.plain import is_plain
 from rules.steps import Notes, OddsRequest, Outcome, Progress, Roller, ThrowPool
 from rules.viewer import Viewer
 from vision.sighting import Delay, Meter

@@ -17,7 +17,8 @@ from device.mock.thrower import Thrower
 from device.web.dice_marks import Marks
 from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api
-from rules.dice import ALL_SHAPES, parse_pool
+from rules.dice import ALL_SHAPES
+from rules.dice.notation import parse_pool
 from vision.errors import VisionError
 from vision.pictures import load_picture
 

@@ -23,7 +23,7 @@ def die_in_question(state: State) -> dict[str, Any] | None:
     entry = state.action.entry(step.key)
     if entry.need(step) is not Need.READING:
         return None
-    return {"pool": step.key, "index": next(index for index, die in enumerate(entry.dice) if die.query)}
+    return {"pool": step.key, "index": entry.in_doubt(step)}
 
 
 class Marks:
@@ -63,6 +63,7 @@ class Marks:
         return {
             "sides": die.sides,
             "value": die.face.value if die.face else None,
+            "symbol": die.face.symbol or None if die.face else None,
             "colour": die.colour or None,
             "source": die.source,
             "query": die.query,

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
 from rules.game import Game
-from rules.house.plain import begin_plain, is_plain
+from rules.plain import begin_plain, is_plain
 from rules.privacy import audience_of
 from rules.steps import ColouredDie, Notes, Outcome, Progress, Step, ThrowPool, kept_key, play
 from rules.viewer import TABLE, Viewer
@@ -55,9 +55,10 @@ class Action:
         answers = {other: answer for other, answer in self.answers.items() if other != kept_key(key)}
         return replace(self, answers=answers, entries={**self.entries, key: entry if entry.dice else PoolEntry()})
 
-    def with_throw(self, step: ThrowPool, throw: Throw, handful: int = 0) -> "Action":
-        """With the throw added to the step's pool, as the next handful unless another is given."""
-        return self.with_entry(step.key, self.entry(step.key).with_throw(throw, handful or self.handfuls + 1, step))
+    def with_throw(self, step: ThrowPool, throw: Throw) -> "Action":
+        """With the throw added to the step's pool. Dice that were in the air together are one handful."""
+        handful = max(1, self.handfuls + (throw.pause != 0))
+        return self.with_entry(step.key, self.entry(step.key).with_throw(throw, handful, step))
 
     def progress(self, game: Game, notes: Notes, *, on_guesses: bool = False) -> Progress:
         """`on_guesses` looks past dice in doubt, to where the next throw belongs."""
@@ -73,7 +74,7 @@ class Action:
             dice = (ColouredDie(die.face, die.colour) for die in entry.allowed_dice(step) if die.face)
             return tuple(dice) if step.coloured else entry.allowed_faces(step)
 
-        return play(begin_plain(self.name) if is_plain(self.name) else game.begin(self.name, notes), answer_to)
+        return play(begin_plain(self.name, notes) if is_plain(self.name) else game.begin(self.name, notes), answer_to)
 
 
 def pools_of(progress: Progress) -> list[ThrowPool]:

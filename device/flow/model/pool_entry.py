@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Literal, TypeAlias
 
-from rules.dice import MAX_DICE, Die, Pool
+from device.flow.facts import Source
+from rules.dice import MAX_DICE, Die, Pool, faces_of, symbol_die
 from rules.steps import ThrowPool
 from vision.reading.tint import Tint, same_tint
 from vision.sighting import SURE, Revision, SeenDie, Throw, as_expected
 
-Source: TypeAlias = Literal["camera", "corrected", "entered", "rolled", "photo", "phone"]
 DoubtReason: TypeAlias = Literal["doubt", "cocked", "cut"]
 
 
@@ -29,6 +29,7 @@ class TrayDie:
     tint: Tint | None = None
     id: int = 0  # the tracker's, by which later sightings name it
     came_from: float | None = None  # the side that it was thrown from, as in SeenDie
+    photo: str = ""  # the name of the player's photo that it was read from
 
     @property
     def sides(self) -> int | None:
@@ -38,6 +39,10 @@ class TrayDie:
     def unsettled(self) -> bool:
         """It has to be thrown again."""
         return self.query in ("cocked", "cut")
+
+    def is_foreign(self, step: ThrowPool) -> bool:
+        """It shows a symbol that means nothing to the step."""
+        return self.face is not None and self.face.symbol not in ("", *step.face_names)
 
     def looks_like(self, die: SeenDie) -> bool:
         """The shape of a die that leans, or is in doubt, may have been misread."""
@@ -52,10 +57,11 @@ class TrayDie:
 
     def as_json(self) -> dict[str, Any]:
         assert self.face is not None
-        misread = {"read_as": self.read_as._asdict()} if self.read_as else {}
+        misread = {"read_as": self.read_as.as_json()} if self.read_as else {}
         colour = {"colour": self.colour} if self.colour else {}
         lesson = {"crop": self.crop} if self.crop and self.verified else {}
-        return {**self.face._asdict(), "source": self.source, **colour, **misread, **lesson}
+        photo = {"photo": self.photo} if self.photo else {}
+        return {**self.face.as_json(), "source": self.source, **colour, **misread, **lesson, **photo}
 
 
 class Need(Enum):
@@ -103,8 +109,12 @@ class PoolEntry:
         return (pool := self.target(step)) is not None and len(self.dice) >= len(pool)
 
     def allowed_dice(self, step: ThrowPool) -> tuple[TrayDie, ...]:
-        """Without those of a shape that the step has no use for."""
-        return tuple(die for die in self.dice if die.sides in allowed_shapes(step))
+        """Without those of a shape, or with a symbol, that the step has no use for."""
+        return tuple(die for die in self.dice if die.sides in allowed_shapes(step) and not die.is_foreign(step))
+
+    def in_doubt(self, step: ThrowPool) -> int | None:
+        """The index of the first die whose face the GM must give."""
+        return next((index for index, die in enumerate(self.dice) if die.query or die.is_foreign(step)), None)
 
     def allowed_faces(self, step: ThrowPool) -> tuple[Die, ...]:
         return tuple(die.face for die in self.allowed_dice(step) if die.face)
@@ -131,7 +141,7 @@ class PoolEntry:
             return Need.WHOSE
         if any(die.unsettled for die in self.dice):
             return Need.AGAIN
-        if any(die.query for die in self.dice):
+        if self.in_doubt(step) is not None:
             return Need.READING
         return self.shortfall(step) or (Need.OWED if self.owed and not step.pool else None)
 
@@ -182,7 +192,7 @@ class PoolEntry:
         ours, last = {die.id for die in self.last_handful}, self.dice[-1].handful
         moved = tuple(die for die in (*throw.turned, *throw.dice) if die.id in ours)
         late = throw.only([die for die in throw.dice if die.id not in ours])
-        seen = as_expected(late.dice, self.expected(step)) if step and step.pool else late.dice
+        seen = self._as_expected(late, step) if step else late.dice
         revised = self.revised(Revision(moved, throw.width, throw.height))
         dice = (*revised.dice, *(_as_tray_die(die, throw, last) for die in seen))
         knocked = (*self.knocked, *map(_face, late.knocked))
@@ -213,7 +223,7 @@ class PoolEntry:
         return kept._with_dice(self.reroll.throw, handful, step)
 
     def _with_dice(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
-        seen = as_expected(throw.dice, self.expected(step)) if step.pool else throw.dice
+        seen = self._as_expected(throw, step)
         added = self.adding(_as_tray_die(die, throw, handful) for die in seen)
         owed = added.owed + throw.escaped
         return replace(added, knocked=tuple(map(_face, throw.knocked)), owed=owed)._without_sure_knocked()
@@ -224,6 +234,9 @@ class PoolEntry:
         if len(suspects) < 2 or len({self.dice[index].face for index in suspects}) > 1:
             return self
         return replace(self, knocked=self.knocked[1:]).changing(suspects[0], None)._without_sure_knocked()
+
+    def _as_expected(self, throw: Throw, step: ThrowPool) -> tuple[SeenDie, ...]:
+        return as_expected(throw.dice, self.expected(step), named=bool(step.face_names)) if step.pool else throw.dice
 
     def expected(self, step: ThrowPool) -> Counter[int]:
         """The most dice of each shape that the next throw could rightly have."""
@@ -238,7 +251,14 @@ def allowed_shapes(step: ThrowPool) -> list[int]:
     return sorted({*step.shapes, *named})
 
 
+def faces_for(step: ThrowPool, sides: int) -> list[Die]:
+    """Those that the GM may give for a die of this shape: the step's named ones, then the numbers."""
+    return [*(symbol_die(sides, name) for name in step.face_names), *faces_of(sides)]
+
+
 def _face(die: SeenDie) -> Die | None:
+    if die.sides and die.symbol:
+        return symbol_die(die.sides, die.symbol)
     return Die(die.sides, die.value) if die.sides and die.value is not None else None
 
 

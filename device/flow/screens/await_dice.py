@@ -39,7 +39,7 @@ def await_dice_screen(step: ThrowPool, state: State) -> Screen:
         case Need.AGAIN:
             return _again_screen(step, entry, state)
         case Need.READING:
-            return CorrectDie(step.key, next(i for i, die in enumerate(entry.dice) if die.query)).screen(state)
+            return CorrectDie(step.key, entry.in_doubt(step) or 0).screen(state)
         case Need.RIGHT_DICE:
             return _wrong_dice_screen(step, entry, state)
         case Need.MORE:

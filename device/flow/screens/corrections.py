@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import TrayDie, allowed_shapes
+from device.flow.model.pool_entry import TrayDie, allowed_shapes, faces_for
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, opens, pool_step, tray_map, value_text
 from device.flow.state import State
-from rules.dice import MAX_DICE, Die, faces_of
+from rules.dice import MAX_DICE, Die
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class CorrectDie(OverlayScreen):
         def accept(face: Die | None) -> ButtonAction:
             return ButtonAction("accept", lambda: state.with_entry(self.key, entry.changing(self.index, face)))
 
-        faces = faces_of(sides)
+        faces = faces_for(step, sides)
         stops = [
             stop(face_name(face), "Is this right?" if die.query else "What is it?", accept(face)) for face in faces
         ]
@@ -87,7 +87,7 @@ class EnterDice(OverlayScreen):
         def switch(other: int) -> State:
             return state.replace_overlay(EnterDice(self.key, other, switched=True)).with_cursor(0)
 
-        stops = [(face_name(face), ButtonAction("enter", partial(enter, face))) for face in faces_of(sides)]
+        stops = [(face_name(face), ButtonAction("enter", partial(enter, face))) for face in faces_for(step, sides)]
         others = [other for other in shapes if other != sides and other not in missing]
         stops += [(f"Use d{other}s", ButtonAction("switch", partial(switch, other))) for other in others]
         if entry.unfinished and not missing:

@@ -18,8 +18,7 @@ from device.flow.screens.undo import reopen_undone_choices, undo_choices
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
-from rules.game import LAST_IN_MENU
-from rules.house.plain import plain_action
+from rules.plain import plain_action
 from rules.steps import Outcome
 
 
@@ -39,11 +38,11 @@ def menu_choices(state: State, extra: Sequence[ButtonAction] = ()) -> list[Butto
         choices.append(opens(state, f"Unconfirmed ({unconfirmed})", UnconfirmedMenu()))
     choices += reopen_undone_choices(state)
     actions = {
-        option.id: ButtonAction(option.label, partial(interrupt, Action(option.id), state))
+        option: ButtonAction(option.label, partial(interrupt, Action(option.id), state))
         for option in state.game.other_actions(state.notes)
         if option.label
     }
-    choices += [action for name, action in actions.items() if name not in LAST_IN_MENU]
+    choices += [action for option, action in actions.items() if not option.last]
     choices += extra
     choices.append(ButtonAction("Roll any dice", partial(interrupt, Action(plain_action()), state)))
     if state.action != state.fresh_action():
@@ -60,4 +59,4 @@ def menu_choices(state: State, extra: Sequence[ButtonAction] = ()) -> list[Butto
     choices.append(opens(state, "The tray", TrayMenu()))
     if state.game.roster(state.notes):
         choices.append(opens(state, "Roster", Roster()))
-    return choices + [action for name, action in actions.items() if name in LAST_IN_MENU]
+    return choices + [action for option, action in actions.items() if option.last]

@@ -55,11 +55,11 @@ class Text(OverlayScreen):
 
 
 def value_text(die: Die) -> str:
-    return f"{die.value:02}" if die.sides == 100 else str(die.value)
+    return f"{die.value:02}" if die.sides == 100 else die.label[:2] if die.symbol else die.label
 
 
 def face_name(face: Die | None) -> str:
-    return f"d{face.sides}: {value_text(face)}" if face else "other"
+    return f"d{face.sides}: {face.symbol or value_text(face)}" if face else "other"
 
 
 def pool_step(key: str, state: State) -> ThrowPool:

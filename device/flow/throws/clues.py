@@ -47,9 +47,9 @@ def same_side(ours: Sequence[SeenDie | TrayDie], theirs: Sequence[SeenDie | Tray
 
 def is_soon(throw: Throw, *, lone_may_lag: bool = True) -> bool:
     count = _new_count(throw)
-    return throw.pause < (
-        _MANY_SECONDS if count > 2 else _LONE_SECONDS if count < 2 and lone_may_lag else _PAIR_SECONDS
-    )
+    if count > 2:
+        return throw.pause < _MANY_SECONDS
+    return throw.pause < (_LONE_SECONDS if count < 2 and lone_may_lag else _PAIR_SECONDS)
 
 
 def _new_count(throw: Throw) -> int:
@@ -92,7 +92,7 @@ def _colour_weight(throw: Throw, entry: PoolEntry, state: State) -> int:
     learnt = state.play.learnt_colours
     if learnt.are_gms(new, beside=earlier) != learnt.are_gms(earlier, beside=new):
         return -3
-    if learnt.gms and not any(map(learnt.gm_has_thrown, (*new, *earlier))):
+    if learnt.gms and not any(map(learnt.gm_has_thrown, new)) and not any(map(learnt.gm_has_thrown, earlier)):
         return 1  # a player's dice may be of many colours
     return -1 if are_unlike(new, entry.dice) else 0
 

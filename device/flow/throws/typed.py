@@ -11,7 +11,7 @@ from device.flow.model.pool_entry import Need, allowed_shapes
 from device.flow.state import State
 from device.flow.throws.pools import accepting_choice, optional_pools
 from device.flow.throws.routing import route_throw
-from device.flow.throws.typed_dice import as_any_dice, as_pool, parse_faces
+from device.flow.throws.typed_dice import typed_dice
 from rules.dice import MAX_DICE, Die, Pool, RulesError
 from rules.steps import ThrowPool
 from vision.sighting import SeenDie, Throw
@@ -79,8 +79,14 @@ def _enter_in_one_of(
 def _enter(
     awaited: AwaitedPool, text: str, state: State, source: Literal["entered", "phone"], *, must_complete: bool
 ) -> State:
-    faces, step, pools = parse_faces(text), awaited.step, awaited.pools
-    dice = as_pool(faces, pools, awaited.shapes) if pools else as_any_dice(faces, awaited.shapes)
+    step, pools, words = awaited.step, awaited.pools, text.replace(",", " ").split()
+    if len(pools) == 1 and len(pools[0]) < len(words) <= MAX_DICE and all(map(str.isdigit, words)):
+        # The faces beyond the pool may be those of its dice that explode, or are thrown again.
+        count = len(pools[0])
+        begun = _enter(awaited, " ".join(words[:count]), state, source, must_complete=False)
+        if again := next((each for each in awaited_pools(begun) if each.step.rethrown), None):
+            return _enter(again, " ".join(words[count:]), begun, source, must_complete=must_complete)
+    dice = typed_dice(text, pools, awaited.shapes, step.face_names)
     after = route_throw(_as_throw(dice, source), state)
     entry, began_new = after.action.entry(step.key), after.position.waiting != state.position.waiting
     if began_new != awaited.is_new_action or entry == awaited.action.entry(step.key):
@@ -93,4 +99,5 @@ def _enter(
 
 
 def _as_throw(dice: Sequence[Die], source: Literal["entered", "phone"]) -> Throw:
-    return Throw(tuple(SeenDie(die.sides, die.value, 0, 0, 0, confidence=1) for die in dice), 0, 0, source=source)
+    seen = (SeenDie(die.sides, die.value, 0, 0, 0, confidence=1, symbol=die.symbol or None) for die in dice)
+    return Throw(tuple(seen), 0, 0, source=source)

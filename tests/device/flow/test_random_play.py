@@ -13,7 +13,7 @@ from device.flow.screens.web_actions import taps_of
 from device.web.serializers import table_view
 from rules.base import BaseGame
 from rules.dice import SHAPES, Die, face_values
-from rules.house.plain import plain_action
+from rules.plain import plain_action
 from rules.registry import GAMES
 from rules.steps import ThrowPool
 from tests.rules.house import manual, test_other_games

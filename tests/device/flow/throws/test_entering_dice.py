@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from device.flow.events import DiceEntered, RefusedError, StaleError, StartAction, WithdrawAction
-from device.flow.throws.typed_dice import as_pool, parse_faces
+from device.flow.throws.typed_dice import as_pool
 from rules.dice import ALL_SHAPES, Pool, faces_of
-from rules.house.plain import plain_action
+from rules.dice.faces import parse_faces
+from rules.plain import plain_action
 from tests.table import Table, game
 
 
@@ -69,10 +70,10 @@ def test_any_real_throw_fits_its_pool_in_any_order(dice):
         ("2d6", "3 7", "2d6 cannot show 3 7"),
         ("2d6", "3 3 3", "that is 3 dice"),
         ("2d6", "three", "'three' is not a face"),
-        ("2d6", "3 -1", "'-1' is not a face"),
+        ("2d6", "3 -1", "'minus' is not a face"),
         ("2d6", "2d6", "not 0"),
         ("2d6", "1 " * 101, "not 101"),
-        ("2d6", "d7=3", "d7 is of no use"),
+        ("2d6", "d7=3", "there is no d7"),
         ("2d6", "d6=0", "no d6 shows 0"),
         ("2d6", "3 3 v 4 4", "no pool for '4 4'"),
         ("2d6", "3 v 4", "lacks 1d6"),
@@ -84,6 +85,13 @@ def test_a_slip_is_refused_and_enters_nothing(roll, text, complaint):
     with pytest.raises(RefusedError, match=complaint):
         enter(table, text)
     assert not table.state.action.has_dice
+
+
+@pytest.mark.parametrize(
+    ("roll", "text", "total"), [("1d8!", "8 8 2", 18), ("4d6r1k3", "1 2 4 6 3", 13), ("4dF", "+ + - 0", 1)]
+)
+def test_faces_beyond_the_pool_are_its_dice_thrown_again_and_signs_are_fudge_dice(roll, text, total):
+    assert enter(asked_for(roll), text).confirm("total") == (total,)
 
 
 def test_entered_dice_make_up_a_pool_and_replace_a_cocked_die():

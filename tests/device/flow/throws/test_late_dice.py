@@ -1,52 +1,11 @@
-"""Whose dice a throw is: late dice, revisions, rerolls and colours, with the camera's part played by hand."""
-
-from dataclasses import replace
-from itertools import count
+"""Late dice, revisions, rerolls and the colours that the tray was told, with the camera's part played by hand."""
 
 import pytest
 
 from device.flow.events import GmColourChanged, ShownColoursChanged
-from device.flow.model.colours import GM
-from tests.table import Table, game, seen
-from vision.reading.tint import Tint
-from vision.sighting import Revision, Throw
-
-TINTS = {
-    "white": Tint(230, 225, 210),
-    "red": Tint(170, 25, 30),
-    "crimson": Tint(160, 25, 45),
-    "blue": Tint(30, 60, 160),
-}
-
-
-class TrackedTable(Table):
-    """Its dice have ids and colours, as in `d8=3:red`, and stay in the tray until they are taken."""
-
-    def __init__(self, game=None):
-        super().__init__(game)
-        self.lying, self._taken, self._ids = [], [], count(1)
-
-    def toss(self, words, pause=10.0):
-        dice = []
-        for word, die in zip(words.split(), seen(words), strict=True):
-            colour = word.partition(":")[2] or "white"
-            dice.append(replace(die, id=next(self._ids), colour=colour, tint=TINTS[colour]))
-        lying = frozenset(die.id for die in self.lying)
-        throw = Throw(tuple(dice), 960, 540, pause=pause, taken=tuple(self._taken), lying=lying)
-        self.lying, self._taken = self.lying + dice, []
-        return self.send(throw)
-
-    def take(self, *values):
-        """With no values, every die."""
-        self._taken += [die for die in self.lying if die.value in values or not values]
-        self.lying = [die for die in self.lying if die not in self._taken]
-        return self
-
-    def tip(self, value):
-        return self.send(Revision((replace(self.lying[-1], value=value),), 960, 540))
-
-    def confirmed_pools(self):
-        return [[die["value"] for die in pool["dice"]] for pool in self.confirm("pools")[0]]
+from device.flow.model.colours import GM_OWNER
+from tests.device.flow.throws.tracked_table import TINTS, TrackedTable
+from tests.table import game
 
 
 @pytest.fixture
@@ -125,7 +84,7 @@ def test_the_gms_dice_are_no_part_of_the_players_throw_however_soon_they_come(re
 
 
 def test_colours_that_are_too_alike_are_said_so_and_taken_in_turns(red_gm):
-    red_gm.send(ShownColoursChanged({GM: (TINTS["red"],), "ada": (TINTS["crimson"],)}, ""))
+    red_gm.send(ShownColoursChanged({GM_OWNER: (TINTS["red"],), "ada": (TINTS["crimson"],)}, ""))
     assert red_gm.toss("d6=1:crimson d6=1:crimson").view.notice == "Colours too alike"
     assert red_gm.toss("d8=2:red d8=3:red").confirmed_pools() == [[1, 1], [2, 3]]
 
