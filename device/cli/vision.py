@@ -1,5 +1,6 @@
 """Commands that read dice from files."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -7,16 +8,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from device.cli.common import BAD_INPUT, Commands, complain, data_folder, emit, number
-from rules.dice import ALL_SHAPES, Pool, describe, parse_pool
+from rules.dice import ALL_SHAPES, Pool, describe
+from rules.dice.notation import parse_pool
 from vision.errors import VisionError
 from vision.sighting import Delay, Revision, SeenDie, Sighting, Throw, as_expected
 
 if TYPE_CHECKING:
     from vision.reader import Reader
 
+FROM_ABOVE = "the photo is from the side; take it from above"
+
 
 def _as_text(dice: Sequence[SeenDie]) -> str:
-    return ", ".join(map(str, sorted(dice, key=lambda die: (die.sides or 99, die.value)))) or "no dice"
+    return (
+        ", ".join(map(str, sorted(dice, key=lambda die: (die.sides or 999, die.symbol or "", die.value or 0))))
+        or "no dice"
+    )
 
 
 def _mismatch(dice: Sequence[SeenDie], expected: Pool) -> str | None:
@@ -40,7 +47,8 @@ def read(
     images: list[str], die_px: float | None, expect: str | None, annotate: Path | None, data: Path | None, as_json: bool
 ) -> int:
     """Read the dice in photos. A ? marks one that the tray would ask about."""
-    expected = parse_pool(expect, ALL_SHAPES) if expect is not None else None
+    shapes, fudge = re.subn("dF", "d6", expect or "", flags=re.IGNORECASE)
+    expected = parse_pool(shapes, ALL_SHAPES) if expect is not None else None
     from vision.annotate import Album
     from vision.pictures import load_photo
 
@@ -56,7 +64,7 @@ def read(
             continue
         began = time.perf_counter()
         dice = reader.read(photo.picture, die_px and die_px / photo.reduction)
-        dice = list(as_expected(dice, expected.counts)) if expected else dice
+        dice = list(as_expected(dice, expected.counts, named=bool(fudge))) if expected else dice
         record = {
             "image": image,
             "ms": round((time.perf_counter() - began) * 1000, 1),
@@ -65,6 +73,8 @@ def read(
         text = f"{image}: {_as_text(dice)}"
         if expected and (mismatch := _mismatch(dice, expected)):
             record["mismatch"], text = mismatch, f"{text} ({mismatch})"
+        if any(die.aslant for die in dice):
+            record["advice"], text = FROM_ABOVE, f"{text} ({FROM_ABOVE})"
         if album:
             record["annotated"] = str(album.add(Path(image), photo.picture, dice))
         emit(as_json, record, text)
@@ -90,7 +100,7 @@ def _sighting_text(seen: Sighting) -> str:
         case Throw():
             return _as_text(seen.dice)
         case Revision():
-            return f"now {_as_text(seen.dice)}" + f", and no {_as_text(seen.imagined)}" * bool(seen.imagined)
+            return f"now {_as_text(seen.dice)}" + f", and no {_as_text(seen.retracted)}" * bool(seen.retracted)
         case Delay():
             return f"held back: {seen.reason}" if seen.reason else "nothing held back"
 

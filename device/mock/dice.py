@@ -1,10 +1,9 @@
 """The mock tray's own set of dice."""
 
-import re
 from dataclasses import dataclass
 
 from device.errors import TrayError
-from rules.dice import ALL_SHAPES, face_values
+from rules.dice import RulesError, faces
 from rules.party import suggestion
 from vision.arrays import Sprite
 from vision.render.plain import draw_plain_die
@@ -33,32 +32,31 @@ class MockDie:
     cocked: bool = False
     logo: bool = False  # a star in place of the number, which leaves the reader in doubt
     colour: str = ""  # without one, each shape has a colour of its own
+    symbol: str = ""  # the name of a face that shows no number, such as a Fudge die's "plus"
 
     def __str__(self) -> str:
         extras = (self.colour, "cocked" * self.cocked, "logo" * self.logo)
-        return ":".join((f"d{self.sides}={self.value}", *filter(None, extras)))
+        return ":".join((f"d{self.sides}={self.symbol or self.value}", *filter(None, extras)))
 
 
 def parse_die(word: str) -> MockDie:
-    match = re.fullmatch(r"d([0-9]{1,3})=([0-9]{1,3})((?::[a-z]+)*)", word.lower())
-    if not match:
-        raise TrayError(f"{word!r} is not a die; write it like d8=3, d8=3:red, d8=3:cocked or d6=6:logo")
-    sides, value, extras = int(match[1]), int(match[2]), match[3].replace("gray", "grey").split(":")[1:]
-    if sides not in ALL_SHAPES:
-        raise TrayError(f"{word!r}: there is no d{sides} to throw; use {', '.join(f'd{n}' for n in ALL_SHAPES)}")
-    value = 10 if (sides, value) == (10, 0) else value
-    if value not in face_values(sides):
-        values = "0, 10, 20 and so on to 90" if sides == 100 else f"1 to {sides}"
-        raise TrayError(f"{word!r}: a d{sides} has no {value}; use {values}")
+    """Such as `d8=3`, `d8=3:red:cocked`, `d6=6:logo`, `dF=+` or `d6=skull`."""
+    try:
+        die, tags = faces.parse_die(word)
+    except RulesError as error:
+        raise TrayError(str(error)) from None
+    extras = [tag.replace("gray", "grey") for tag in tags]
     colours = [extra for extra in extras if extra not in _FLAGS]
     if unknown := [colour for colour in colours if colour not in _PLASTICS]:
         raise TrayError(f"{word!r}: a die cannot be {unknown[0]!r}; {suggestion(unknown[0], (*_PLASTICS, *_FLAGS))}")
     if colours[1:]:
         raise TrayError(f"{word!r}: a die has one colour; remove the others")
-    return MockDie(sides, value, "cocked" in extras, "logo" in extras, "".join(colours))
+    return MockDie(die.sides, die.value, "cocked" in extras, "logo" in extras, "".join(colours), die.symbol)
 
 
 def draw_die(die: MockDie, tilt: float, lean: float, spin: float) -> Sprite:
     """Seen `tilt` radians off its axis, and turned by `spin`."""
     plastic = _PLASTICS[die.colour or _DEFAULT_COLOURS[die.sides]]
-    return draw_plain_die(die.sides, die.value, plastic, tilt, lean, spin, cocked=die.cocked, logo=die.logo)
+    return draw_plain_die(
+        die.sides, die.value, plastic, tilt, lean, spin, cocked=die.cocked, logo=die.logo, symbol=die.symbol
+    )

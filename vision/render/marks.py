@@ -1,4 +1,4 @@
-"""Ink on one face: numerals and pips, painted on a square tile."""
+"""Ink on one face: numerals, pips and Fudge marks, painted on a square tile."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -53,6 +53,16 @@ class Pips:
     level_two: bool = False  # side by side, not on the diagonal
     squeeze: float = 1.0  # spacing of the two and the four
     ring: float = 0.0  # the hole in a ring-shaped pip, as a share of its radius
+
+
+@dataclass(frozen=True)
+class FudgeMarks:
+    """A maker's plus and minus. Lengths are in circumradii."""
+
+    length: float = 0.66
+    stroke: float = 0.19
+    ends: str = "square"  # or "round", "flared" or "pointed"
+    hollow: bool = False  # drawn in outline
 
 
 def blank_tile() -> Array:
@@ -134,6 +144,23 @@ def paint_pips(value: int, style: Pips) -> Array:
         if style.ring:
             _spot(tile, (x, y), radius * style.ring, 0)
     return tile
+
+
+def paint_fudge(symbol: str, style: FudgeMarks) -> Array:
+    """`symbol` is plus, minus or blank."""
+    along = np.linspace(-1, 1, 33)
+    from_end = (1 - np.abs(along)) * style.length / style.stroke  # in half strokes
+    widths = {
+        "square": np.ones_like(along),
+        "round": np.sqrt(1 - (1 - from_end.clip(max=1)) ** 2),
+        "flared": 0.7 + 0.8 * along**2,
+        "pointed": from_end.clip(max=1),
+    }[style.ends]
+    edge = np.column_stack([along * style.length, widths * style.stroke]) / 2
+    bar, tile = np.vstack([edge, -edge]), blank_tile()
+    for outline in {"plus": [bar, bar[:, ::-1]], "minus": [bar], "blank": []}[symbol]:
+        cv2.fillPoly(tile, [on_tile(outline)], 255, cv2.LINE_AA, 4)
+    return cv2.morphologyEx(tile, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) if style.hollow else tile
 
 
 def _spot(tile: Array, centre: tuple[float, float], radius: float, ink: int) -> None:

@@ -1,12 +1,27 @@
 """A plain die of any shape and colour with a chosen face up, as the mock camera shows it."""
 
+import random
 from functools import cache
 
+import cv2
 import numpy as np
 from PIL import ImageFont
 
+from rules.dice import FUDGE_FACES, face_values
 from vision.arrays import Array, Sprite
-from vision.render.marks import Digits, Numerals, Pips, glyph, paint_numeral, paint_pips, stamp
+from vision.render.marks import (
+    Digits,
+    FudgeMarks,
+    Numerals,
+    Pips,
+    blank_tile,
+    glyph,
+    on_tile,
+    paint_fudge,
+    paint_numeral,
+    paint_pips,
+    stamp,
+)
 from vision.render.numbering import common_d20_layout, d4_tiles, numeral_text
 from vision.render.raycast import Body, Lamp, Shot, pose, render
 from vision.render.solids import solid, unit
@@ -27,13 +42,15 @@ def draw_plain_die(
     cocked: bool = False,
     logo: bool = False,
     bottom_read: bool = False,
+    symbol: str = "",
 ) -> Sprite:
     """`plastic` is blue, green and red from 0 to 1. The top leans by `tilt` towards `lean`; angles are in radians.
 
     A cocked die rests on an edge, a logo is a star in place of the number, and `bottom_read` is for a d4.
+    A `symbol` takes the place of the number: a Fudge face, or else a sign that is made from that name.
     """
     shape = solid(sides)
-    top, values = _numbering(sides, value)
+    top, values = _numbering(sides, face_values(sides)[0] if symbol else value)
     if sides == 4:
         tiles = d4_tiles(values, Numerals(_digits(), *((0.3, 0.25) if bottom_read else (0.38, -0.4)), weight=0.6))
     else:
@@ -41,6 +58,8 @@ def draw_plain_die(
     if logo:
         star = stamp(glyph(ImageFont.load_default(120), "*"), {6: 0.8, 20: 0.36}.get(sides, 0.55), (0, 0))
         tiles = [star if face == top or sides == 4 else tile for face, tile in enumerate(tiles)]
+    if symbol:
+        tiles = _symbol_tiles(sides, symbol, top)
     normals = shape.normals * (-1 if sides == 4 else 1)
     normal, up = normals[top], shape.ups[top]
     if cocked:  # on the edge between the top face and its nearest neighbour
@@ -72,6 +91,21 @@ def _face(sides: int, value: int) -> Array:
     drop, pair_height = (0.11, 0.8) if sides in (10, 100) else (0, 0.92)
     style = Numerals(_digits(), _NUMERAL_HEIGHT[sides], drop, weight=0.6, pair_height=pair_height)
     return paint_numeral(numeral_text(sides, value), style)
+
+
+def _symbol_tiles(sides: int, symbol: str, top: int) -> list[Array]:
+    normals = solid(sides).normals
+    if sides == 6 and symbol in FUDGE_FACES:  # like faces lie opposite each other
+        names, axes = list(FUDGE_FACES), np.abs(normals).argmax(axis=1)
+        return [paint_fudge(names[(names.index(symbol) + axis - axes[top]) % 3], FudgeMarks()) for axis in axes]
+    height = _NUMERAL_HEIGHT.get(sides, 0.8)
+    return [_sign(symbol if face == top or sides == 4 else str(face), height) for face in range(len(normals))]
+
+
+def _sign(name: str, height: float) -> Array:
+    """A knot of straight strokes, which is the same for the same name."""
+    corners = random.Random(name).sample([(x, y) for x in (-3, -1, 1, 3) for y in (-3, -1, 1, 3)], 7)
+    return cv2.polylines(blank_tile(), [on_tile(np.array(corners) * height / 6.5)], True, 255, 3, cv2.LINE_AA, 4)
 
 
 def _numbering(sides: int, value: int) -> tuple[int, list[int]]:
