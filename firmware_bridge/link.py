@@ -1,16 +1,14 @@
 """Keeps a connection to the Pico up, whatever becomes of the cable."""
 
-import termios
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
 from firmware_bridge.firmware.wire import pack
 from firmware_bridge.host import Host, Key
-from firmware_bridge.port import Port
+from firmware_bridge.port import PORT_FAULTS, Port
 
-_FAULTS = (OSError, termios.error)  # pyserial's own are OSErrors; a hung-up port can raise either
-_RETRY_SECONDS, _PATIENCE = 1.0, 3.0
+_RETRY_SECONDS, _GIVE_UP_SECONDS = 1.0, 3.0
 
 
 class Link:
@@ -43,13 +41,13 @@ class Link:
                 self._retry_at, self._good_at = clock() + _RETRY_SECONDS, clock()
                 self._port = self._connect()
             if self._port:
-                self._converse(self._port, clock)
-        except _FAULTS as error:
+                self._exchange(self._port, clock)
+        except PORT_FAULTS as error:
             self.host.trouble = str(error)
             self._give_up()
         return self._port is not None
 
-    def _converse(self, port: Port, clock: Callable[[], float]) -> None:
+    def _exchange(self, port: Port, clock: Callable[[], float]) -> None:
         data = port.read(min(4096, port.in_waiting or 1))
         reply, keys = self.host.hear(data, clock())
         for key in keys:
@@ -62,7 +60,7 @@ class Link:
         if self.host.ready:
             self._good_at = clock()
             self._report(working=True)
-        elif clock() - self._good_at > _PATIENCE:
+        elif clock() - self._good_at > _GIVE_UP_SECONDS:
             self._give_up()
 
     def _give_up(self) -> None:
@@ -79,6 +77,6 @@ class Link:
         self.host.lost()
         self._outbox.clear()
         if self._port:
-            with suppress(*_FAULTS):
+            with suppress(*PORT_FAULTS):
                 self._port.close()
         self._port = None

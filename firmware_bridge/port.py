@@ -1,11 +1,21 @@
 """Finds and opens the Pico's serial port."""
 
+import sys
 from pathlib import Path
 from typing import Protocol
 
 import serial
+from serial.tools import list_ports
+
+if sys.platform == "win32":
+    PORT_FAULTS = (OSError,)
+else:
+    import termios
+
+    PORT_FAULTS = (OSError, termios.error)  # pyserial's own are OSErrors; a hung-up port can raise either
 
 BY_ID = Path("/dev/serial/by-id")
+_PICO_USB_ID = (0x2E8A, 0x0005)  # with MicroPython on it
 
 
 class Port(Protocol):
@@ -20,8 +30,12 @@ class Port(Protocol):
 
 
 def find_port(setting: str) -> str | None:
-    """By its id, since ttyACM0 can come back as ttyACM1."""
-    return setting if setting.casefold() != "auto" else min(map(str, BY_ID.glob("usb-MicroPython*")), default=None)
+    """On Linux by its id, since ttyACM0 can come back as ttyACM1."""
+    if setting.casefold() != "auto":
+        return setting
+    if sys.platform == "linux":
+        return min(map(str, BY_ID.glob("usb-MicroPython*")), default=None)
+    return min((port.device for port in list_ports.comports() if (port.vid, port.pid) == _PICO_USB_ID), default=None)
 
 
 def open_port(setting: str) -> Port | None:

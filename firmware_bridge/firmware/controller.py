@@ -6,6 +6,15 @@ _BOUNCE, _REPEAT_AFTER, _REPEAT_EVERY = 25, 450, 120
 _RESEND, _HOST_SILENT, _LIGHTS_OUT = 200, 2500, 60_000
 _MAX_WAITING = 64
 _DARK = (0, 0, 0)
+_CHANNEL_MILLIAMPS, _USB_MILLIAMPS = 20, 450  # one colour of one LED at full; what a USB port leaves for the ring
+
+
+def within_usb_power(colour: tuple[int, int, int], leds: int) -> tuple[int, int, int]:
+    """Dimmed if need be. Full white on 24 LEDs would draw 1.4 A, and can make a Pi switch all of its USB off."""
+    wanted, allowed = sum(colour) * leds * _CHANNEL_MILLIAMPS, _USB_MILLIAMPS * 255
+    if wanted <= allowed:
+        return colour
+    return colour[0] * allowed // wanted, colour[1] * allowed // wanted, colour[2] * allowed // wanted
 
 
 class _Key:
@@ -32,8 +41,9 @@ class _Key:
 class Controller:
     """Feed it bytes and the buttons' levels. Read `colour`, `leds` and `pitch`, and send what it returns."""
 
-    def __init__(self, boot: str) -> None:
+    def __init__(self, boot: str, own_supply: bool = False) -> None:
         """`boot` differs at each start, so that the host knows when the numbering begins again."""
+        self._own_supply = own_supply
         self._boot, self._unpacker, self._keys = boot, Unpacker(), [_Key(name) for name in BUTTONS]
         self._waiting: list[tuple[int, str, str, int]] = []  # number, button, kind, time
         self._count = self._resend_at = self._flash_until = self._beep_until = 0
@@ -74,7 +84,8 @@ class Controller:
                 self._waiting.append((self._count, key.name, kind, now))
         silence = _LIGHTS_OUT if self._heard is None else now - self._heard
         white = (self._white, self._white, self._white)
-        self.colour = self._flash if now < self._flash_until else white if silence < _LIGHTS_OUT else _DARK
+        colour = self._flash if now < self._flash_until else white if silence < _LIGHTS_OUT else _DARK
+        self.colour = colour if self._own_supply else within_usb_power(colour, self.leds)
         self.pitch = self.pitch if now < self._beep_until else 0
         # Printing with nobody reading stalls the board, so presses wait for a host.
         if not self._waiting or now < self._resend_at or silence > _HOST_SILENT:

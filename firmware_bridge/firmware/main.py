@@ -13,13 +13,15 @@ from firmware_bridge.firmware.controller import Controller
 
 RING_PIN, BUZZER_PIN = 16, 15
 BUTTON_PINS = (10, 11, 12, 13)  # UP, DOWN, OK, BACK; each to ground
+OWN_SUPPLY_PIN = 14  # joined to ground when the ring has a power supply of its own
 _MAX_LEDS = 144
 
 
 def run() -> None:
     buttons = [machine.Pin(number, machine.Pin.IN, machine.Pin.PULL_UP) for number in BUTTON_PINS]
     ring, buzzer = neopixel.NeoPixel(machine.Pin(RING_PIN), _MAX_LEDS), machine.PWM(machine.Pin(BUZZER_PIN))
-    controller, incoming = Controller(hexlify(os.urandom(4)).decode()), select.poll()
+    own_supply = not machine.Pin(OWN_SUPPLY_PIN, machine.Pin.IN, machine.Pin.PULL_UP).value()
+    controller, incoming = Controller(hexlify(os.urandom(4)).decode(), own_supply), select.poll()
     incoming.register(sys.stdin, select.POLLIN)
     now, ticks, shown, sounding = 0, utime.ticks_ms(), None, None
     while True:

@@ -1,11 +1,9 @@
 import os
-import pty
 import random
 import shutil
 import subprocess
 import sys
 import time
-import tty
 from contextlib import closing
 from pathlib import Path
 
@@ -71,12 +69,24 @@ def test_no_press_is_lost_or_doubled_on_a_line_that_drops_garbles_and_reconnects
 
 def test_a_new_brightness_reaches_the_ring_without_dropping_the_link():
     host, controller = Host(24, 76, 0.7), Controller("boot")
-    for second, white in enumerate((76, 200)):
+    for second, white in enumerate((76, 40)):
         host.set_white(white)
         host.hear("".join(controller.feed(byte, second * 1000) for byte in host.poll(second).encode()).encode(), second)
         controller.poll([False] * 4, second * 1000)
         assert (host.ready, controller.colour) == (True, (white,) * 3)
     assert host.poll(2) == pack("PING")
+
+
+@pytest.mark.parametrize(
+    ("leds", "white", "own_supply", "shown"),
+    [(24, 76, False, 76), (24, 255, False, 79), (144, 76, False, 13), (24, 255, True, 255)],
+)
+def test_the_ring_draws_no_more_than_usb_gives(leds, white, own_supply, shown):
+    controller = Controller("boot", own_supply)
+    for byte in Host(leds, white, 0.7).poll(0).encode():
+        controller.feed(byte, 0)
+    controller.poll([False] * 4, 0)
+    assert controller.colour == (shown,) * 3
 
 
 def test_firmware_of_another_version_is_named():
@@ -115,6 +125,9 @@ def test_flashing_a_port_that_is_not_there(refused, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("micropython"), reason="needs micropython, which conda-forge has")
 def test_the_firmware_itself_against_the_real_host(tmp_path):
+    import pty
+    import tty
+
     flashing.lay_out(tmp_path)
     shutil.copytree(Path(__file__).parent / "pico", tmp_path, dirs_exist_ok=True)
     keys, states, port = [], [], tmp_path / "by-id"
