@@ -10,7 +10,7 @@
 #   --root DIR                            work on another file tree, and leave the running system alone
 #
 # An upgrade keeps the settings (/etc/dicetray) and the hotspot unless an option says otherwise.
-# The data (/var/lib/dicetray) is never changed or removed.
+# One that fails puts the old program back, with its settings and data. The data (/var/lib/dicetray) is never removed.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -50,6 +50,8 @@ unit=$root/etc/systemd/system/dicetray.service
 rule=$root/etc/udev/rules.d/70-dicetray.rules
 command=$root/usr/local/bin/dicetray
 settings=$root/etc/dicetray/settings.toml
+data=$root/var/lib/dicetray
+saved=$root/var/lib/dicetray-before-upgrade
 units=$root/etc/systemd/system
 profile=$root/etc/NetworkManager/system-connections/dicetray-hotspot.nmconnection
 hotspot_details=$root/etc/dicetray/hotspot.json
@@ -93,18 +95,58 @@ check_system() {
         # NetworkManager gives phones their addresses with it.
         [ -x /usr/sbin/dnsmasq ] || { apt-get update && apt-get install -y dnsmasq-base; }
     fi
+    # It tells whether a phone has joined the hotspot.
+    if [ -z "$root" ] && { [ "$hotspot" = yes ] || [ -e "$hotspot_details" ]; } && ! command -v iw >/dev/null; then
+        apt-get update && apt-get install -y iw
+    fi
 }
 
-# Built beside the one in use, so that an upgrade that fails leaves a tray that works.
-install_program() {
+# Built beside the one in use, which plays on meanwhile.
+build_program() {
     if [ "$(readlink "$home/current" 2>/dev/null)" = a ]; then new=b old=a; else new=a old=b; fi
     python3 -m venv --clear "$home/$new"
     "$home/$new/bin/pip" install --quiet --disable-pip-version-check --only-binary=lgpio \
         --constraint "$here/constraints.txt" "$here/..[pi]"
     "$home/$new/bin/dicetray" --version
+    "$home/$new/bin/dicetray" demo --fast >/dev/null || fail "the new program does not run; nothing was changed"
+}
+
+# The new program may convert the data when it starts, and the old one could not open it then.
+save_old_tray() {
     if live; then systemctl stop dicetray 2>/dev/null || true; fi
-    ln -sfn "$new" "$home/current"
-    rm -rf "${home:?}/$old" "$home/docs"
+    [ -e "$home/$old" ] || return 0
+    trap start_old_tray EXIT
+    rm -rf "$saved"
+    mkdir -m 700 "$saved"
+    if [ -e "$unit" ]; then cp -a "$unit" "$saved/unit"; fi
+    if [ -e "$settings" ]; then cp -a "$settings" "$saved/settings"; fi
+    if [ -e "$data" ]; then cp -a "$data/." "$saved/data"; fi
+    trap put_old_tray_back EXIT
+}
+
+start_old_tray() {
+    set +e
+    if live; then systemctl daemon-reload && systemctl restart dicetray; fi
+    rm -rf "$saved" "${home:?}/$new"
+    echo "install.sh: the upgrade failed, and the old program is back in place" >&2
+    exit 2
+}
+
+put_old_tray_back() {
+    if live; then systemctl stop dicetray 2>/dev/null || true; fi
+    ln -sfn "$old" "$home/current"
+    if [ -e "$saved/unit" ]; then cp -a "$saved/unit" "$unit"; fi
+    if [ -e "$saved/settings" ]; then cp -a "$saved/settings" "$settings"; fi
+    if [ -e "$saved/data" ]; then
+        find "$data/" -mindepth 1 -delete
+        cp -a "$saved/data/." "$data"
+    fi
+    start_old_tray
+}
+
+drop_old_tray() {
+    trap - EXIT
+    rm -rf "$saved" "${home:?}/$old" "$home/docs"
     cp -r "$here/../docs" "$home/docs"
 }
 
@@ -114,7 +156,7 @@ set_page() {
 import sys
 from pathlib import Path
 from config.errors import ConfigError
-from config.settings_store import open_store
+from config.settings.store import open_store
 try:
     open_store(Path(sys.argv[1]), Path(sys.argv[1]).parent).change({"page.listen": sys.argv[2]})
 except ConfigError as error:
@@ -139,9 +181,9 @@ m dicetray spi
 m dicetray video
 m dicetray dialout
 END
-    if [ ! -d "$root/var/lib/dicetray" ]; then
-        mkdir -m 750 "$root/var/lib/dicetray"
-        chown "$(tray_ids)" "$root/var/lib/dicetray"
+    if [ ! -d "$data" ]; then
+        mkdir -m 750 "$data"
+        chown "$(tray_ids)" "$data"
     fi
     if [ ! -e "$settings" ]; then
         "$home/current/bin/dicetray" settings | sed -e 1d -e "s/^board = .*/board = \"$board\"/" >"$settings.new"
@@ -196,7 +238,10 @@ if [ -n "$uninstall" ]; then
     exit
 fi
 check_system
-install_program
+build_program
+trap 'exit 2' HUP INT TERM
+save_old_tray
+ln -sfn "$new" "$home/current"
 install_files
 if [ "$hotspot" = no ]; then
     remove_hotspot
@@ -207,7 +252,8 @@ if [ "$board" != none ]; then switch_buses_on; fi
 if live; then
     udevadm control --reload
     systemctl daemon-reload
-    systemctl restart dicetray || fail "the tray did not start; run: sudo systemctl stop dicetray; dicetray doctor"
-    "$command" address || true # it refuses if the page is switched off
+    systemctl restart dicetray || fail "the tray did not start; for the reason, run: journalctl -u dicetray"
 fi
+drop_old_tray
+if live; then "$command" address || true; fi # it refuses if the page is switched off
 echo "dicetray is installed, and starts at power-on. Its settings are in /etc/dicetray/settings.toml."

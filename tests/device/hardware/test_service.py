@@ -39,6 +39,25 @@ def test_the_hotspots_units_are_sound(tmp_path):
     run("systemd-analyze", "verify", "--recursive-errors=no", "--man=no", *tmp_path.glob("dicetray-hotspot.*"))
 
 
+@pytest.fixture
+def minutes(tmp_path):
+    """Runs the hotspot's script once for each minute, and gives what it told NetworkManager in each."""
+    stand_ins = {
+        "nmcli": 'case "$*" in *"device status") printf "%s\\n" $DEVICES;; *show) echo "$KNOWN";; *) echo "$2";; esac',
+        "iw": 'printf "$PHONES"',
+    }
+    for name, text in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+
+    def pass_(count, devices, known="802-11-wireless:Home", phones=""):
+        env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "RUNTIME_DIRECTORY": str(tmp_path)}
+        env |= {"DEVICES": devices, "KNOWN": f"802-11-wireless:dicetray-hotspot\n{known}", "PHONES": phones}
+        return [run(SYSTEMD / "start-hotspot.sh", env=env).strip() for _ in range(count)]
+
+    return pass_
+
+
 @pytest.mark.parametrize(
     ("devices", "starts"),
     [
@@ -49,12 +68,21 @@ def test_the_hotspots_units_are_sound(tmp_path):
         ("wifi:disconnected ethernet:connected", False),
     ],
 )
-def test_the_hotspot_starts_only_when_there_is_no_other_network(tmp_path, devices, starts):
-    stand_in = f'#!/bin/sh\nif [ "$1" = connection ]; then echo "$@"; else printf "%s\\n" {devices}; fi\n'
-    (tmp_path / "nmcli").write_text(stand_in)
-    (tmp_path / "nmcli").chmod(0o755)
-    said = run(SYSTEMD / "start-hotspot.sh", env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
-    assert said == "connection up id dicetray-hotspot\n" * starts
+def test_the_hotspot_starts_only_when_there_is_no_other_network(minutes, devices, starts):
+    assert minutes(1, devices) == ["up" * starts]
+
+
+def test_a_short_drop_of_the_home_wifi_does_not_start_the_hotspot(minutes):
+    home, dropped = "wifi:connected:wlan0:Home", "wifi:disconnected:wlan0:"
+    assert minutes(1, home) + minutes(4, dropped) + minutes(1, home) + minutes(4, dropped) == [""] * 10
+    assert minutes(1, dropped) == ["up"]
+
+
+def test_the_hotspot_gives_way_to_a_known_network_only_when_no_phone_has_joined(minutes):
+    hotspot = "wifi:connected:wlan0:dicetray-hotspot"
+    assert minutes(6, hotspot, phones="Station 02:00:00:00:00:01") + minutes(6, hotspot, known="") == [""] * 12
+    assert minutes(5, hotspot) == ["", "", "", "", "down"]
+    assert minutes(1, "wifi:disconnected:wlan0:") == ["up"]
 
 
 def test_every_dependency_has_a_tested_version():
@@ -79,7 +107,7 @@ def nmcli(tmp_path):
 
 
 @pytest.mark.skipif(
-    os.geteuid() != 0 or not os.environ.get("DICETRAY_TEST_INSTALLER"),
+    not os.environ.get("DICETRAY_TEST_INSTALLER") or os.geteuid() != 0,
     reason="downloads packages; run as root with DICETRAY_TEST_INSTALLER=1",
 )
 def test_install_upgrade_and_uninstall_in_a_throwaway_root(tmp_path, nmcli):
