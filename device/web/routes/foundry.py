@@ -13,14 +13,17 @@ from starlette.responses import Response
 from config.settings import Settings
 from device.flow.events import StartAction, WithdrawAction
 from device.flow.state import State
+from device.integrations.foundry.chat_rolls import chat_rolls
 from device.integrations.foundry.package import archive, manifest
+from device.storage.journal.queries import read_history
 from device.web.long_poll import WAIT_QUERY, LongPoll
 from device.web.requests import JsonBody, json_body
 from device.web.router import PREFIX, Api
 from device.web.routes.rolls import roll_status
 from device.web.stream import Broadcast
-from rules.house.plain import is_plain, plain_action, request_of
 from rules.party import MAX_NAME_LENGTH
+from rules.plain import is_plain, plain_action, request_of
+from rules.viewer import GM, TABLE
 
 _KEY_PREFIX = "foundry-"  # so that this token can reach no roll that anyone else asked for
 
@@ -33,8 +36,11 @@ class _FoundrySettings(JsonBody):
 
 
 class _FoundryRequest(JsonBody):
+    """A `private` roll is shown on the GM's page alone, and is not posted."""
+
     roll: str
     label: str = ""
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,7 @@ def add_routes(api: Api, broadcast: Broadcast) -> None:
     _add_setup(api)
     _add_files(api)
     _add_rolls(api, broadcast)
+    _add_chat(api)
 
 
 def _add_setup(api: Api) -> None:
@@ -142,11 +149,13 @@ def _add_rolls(api: Api, broadcast: Broadcast) -> None:
         """Ask the table for a roll, under an id of the caller's making. It is safe to repeat."""
         body, key = await json_body(request, _FoundryRequest), _key(request)
         label = "".join(filter(str.isprintable, " ".join(body.label.split())))[:MAX_NAME_LENGTH]
-        action = plain_action(body.roll, label or "Foundry", key)
+        action = plain_action(body.roll, label or "Foundry", key, foundry=True)
         async with one_at_a_time:
             if roll_status(loop.state, key):
                 return _roll(loop.state, key)
-            return FoundryRoll("busy") if _is_busy(loop.state) else _roll(await api.ask(StartAction(action)), key)
+            if _is_busy(loop.state):
+                return FoundryRoll("busy")
+            return _roll(await api.ask(StartAction(action, audience=GM if body.private else TABLE)), key)
 
     @api.route("GET", "/foundry/rolls/{id}", for_foundry=True, query=WAIT_QUERY)
     async def read(request: Request) -> FoundryRoll:
@@ -164,3 +173,14 @@ def _add_rolls(api: Api, broadcast: Broadcast) -> None:
                 if is_plain(action.name) and request_of(action.name).id == key:
                     await api.ask(WithdrawAction(action.name))
         return _roll(loop.state, key)
+
+
+def _add_chat(api: Api) -> None:
+    @api.route("GET", "/foundry/chat/{number}", for_foundry=True)
+    def rolls(request: Request) -> Any:
+        """The dice of a fact from /facts, as Foundry's `rolls`, with the formula as it was rolled."""
+        if not re.fullmatch(r"[0-9]{1,15}", text := request.path_params["number"]):
+            raise HTTPException(400, "give a fact's number")
+        entries = read_history(api.app.options.data, api.app.campaign, int(text) - 1, int(text) + 1)
+        facts = [entry.fact for entry in entries if entry.fact.seen_by(TABLE)]
+        return {"rolls": [roll for fact in facts for roll in chat_rolls(fact)]}

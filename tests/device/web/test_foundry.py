@@ -1,6 +1,7 @@
 """The module, installed from the tray into a stand-in for Foundry that another origin serves."""
 
 import io
+import re
 import shutil
 import threading
 import zipfile
@@ -158,7 +159,45 @@ def test_other_rolls_go_to_chat_if_the_world_wants_them(foundry, site):
     foundry.answer("1d6+1d10+1d100", "d6=2 d100=40 d10=7")
     [message] = foundry.wait_for("chat")
     assert message["flavor"].startswith("&lt;i&gt;[\u200b[\u200b1d6]]: 49")
-    assert [(roll["formula"], roll["total"]) for roll in message["rolls"]] == [("1d6 + 1d100", 49)]
+    assert [(roll["formula"], roll["total"]) for roll in message["rolls"]] == [("1d100+1d6", 49)]
+
+    site.gm.post("/rolls", json={"roll": "2d20k1+5"})
+    foundry.answer("2d20", "14 6")
+    [roll] = foundry.wait_for("chat", 2)[1]["rolls"]
+    assert (roll["formula"], roll["total"]) == ("2d20kh1+5", 19)
+    assert [(die["result"], die["active"]) for die in roll["terms"][0]["results"]] == [(14, True), (6, False)]
+    site.tap("Undo", "undo")
+    foundry.page.wait_for_function("chat[1].flavor.endsWith('(undone)')", polling=50)
+    site.tap("Redo", "redo")
+    foundry.page.wait_for_function("!chat[1].flavor.includes('undone')", polling=50)
+    assert len(foundry.page.evaluate("chat")) == 2
+
+
+PRIVATE_DIALOG = '<form><select name="rollMode"><option>blindroll</option></select><b>Roll</b></form>'
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "game.settings.set('core', 'rollMode', 'gmroll')",
+        "game.settings.set('core', 'messageMode', 'self')",
+        "fire('chatMessage', null, '/br 1d20')",
+        f"document.body.insertAdjacentHTML('beforeend', '{PRIVATE_DIALOG}'); document.querySelector('b').click()",
+    ],
+    ids=["the chat's mode", "version 14's", "a command", "a system's dialog"],
+)
+def test_a_private_roll_is_shown_to_nobody_but_the_gm(foundry, site, choice):
+    foundry.pair()
+    foundry.page.evaluate(choice)
+    foundry.roll("d20")
+    foundry.asked("1d20")
+    enter(site, "17")
+    shown = [site.anyone.get("/view").text, site.rig.words]
+    site.tap("confirm")
+    assert foundry.wait_for("results") == [[17]]
+    shown += [site.anyone.get(path).text for path in ("/view", "/facts")] + [site.rig.words]
+    assert not re.search(r"\b17\b|Ada <", " ".join(shown))
+    assert "17" in site.gm.get("/history").text
 
 
 def test_foundry_is_off_until_it_is_turned_on_and_its_token_reads_only_its_own_rolls(site):

@@ -3,16 +3,19 @@
 import { asHtml, call, MODULE, pause, RETRY_MS, WAIT_SECONDS } from "./tray.js";
 
 /**
- * @typedef {{sides: number, value: number}} TrayDie
- * @typedef {{summary: string, replaces: number | null, record: {request?: string}, pools: {dice: TrayDie[]}[]}} Fact
+ * @typedef {object} Fact
+ * @property {number} number
+ * @property {string} summary
+ * @property {number | null} undoes
+ * @property {number | null} replaces
+ * @property {{request?: string}} record
+ * @property {{dice: {value: number}[]}[]} pools
  * @typedef {{campaign: string, facts: Fact[], next: number}} Facts
+ * @typedef {{flavor: string, flags?: Record<string, {fact?: string}>, update(changes: object): unknown}} Message
  */
 
 /** Only one browser may send them, or each roll would appear once for every player. */
 const isSender = () => game.settings?.get(MODULE, "chat") && game.users?.activeGM?.isSelf;
-
-/** A roll that was redone or reopened has been sent before. @param {Fact} fact */
-const isNew = (fact) => fact.pools.length && !fact.replaces && !fact.record.request?.startsWith("foundry-");
 
 /** It starts at the journal's end, so a reload sends nothing again. After an outage it goes on where it was. */
 export async function followOtherRolls() {
@@ -28,40 +31,36 @@ export async function followOtherRolls() {
     try {
       const query = new URLSearchParams({ ...position, wait: String(WAIT_SECONDS) });
       const { campaign, facts, next } = /** @type {Facts} */ (await call("GET", `/facts?${query}`));
-      position = { campaign, after: String(next) };
-      for (const fact of isSender() ? facts.filter(isNew) : []) {
-        await ChatMessage.create({ flavor: asHtml(fact.summary), rolls: fact.pools.map(({ dice }) => rollOf(dice)) });
+      for (const fact of isSender() ? facts : []) {
+        const { rolls } = /** @type {{rolls: object[]}} */ (await call("GET", `/foundry/chat/${fact.number}`));
+        position = { campaign, after: String(fact.number) };
+        await show(campaign, fact, rolls);
       }
+      position = { campaign, after: String(next) };
     } catch {
       await pause(RETRY_MS * 3);
     }
   }
 }
 
-/** Each percentile die takes a d10 to make a d100, on which 00 and 0 is 100. @param {TrayDie[]} thrown */
-function withHundreds(thrown) {
-  const units = thrown.filter((die) => die.sides === 10);
-  const paired = thrown
-    .filter((die) => die.sides !== 10)
-    .map((die) => (die.sides === 100 ? { ...die, value: die.value + ((units.shift()?.value ?? 0) % 10) || 100 } : die));
-  return [...paired, ...units];
+/** Each message is flagged with its fact, so an undo finds it even after a reload.
+ * @param {string} campaign @param {number | null} number */
+function messageOf(campaign, number) {
+  const messages = /** @type {Message[]} */ (/** @type {unknown} */ (game.messages?.contents ?? []));
+  return messages.filter((message) => message.flags?.[MODULE]?.fact === `${campaign}/${number}`).pop();
 }
 
-/** @param {TrayDie[]} thrown */
-function rollOf(thrown) {
-  const dice = withHundreds(thrown);
-  const terms = [...new Set(dice.map((die) => die.sides))].map((faces) => {
-    const results = dice.filter((die) => die.sides === faces).map((die) => ({ result: die.value, active: true }));
-    return { class: "Die", evaluated: true, number: results.length, faces, results };
-  });
-  const plus = { class: "OperatorTerm", evaluated: true, operator: "+" };
-  return Roll.fromJSON(
-    JSON.stringify({
-      class: "Roll",
-      evaluated: true,
-      formula: terms.map((term) => `${term.number}d${term.faces}`).join(" + "),
-      terms: terms.flatMap((term) => [plus, term]).slice(1),
-      total: dice.reduce((sum, die) => sum + die.value, 0),
-    }),
-  );
+/** @param {string} campaign @param {Fact} fact @param {object[]} rollData */
+async function show(campaign, fact, rollData) {
+  const earlier = messageOf(campaign, fact.undoes ?? fact.replaces);
+  if (fact.undoes) return earlier?.update({ flavor: `<s>${earlier.flavor}</s> (undone)` });
+  if (!fact.pools.length || fact.record.request?.startsWith("foundry-")) return;
+  const faces = fact.pools.map(({ dice }) => dice.map((die) => die.value).join(" ")).join(" · ");
+  const message = {
+    flavor: asHtml(fact.summary),
+    content: rollData.length ? "" : faces,
+    rolls: rollData.map((data) => Roll.fromJSON(JSON.stringify(data))),
+    flags: { [MODULE]: { fact: `${campaign}/${fact.number}` } },
+  };
+  await (earlier ? earlier.update(message) : ChatMessage.create(message));
 }

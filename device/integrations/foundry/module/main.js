@@ -1,6 +1,7 @@
 // Makes the dice tray one of Foundry's ways to fulfil a roll.
 
 import { followOtherRolls } from "./chat.js";
+import { noteChatCommand, noteDialog } from "./privacy.js";
 import { serveRolls, withdrawOnLeaving } from "./rolls.js";
 import { MODULE } from "./tray.js";
 
@@ -32,3 +33,5 @@ Hooks.once("init", () => {
 Hooks.once("ready", () => void followOtherRolls());
 Hooks.on("renderRollResolver", () => void serveRolls());
 addEventListener("pagehide", withdrawOnLeaving);
+Hooks.on("chatMessage", (_log, text) => void noteChatCommand(text));
+for (const type of ["click", "keydown"]) addEventListener(type, noteDialog, { capture: true });

@@ -1,5 +1,6 @@
 // Asks the tray for the dice that Foundry's roll dialogs wait for, one dialog at a time and the oldest first.
 
+import { isPrivate } from "./privacy.js";
 import { asHtml, call, MODULE, pause, RETRY_MS, TrayError, WAIT_SECONDS } from "./tray.js";
 
 /**
@@ -48,6 +49,7 @@ function allowTyping(boxes) {
 
 /** Runs for as long as any dialog is open. */
 export async function serveRolls() {
+  for (const resolver of resolvers()) isPrivate(resolver); // now, and not when its turn comes
   if (serving) return;
   serving = true;
   try {
@@ -68,7 +70,7 @@ async function fulfil(resolver) {
   const unwanted = new AbortController();
   const watch = setInterval(() => wantedBy(resolver) === roll || unwanted.abort(), CHECK_MS);
   awaitedPath = path;
-  const dice = await askForDice(path, roll, unwanted.signal);
+  const dice = await askForDice(path, roll, isPrivate(resolver), unwanted.signal);
   awaitedPath = "";
   clearInterval(watch);
   if (unwanted.signal.aborted || wantedBy(resolver) !== roll) return void withdraw(path);
@@ -81,10 +83,11 @@ async function fulfil(resolver) {
  * Keeps trying until the tray has the dice. There are none if it drops or refuses the roll.
  * @param {string} path
  * @param {string} roll
+ * @param {boolean} secret
  * @param {AbortSignal} signal
  */
-async function askForDice(path, roll, signal) {
-  const body = { roll, label: game.user?.character?.name ?? game.user?.name ?? "" };
+async function askForDice(path, roll, secret, signal) {
+  const body = { roll, private: secret, label: game.user?.character?.name ?? game.user?.name ?? "" };
   const told = new Set();
   /** @param {string} text */
   function tellOnce(text) {

@@ -3,6 +3,7 @@
 import { send } from "../api.js";
 import { button, field, fold, h, part, say } from "../dom.js";
 
+const DESKTOP_PROGRAM = "http://localhost:30000";
 const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 
 // The clipboard API needs HTTPS, so the text is selected for the GM to copy.
@@ -34,7 +35,7 @@ export function foundry() {
     if (!setup) return;
     answers += 1;
     steps.show(setup);
-    origins.defaultValue = setup.origins.join(" "); // not the value, which may be half typed
+    origins.defaultValue = setup.origins.join(" ") || DESKTOP_PROGRAM; // not the value, which may be half typed
     submit.textContent = setup.enabled ? "Save" : "Turn on";
   }
 
@@ -61,7 +62,7 @@ export function foundry() {
     change({ enabled: true, origins: origins.value.split(/[\s,]+/).filter(Boolean) });
   }
 
-  const help = "As it is in the browser’s address bar. Put a space between several.";
+  const help = `As in the browser’s address bar; Foundry’s own program is ${DESKTOP_PROGRAM}. Put a space between several.`;
   const form = h("form.stack", { onsubmit }, field("Foundry’s address", origins, help), submit);
   return fold("Foundry VTT", load, form, steps);
 }
