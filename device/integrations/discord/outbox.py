@@ -1,20 +1,21 @@
 """How far each campaign's journal has been posted. It is kept in the data folder, without the webhook's address."""
 
-import hashlib
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from config.errors import ConfigError
-from config.files.text import write_atomically
+from config.files.writing import write_atomically
+from device.integrations.discord.posts import address_hash
+from device.storage.data_folder import DataFolder
+from device.storage.json_file import json_bytes, read_json
 
 log = logging.getLogger(__name__)
-_MAX_MESSAGES = 500  # as far back as undo reaches
 _MAX_UNNOTED = 5  # facts that the journal may be ahead by after a power cut; more means that a backup was restored
 
 
@@ -22,13 +23,12 @@ class _Position(BaseModel):
     saved: int  # the last fact in the journal
     posted: int  # the last that has been dealt with
     unsure: int = 0  # a fact that was sent and may have arrived
-    messages: dict[int, str] = {}  # Discord's id for each fact's post, or "" if its reply had none
 
 
 class _Stored(BaseModel):
-    version: Literal[1] = 1
     webhook: str  # a hash, to notice a change of address
     refusal: str = ""  # why the webhook was given up
+    dropped: int = 0  # facts that were due and will not be posted, since the last post that was
     campaigns: dict[str, _Position] = {}
 
 
@@ -36,7 +36,6 @@ class Due(NamedTuple):
     campaign: str
     number: int
     unsure: bool
-    messages: dict[int, str]
 
 
 class Outbox:
@@ -45,14 +44,12 @@ class Outbox:
     def __init__(self, path: Path, address: str) -> None:
         self._path, self._lock = path, threading.Lock()
         self._closed = self._failing = False
-        self._stored = _Stored(webhook=hashlib.sha256(address.encode()).hexdigest()[:16])
-        try:
-            found = _Stored.model_validate_json(path.read_bytes())
-            self._stored = found if found.webhook == self._stored.webhook else self._stored
-        except FileNotFoundError:
-            pass
-        except (OSError, ValidationError):
-            log.warning("%s cannot be read, so posting to Discord starts afresh with the next roll", path)
+        found, webhook = read_json(path, _Stored.model_validate), address_hash(address)
+        self._stored = found if found and found.webhook == webhook else _Stored(webhook=webhook)
+
+    @property
+    def dropped(self) -> int:
+        return self._stored.dropped
 
     @property
     def refusal(self) -> str:
@@ -69,7 +66,7 @@ class Outbox:
         with self._lock:
             for campaign, each in self._stored.campaigns.items():
                 if each.posted < each.saved:
-                    return Due(campaign, each.posted + 1, each.unsure == each.posted + 1, dict(each.messages))
+                    return Due(campaign, each.posted + 1, each.unsure == each.posted + 1)
         return None
 
     def open_campaign(self, campaign: str, facts: int) -> None:
@@ -77,6 +74,7 @@ class Outbox:
         with self._changing() as stored:
             position = stored.campaigns.pop(campaign, None)
             if position is None or not 0 <= facts - position.saved <= _MAX_UNNOTED:
+                stored.dropped += position.saved - position.posted if position else 0
                 position = _Position(saved=facts, posted=facts)
             stored.campaigns[campaign] = position
             self._advance(position, facts)
@@ -87,19 +85,29 @@ class Outbox:
 
     def _advance(self, position: _Position, facts: int) -> None:
         position.saved = facts
-        position.posted = facts if self._stored.refusal else position.posted
+        if self._stored.refusal:
+            self._stored.dropped += max(0, facts - position.posted)
+            position.posted = facts
+
+    def rename_campaign(self, old: str, new: str | None) -> None:
+        """With None, it has been deleted."""
+        with self._changing() as stored:
+            if (position := stored.campaigns.pop(old, None)) and new:
+                stored.campaigns[new] = position
+            elif position:
+                stored.dropped += position.saved - position.posted
 
     def note_unsure(self, due: Due, *, unsure: bool) -> None:
         with self._changing() as stored:
-            stored.campaigns[due.campaign].unsure = due.number * unsure
+            if position := stored.campaigns.get(due.campaign):
+                position.unsure = due.number * unsure
 
-    def note_done(self, due: Due, message: str | None = None) -> None:
+    def note_done(self, due: Due, *, posted: bool = False, dropped: bool = False) -> None:
         with self._changing() as stored:
-            position = stored.campaigns[due.campaign]
-            if position.posted == due.number - 1:  # or else a backup was restored meanwhile
+            position = stored.campaigns.get(due.campaign)
+            if position and position.posted == due.number - 1:  # or else it was restored or renamed meanwhile
                 position.posted = due.number
-                if message is not None:
-                    position.messages = dict([*position.messages.items(), (due.number, message)][-_MAX_MESSAGES:])
+                stored.dropped = 0 if posted else stored.dropped + dropped
 
     def set_refusal(self, refusal: str) -> None:
         """While there is one, nothing is due."""
@@ -119,7 +127,12 @@ class Outbox:
             yield self._stored
             try:
                 if not self._closed:
-                    write_atomically(self._path, self._stored.model_dump_json().encode(), 0o600, make_folder=True)
+                    write_atomically(
+                        self._path,
+                        json_bytes(DataFolder.discord_outbox, self._stored.model_dump()),
+                        0o600,
+                        make_folder=True,
+                    )
                 self._failing = False
             except ConfigError as error:
                 if not self._failing:

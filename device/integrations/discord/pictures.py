@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from config.errors import ConfigError
-from config.files.text import write_atomically
-from device.flow.actions.action import Action
+from config.files.writing import write_atomically
+from device.flow.model.action import Action
 from vision.arrays import Picture
 from vision.cameras.calibration import Floor, floor_box
 from vision.reading.crops import shrink
@@ -47,7 +47,7 @@ class PictureStore:
     def keep(self, campaign: str, number: int, action: Action) -> None:
         """Store the last picture of each of the action's throws."""
         throws: dict[int, tuple[int, bytes]] = {}
-        for die in (die for entry in action.tallies.values() for die in entry.dice if die.crop in self._by_crop):
+        for die in (die for entry in action.entries.values() for die in entry.dice if die.crop in self._by_crop):
             throws[die.handful] = max(self._by_crop[die.crop], throws.get(die.handful, (-1, b"")))
         self.discard(campaign, number)
         if len(list(self._folder.glob("*.jpg"))) >= _MAX_FILES:

@@ -12,6 +12,7 @@ from device.flow.public_fact import PublicFact
 from device.integrations.discord.messages import TEST_MESSAGE, post_text
 from device.integrations.discord.outbox import Due, Outbox
 from device.integrations.discord.pictures import PictureStore
+from device.integrations.discord.posts import PostIds
 from device.integrations.discord.webhook import (
     DeadWebhookError,
     MessageGoneError,
@@ -31,6 +32,7 @@ _CLOSE_SECONDS = 0.5  # for a request that is under way
 class Poster:
     webhook: Webhook
     outbox: Outbox
+    post_ids: PostIds
     pictures: PictureStore
     read_fact: Callable[[str, int], PublicFact | None]  # by campaign and number
     notify: Callable[[str], None]  # shows a few words on the tray
@@ -78,8 +80,10 @@ class Poster:
                 if not self._closed:  # a request that outlives the poster says nothing about the webhook now in use
                     self._failed(due, error)
 
-    def _done(self, due: Due, message: str | None = None) -> None:
-        self.outbox.note_done(due, message)
+    def _done(self, due: Due, message: str = "", *, dropped: bool = False) -> None:
+        if message and not self._closed:
+            self.post_ids.add(due.campaign, due.number, message)
+        self.outbox.note_done(due, posted=bool(message), dropped=dropped)
         self.pictures.discard(due.campaign, due.number)
         self._failures = 0
         self.wake()
@@ -100,7 +104,7 @@ class Poster:
                 self.trouble = f"roll {due.number} was not posted" + f": {error}" * expected
                 log.warning("%s", self.trouble, exc_info=None if expected else error)
                 self.notify("Not sent to Discord")
-                self._done(due)
+                self._done(due, dropped=True)
 
     def _wait_for_work(self) -> Due | None:
         with self._changed:
@@ -118,18 +122,19 @@ class Poster:
         self._retry_at = time.monotonic() + RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
         self._failures += 1
 
-    def _deliver(self, due: Due) -> str | None:
+    def _deliver(self, due: Due) -> str:
         """Returns the id of the post that now shows this fact, if any does."""
-        if not (fact := self.read_fact(due.campaign, due.number)):
-            return None
+        messages = self.post_ids.of(due.campaign)
+        if due.number in messages or not (fact := self.read_fact(due.campaign, due.number)):
+            return ""
         earlier = fact.undoes or fact.replaces or 0
-        old = self.read_fact(due.campaign, earlier) if earlier in due.messages else None
-        message = due.messages.get(earlier, "")
+        message = messages.get(earlier, "")
+        old = self.read_fact(due.campaign, earlier) if message else None
         if fact.undoes and old:
             with suppress(MessageGoneError):
                 self._send(due, post_text(old, due.campaign, undone=True), [], message)
         if not fact.pools:
-            return None
+            return ""
         pictures = self.pictures.read(due.campaign, due.number)
         if message:
             with suppress(MessageGoneError):

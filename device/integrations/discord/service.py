@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +18,9 @@ from device.flow.public_fact import PublicFact, public_fact
 from device.flow.state import State
 from device.integrations.discord.outbox import Outbox
 from device.integrations.discord.pictures import PictureStore
-from device.runtime.loop import EventLoop
+from device.integrations.discord.posts import PostIds
+from device.loop_interface import Loop
+from device.storage.data_folder import DataFolder
 from device.storage.journal.queries import read_history
 from rules.game import Game
 from vision.sighting import Revision, Throw
@@ -26,26 +29,29 @@ if TYPE_CHECKING:
     from device.integrations.discord.poster import Poster
 
 log = logging.getLogger(__name__)
-_OUTBOX, _PICTURES = "discord.json", "discord-pictures"
 _FINISH_SECONDS = 9
 
 
 @dataclass(frozen=True)
 class DiscordStatus:
-    """`waiting` counts the facts that are not yet dealt with. `trouble` says why, or why the webhook was given up."""
+    """`waiting` counts the facts that are not yet dealt with. `trouble` says why, or why the webhook was given up.
+
+    `dropped` counts those that were due and will never be posted, since the last one that was.
+    """
 
     state: Literal["off", "on", "refused"]
     picture: bool
     waiting: int = 0
     trouble: str = ""
+    dropped: int = 0
 
 
 class DiscordService:
     """The event loop only hands work on: files are written by its background worker, and posts by the poster."""
 
-    def __init__(self, data: Path, store: SettingsStore, loop: EventLoop, pipeline: CameraPipeline) -> None:
-        self._data, self._store, self._loop, self._pipeline = data, store, loop, pipeline
-        self._pictures, self._lock = PictureStore(data / _PICTURES), threading.Lock()
+    def __init__(self, data: Path, store: SettingsStore, loop: Loop, pipeline: CameraPipeline) -> None:
+        self._data, self._store, self._loop, self._pipeline = DataFolder(data), store, loop, pipeline
+        self._pictures, self._lock = PictureStore(self._data.discord_pictures), threading.Lock()
         self._games: dict[str, Game] = {}  # by campaign, to group the dice
         self._poster: Poster | None = None
         self._address: str | None = None
@@ -59,8 +65,26 @@ class DiscordService:
         poster, picture = self._poster, self._store.settings.discord.picture
         if poster is None:
             return DiscordStatus("off", picture)
-        refusal = poster.outbox.refusal
-        return DiscordStatus("refused" if refusal else "on", picture, poster.outbox.backlog, refusal or poster.trouble)
+        outbox = poster.outbox
+        state: Literal["on", "refused"] = "refused" if outbox.refusal else "on"
+        return DiscordStatus(state, picture, outbox.backlog, outbox.refusal or poster.trouble, outbox.dropped)
+
+    def rename_campaign(self, old: str, new: str) -> None:
+        if self._poster:
+            self._poster.outbox.rename_campaign(old, new)
+
+    def forget_campaign(self, name: str) -> None:
+        if self._poster:
+            self._announce_dropped(self._poster, partial(self._poster.outbox.rename_campaign, name, None))
+
+    def _announce_dropped(self, poster: "Poster", change: Callable[[], None]) -> None:
+        before = poster.outbox.dropped
+        change()
+        self._notify_dropped(poster.outbox.dropped - before)
+
+    def _notify_dropped(self, count: int) -> None:
+        if count > 0:
+            self._notify(f"{count} not posted")
 
     def send_test(self) -> None:
         if (poster := self._poster) is None:
@@ -83,11 +107,12 @@ class DiscordService:
         address = settings.discord.webhook.get_secret_value()
         if address == self._address:
             return
+        self._notify_dropped(self._poster.outbox.backlog if self._poster else 0)
         self.close()
         poster = self._start(address) if address else None
         if poster is None:
             with suppress(OSError):  # so that rolls made meanwhile are the past when it is turned on again
-                (self._data / _OUTBOX).unlink()
+                self._data.discord_outbox.unlink()
         if not (poster and poster.outbox.backlog):
             self._pictures.discard_all()
         with self._lock:
@@ -99,18 +124,20 @@ class DiscordService:
         from device.integrations.discord.poster import Poster  # noqa: PLC0415
         from device.integrations.discord.webhook import Webhook  # noqa: PLC0415
 
-        outbox, play = Outbox(self._data / _OUTBOX, address), self._loop.state.play
+        outbox, play = Outbox(self._data.discord_outbox, address), self._loop.state.play
         self._games[play.campaign] = play.game
         outbox.open_campaign(play.campaign, _saved(self._loop.state))
         if outbox.refusal and not self._loop.state.screen.notice:
             self._notify("Discord refused")
-        return Poster(Webhook(address), outbox, self._pictures, self._read_fact, self._notify)
+        return Poster(
+            Webhook(address), outbox, PostIds(self._data, address), self._pictures, self._read_fact, self._notify
+        )
 
     def _notify(self, text: str) -> None:
         self._loop.post(Notice(text))
 
     def _read_fact(self, campaign: str, number: int) -> PublicFact | None:
-        entries = list(read_history(self._data, campaign, number - 1, number + 1))
+        entries = list(read_history(self._data.path, campaign, number - 1, number + 1))
         return public_fact(entries[0].fact, self._games.get(campaign)) if entries else None
 
     def _on_event(self, state: State, event: Event) -> None:
@@ -135,7 +162,7 @@ class DiscordService:
         """`since` is the last fact noted before, or None if the campaign has just been opened."""
         campaign, saved = state.play.campaign, _saved(state)
         if since is None:
-            poster.outbox.open_campaign(campaign, saved)
+            self._announce_dropped(poster, partial(poster.outbox.open_campaign, campaign, saved))
         else:
             wants_pictures = self._store.settings.discord.picture and not poster.outbox.refusal
             for number, action in ((each.number, each.action) for each in state.play.confirmed):

@@ -15,7 +15,8 @@ TIMEOUT_SECONDS = 10.0
 _MAX_REPLY_BYTES = 200_000
 _DEFAULT_WAIT_SECONDS, _MAX_WAIT_SECONDS = 5.0, 3600.0
 _SUPPRESS_EMBEDS = 4  # a message flag: an address in a name gets no preview
-_UNKNOWN_WEBHOOK = 10015  # Discord's error code
+_UNKNOWN_WEBHOOK, _UNKNOWN_CHANNEL, _NEEDS_THREAD = 10015, 10003, 220001  # Discord's error codes
+_PROJECT_URL = "https://github.com/search?q=dicetray-pi"  # Discord may block a client that names no address
 
 
 class WebhookError(Exception):
@@ -51,7 +52,7 @@ class Webhook:
         self.ready_at = 0.0  # by time.monotonic
 
     def send(self, content: str, pictures: Sequence[bytes] = (), *, edit: str = "") -> str:
-        """Post a message, or change the one with the id `edit`. Returns its id, or "" if the reply has none."""
+        """Post a message, or change the one with the id `edit`. Returns its id."""
         with self._lock:
             if (wait := self.ready_at - time.monotonic()) > 0:
                 raise RateLimitError(f"Discord has asked the tray to wait; try again in {math.ceil(wait)} s")
@@ -64,8 +65,14 @@ class Webhook:
                 self.ready_at = max(self.ready_at, time.monotonic() + wait)
                 raise RateLimitError(f"Discord has asked the tray to wait for {math.ceil(wait)} s")
         if response.is_success:
-            found = str(body.get("id") or "")
-            return edit or (found if found.isascii() and found.isalnum() else "")
+            if (found := str(body.get("id") or "")).isascii() and found.isalnum():
+                return edit or found
+            # A hotel's Wi-Fi answers every request with its own page.
+            raise TryLaterError("something other than Discord answered; check the network", may_have_arrived=True)
+        if body.get("code") == _NEEDS_THREAD:
+            raise DeadWebhookError("this is a forum channel, which needs a thread; give the link of one of its posts")
+        if body.get("code") == _UNKNOWN_CHANNEL and not edit:
+            raise DeadWebhookError("the webhook's channel has no such thread; copy the thread's link again")
         if response.is_server_error or status == 408:
             raise TryLaterError(f"Discord has a fault (status {status})", may_have_arrived=True)
         if status == 404 and edit and body.get("code") != _UNKNOWN_WEBHOOK:
@@ -93,15 +100,16 @@ class Webhook:
         url = url.copy_with(path=url.path.rstrip("/") + (f"/messages/{edit}" if edit else "") or "/", fragment=None)
         payload: dict[str, Any] = {"content": content, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
         body: dict[str, Any] = {"json": payload}
-        if pictures:
-            names = [f"dice-{index + 1}.jpg" for index in range(len(pictures))]
+        names = [f"dice-{index + 1}.jpg" for index in range(len(pictures))]
+        if pictures or edit:  # an edit keeps the old pictures unless it lists others, or none
             payload["attachments"] = [{"id": index, "filename": name} for index, name in enumerate(names)]
+        if pictures:
             files = {f"files[{index}]": (name, pictures[index], "image/jpeg") for index, name in enumerate(names)}
             body = {"data": {"payload_json": json.dumps(payload)}, "files": files}
         return httpx.Request(
             "PATCH" if edit else "POST",
             url.copy_remove_param("wait") if edit else url.copy_set_param("wait", "true"),
-            headers={"User-Agent": f"DiscordBot (dicetray-pi, {metadata.version('dicetray-pi')})"},
+            headers={"User-Agent": f"DiscordBot ({_PROJECT_URL}, {metadata.version('dicetray-pi')})"},
             extensions={"timeout": httpx.Timeout(TIMEOUT_SECONDS).as_dict()},
             **body,
         )

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.camera.calibration import Calibration
+from device.errors import TrayError
 from device.flow.events import Button, DiceEntered, SecretRoll
 from device.flow.public_fact import PublicDie, PublicFact, PublicPool
 from device.integrations.discord import poster, service, webhook
@@ -88,7 +89,7 @@ def test_a_confirmed_roll_is_posted_with_its_dice_by_set(tray, discord):
         "-# main, roll 1",
     ]
     assert request.path == f"/api/webhooks/1/{SECRET}?thread_id=77&wait=true"
-    assert re.fullmatch(r"DiscordBot \(.+, .+\)", request.headers["User-Agent"])
+    assert re.fullmatch(r"DiscordBot \(https://.+, .+\)", request.headers["User-Agent"])
 
 
 def test_undo_strikes_the_post_out_and_a_reopened_action_edits_it(tray, discord):
@@ -107,6 +108,7 @@ def test_undo_strikes_the_post_out_and_a_reopened_action_edits_it(tray, discord)
     tray.posted()
     assert discord.channel[0].endswith("roll 3 · undone by the GM")
     assert [request.method for request in discord.requests] == ["POST", "PATCH", "PATCH", "PATCH"]
+    assert all(request.json["attachments"] == [] for request in discord.requests[1:])
     assert all("thread_id=77" in request.path for request in discord.requests)
     assert all(request.json["allowed_mentions"] == {"parse": []} for request in discord.requests)
 
@@ -190,14 +192,46 @@ def test_rate_limits_are_obeyed(tray, discord, limit):
     assert (numbers(discord), "sent again" in "".join(discord.channel)) == ([1, 2], False)
 
 
-def test_junk_replies_lose_no_roll(tray, discord):
+def test_only_an_answer_with_the_messages_id_counts_as_sent(tray, discord):
     junk = b"<html>", b"[1]", {"id": "../../x"}, b"[" * 300_000
-    discord.faults = [not_http, *(saved_then(reply(200, body)) for body in junk)]
-    tray.check(count=4)
-    tray.play("hold back\npress ok")
+    discord.faults = [not_http, reply(204), *(reply(200, body) for body in junk)]
+    tray.check(count=2)
     tray.posted()
-    assert numbers(discord) == [1, 2, 3, 4, 4]  # with no id to edit, the undo is a post of its own
-    assert discord.channel[-1].startswith("~~")
+    assert numbers(discord) == [1, 2]
+    discord.faults = [reply(200, b"<html>Welcome to the hotel</html>")]
+    with pytest.raises(TrayError, match="other than Discord"):
+        tray.app.discord.send_test()
+
+
+def test_a_forum_channel_asks_for_a_thread_and_counts_what_was_not_posted(tray, discord):
+    discord.faults = [reply(400, {"code": 220001})]
+    tray.check()
+    tray.posted()
+    tray.check(count=2)
+    tray.posted()
+    status = tray.app.discord.status
+    assert (status.state, "needs a thread" in status.trouble, status.dropped) == ("refused", True, 3)
+
+
+def test_posts_that_a_change_of_webhook_drops_are_announced(tray, discord):
+    discord.lasting_fault = reply(503)
+    tray.check(count=2)
+    eventually(lambda: tray.app.discord.status.waiting == 2)
+    tray.set(webhook="")
+    tray.loop.settle()
+    assert "2 not posted" in tray.words
+
+
+def test_an_undo_after_a_restore_on_another_tray_strikes_the_post_out(tray, discord, tmp_path):
+    tray.check(count=2)
+    tray.posted()
+    back_up(tray.options.data, tmp_path / "backup")
+    restore_backup(tmp_path / "other", tmp_path / "backup")
+    with closing(Tray(tmp_path / "other")) as other:
+        other.set(webhook=discord.address + "?thread_id=77")
+        other.play("hold back\npress ok")
+        other.posted()
+    assert [text[:2] for text in discord.channel] == ["**", "~~"]
 
 
 @pytest.mark.parametrize("status", [401, 403, 404, 302])

@@ -13,10 +13,12 @@ function stateText({ state, waiting, trouble }) {
 }
 
 export function discord() {
-  const address = h("input", { autocapitalize: "off", autocomplete: "off", spellcheck: "false", required: true });
+  const address = h("input", { autocapitalize: "off", autocomplete: "off", spellcheck: "false" });
+  const thread = h("input", { autocapitalize: "off", autocomplete: "off", spellcheck: "false" });
   const picture = h("input", { type: "checkbox", onchange: () => change({ picture: picture.checked }) });
   const status = part(h("div.stack", { role: "status" }), (now) => [
     h(now.trouble ? "p.warning" : "p", {}, stateText(now)),
+    now.dropped > 0 && h("p.warning", {}, `${plural(now.dropped, "result was", "results were")} not posted.`),
     now.state !== "off" &&
       h("div.taps", {}, [button("Send a test", sendTest), button("Turn off", () => change({ webhook: "" }))]),
   ]);
@@ -41,12 +43,17 @@ export function discord() {
 
   async function onsubmit(event) {
     event.preventDefault();
-    if (await change({ webhook: address.value })) address.value = "";
+    if (!address.value && !thread.value) return say("Paste the webhook’s address first.");
+    if (await change({ webhook: address.value || undefined, thread: thread.value || undefined })) form.reset();
   }
 
   const help = "In Discord: the channel’s settings, Integrations, Webhooks, Copy Webhook URL.";
-  const form = h("form.stack", { onsubmit }, field("Webhook address", address, help), h("button", {}, "Use it"));
+  const fields = [
+    field("Webhook address", address, help),
+    field("Thread", thread, "Its link, to post in a thread. A forum channel needs one."),
+  ];
+  const form = h("form.stack", { onsubmit }, fields, h("button", {}, "Use it"));
   const node = fold("Discord", refresh, status, form, h("label.gauge", {}, "Post a picture of the dice", picture));
-  setInterval(() => node.open && node.checkVisibility() && refresh(), REFRESH_MS);
+  setInterval(() => node.open && node.offsetParent && refresh(), REFRESH_MS);
   return node;
 }
