@@ -14,9 +14,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _isolated_home(tmp_path, monkeypatch):
-    """No test may read the settings of whoever runs it, or write to their journal."""
+    """No test may read the settings of whoever runs it, write to their journal, or open their browser."""
     monkeypatch.setenv("DICETRAY_CONFIG", str(tmp_path / "home" / "settings.toml"))
     monkeypatch.setenv("DICETRAY_DATA", str(tmp_path / "home" / "data"))
+    monkeypatch.setattr("webbrowser.open", lambda address: None)
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import re
 
 from config.files.validation import validation_error
 
-NO_CAMERA = "none"
+KEYWORDS = AUTO, PI_CAMERA, NO_CAMERA = "auto", "pi", "none"
 _SCHEMES = ("http", "https", "rtsp", "rtsps")
 _HIDDEN = "***"
 # A password may hold any character, so all that comes before the last @ counts as one.

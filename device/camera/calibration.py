@@ -1,21 +1,18 @@
 """What the camera's set-up found, kept in the data folder."""
 
-import logging
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, field_validator
 
-from config.files.text import write_atomically
-from device.errors import TrayError
+from config.files.writing import write_atomically
+from device.storage.data_folder import DataFolder
+from device.storage.json_file import json_bytes, read_json
 
-log = logging.getLogger(__name__)
-FILE_NAME = "camera.json"
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Calibration(BaseModel, frozen=True):
-    version: Literal[1] = 1
     floor: Annotated[tuple[tuple[Share, Share], ...], Field(min_length=3, max_length=32)] = (
         (0, 0),
         (1, 0),
@@ -34,16 +31,9 @@ class Calibration(BaseModel, frozen=True):
     @classmethod
     def load(cls, folder: Path) -> Self | None:
         """None before the first set-up."""
-        path = folder / FILE_NAME
-        try:
-            return cls.model_validate_json(path.read_bytes())
-        except ValidationError as errors:
-            if errors.errors()[0]["loc"] == ("version",):
-                raise TrayError(f"{path}: its format is newer than this dicetray; upgrade it") from None
-            log.warning("%s is damaged, and is not used; set the camera up again", path)
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        return None
+        return read_json(DataFolder(folder).calibration, cls.model_validate)
 
     def save(self, folder: Path) -> None:
-        write_atomically(folder / FILE_NAME, self.model_dump_json().encode())
+        write_atomically(
+            DataFolder(folder).calibration, json_bytes(DataFolder.calibration, self.model_dump(mode="json"))
+        )

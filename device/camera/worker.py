@@ -2,73 +2,102 @@
 
 import logging
 import threading
-from collections.abc import Callable, Generator, Iterator
+import time
+from collections.abc import Callable, Generator
 from contextlib import closing
 
-from device.camera.pipeline import CameraPipeline
+from config.settings import Camera
+from config.settings.camera_source import NO_CAMERA, is_stream
+from config.settings.store import SettingsStore
+from device.camera.setup import CameraSetup
+from device.camera.sources import camera_frames, is_video_file
 from device.flow.events import Event, PartStatus
+from vision.cameras.exposure import LightDrift, has_burnt_die
+from vision.cameras.stream import OPEN_SECONDS
 from vision.errors import VisionError
 from vision.watcher import Frame
 
 log = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
-_DRIFT, _DRIFT_SECONDS = 2.0, 10.0  # the light has doubled or halved for this long: the locked exposure is out of date
+_EXPOSURE_SECONDS = 1.0  # between looks for burnt dice, so that the last step has taken effect
 
 
 class CameraWorker:
     def __init__(
         self,
-        connect: Callable[[], Iterator[Frame]],
-        pipeline: CameraPipeline,
+        store: SettingsStore,
+        setup: CameraSetup,
         post: Callable[[Event], None],
-        on_refocus: Callable[[], None] = lambda: None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`on_refocus` is called before the camera is opened again for a set-up."""
-        self._connect, self._pipeline, self._post, self._on_refocus = connect, pipeline, post, on_refocus
+        """The camera is opened again when its settings change."""
+        self._store, self._setup, self._post, self._clock = store, setup, post, clock
+        self._pipeline, self._tuning = setup.pipeline, setup.tuning
+        setup.has_worker = True
         self._stop = threading.Event()
         self._working = True
+        self._view: object = None  # the source and the frame's size, while they stay the same
         self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
         self._thread.start()
 
     def _watch(self) -> None:
+        failed = None
         while not self._stop.is_set():
+            camera = self._store.settings.camera
             if self._pipeline.refocus_requested:
-                self._on_refocus()
-            self._pipeline.restart()
+                self._tuning.wants_search = True
+                self._pipeline.restart()
             try:
-                with closing(self._frames()) as frames:
-                    if not self._follow(frames):
-                        return
+                with closing(self._frames(camera)) as frames:
+                    self._follow(camera, frames)
             except Exception as error:  # whatever went wrong, the table must hear that nobody is watching
-                if self._working:
+                if self._working or camera != failed:
                     log.warning("%s", error, exc_info=not isinstance(error, VisionError))
+                failed = camera
                 self._pipeline.camera_lost()
-                self._report(working=False)
+                self._report(str(error), working=False)
                 self._stop.wait(_RETRY_SECONDS)
 
-    def _frames(self) -> Generator[Frame, None, None]:
-        yield from self._connect()
+    def _frames(self, camera: Camera) -> Generator[Frame, None, None]:
+        """With no camera, or at a video's end, it waits for other settings."""
+        if camera.source.casefold() == NO_CAMERA:
+            self._pipeline.camera_lost()
+            self._report(working=True)
+        else:
+            for frame in camera_frames(camera, self._tuning):
+                yield Frame(frame.picture, frame.time + self._clock() - time.monotonic())
+        while not self._stop.wait(_RETRY_SECONDS) and self._store.settings.camera == camera:
+            pass
 
-    def _follow(self, frames: Iterator[Frame]) -> bool:
-        """False if the frames have run out, as a video's do."""
-        locked_at, steady_at = 0.0, 0.0
+    def _follow(self, camera: Camera, frames: Generator[Frame, None, None]) -> None:
+        """Until the camera has to be opened again."""
+        drift, exposure_due = LightDrift(), 0.0
         for frame in frames:
-            light = float(frame.picture[::32, ::32].mean()) + 8
-            locked_at = locked_at or light
-            if 1 / _DRIFT < light / locked_at < _DRIFT:
-                steady_at = frame.time
-            if self._stop.is_set() or self._pipeline.refocus_requested or frame.time - steady_at > _DRIFT_SECONDS:
-                return True
+            if self._stop.is_set() or self._store.settings.camera != camera:
+                return
+            if self._pipeline.refocus_requested:
+                if not (is_stream(camera.source) or is_video_file(camera.source)):
+                    return
+                self._pipeline.restart()  # the tray cannot focus these, so the picture need not stop
+            if (view := (camera.source, frame.picture.shape)) != self._view:
+                self._view = view
+                self._pipeline.restart()
             self._report(working=True)
             for sighting in self._pipeline.observe(frame):
                 self._post(sighting)
-        return False
+            if self._tuning.exposure_locked and frame.time >= exposure_due and not self._pipeline.busy:
+                if drift.has_drifted(frame.picture, frame.time):
+                    return
+                exposure_due = frame.time + _EXPOSURE_SECONDS
+                if has_burnt_die(frame.picture, self._pipeline.on_floor) and self._tuning.lower_exposure():
+                    drift, exposure_due = LightDrift(), exposure_due + _EXPOSURE_SECONDS / 2
 
-    def _report(self, *, working: bool) -> None:
+    def _report(self, trouble: str = "", *, working: bool) -> None:
+        self._setup.trouble = trouble
         if working != self._working:
             self._working = working
             self._post(PartStatus("camera", working))
 
     def close(self) -> None:
         self._stop.set()
-        self._thread.join(3)
+        self._thread.join(OPEN_SECONDS + 1)  # Python cannot end cleanly while a thread is inside OpenCV

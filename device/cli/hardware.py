@@ -17,8 +17,7 @@ def doctor(config: Path | None, data: Path | None, as_json: bool) -> int:
 
     failed = False
     for finding in examine(load_settings(settings_file(config)), data or default_data_dir(), sample_throw):
-        mark = "ok" if finding.ok else "FAILED" if finding.needed else "absent"
-        emit(as_json, finding._asdict(), f"{finding.part:8} {mark:6}  {finding.advice}")
+        emit(as_json, finding._asdict(), str(finding))
         failed |= finding.needed and not finding.ok
     return int(failed)
 
@@ -33,7 +32,9 @@ def flash(port: str | None, config: Path | None) -> None:
     if (port := port or find_port("auto" if setting.casefold() == "off" else setting)) is None:
         raise TrayError("no Pico found; put MicroPython on it (docs/building.md), plug it in, or give its path")
     if complaint := flashing.flash(port):
-        raise TrayError(f"{port}: {complaint}; check the cable, and stop the tray first: sudo systemctl stop dicetray")
+        raise TrayError(
+            f"{port}: {complaint}; check the cable, and stop the tray (on a Pi: sudo systemctl stop dicetray)"
+        )
     print(f"The firmware is on {port}.")
 
 
@@ -42,11 +43,12 @@ def address(config: Path | None, data: Path | None, as_json: bool) -> None:
     import segno
 
     from config.settings import load_settings
+    from device.storage.data_folder import DataFolder
     from device.storage.token import Token
     from device.web.addresses import load_hotspot, own_address
 
     page, hotspot = load_settings(path := settings_file(config)).page, load_hotspot(path)
-    token_path = (data or default_data_dir()) / "page-token"
+    token_path = DataFolder(data or default_data_dir()).gm_token
     if page.listen == "off":
         raise TrayError('the page is switched off; set listen = "network" under [page] in the settings')
     if not token_path.exists():

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from config.settings import Settings
 from device.errors import TrayError
 
 DEV = Path("/dev")
@@ -52,6 +53,11 @@ def lgpio() -> Any:
 def has_gpio() -> bool:
     """Whether this looks like a Pi. A laptop has GPIO chips too, but neither a device tree nor lgpio."""
     return any(DEV.glob("gpiochip*")) and ("lgpio" in sys.modules or _DEVICE_TREE.exists() or bool(find_spec("lgpio")))
+
+
+def has_board(settings: Settings) -> bool:
+    """Whether there should be buttons and an OLED."""
+    return settings.board != "none" and has_gpio()
 
 
 def header_chip() -> int:

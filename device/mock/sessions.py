@@ -1,6 +1,5 @@
 """Run the mock tray from a script or interactively."""
 
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -12,13 +11,14 @@ from pathlib import Path
 from PIL import Image
 
 from device.app import LaunchOptions
+from device.camera.sources import prepare_camera
 from device.errors import TrayError
 from device.flow.facts import Fact
 from device.mock.live import LiveRig
 from device.mock.rig import Rig
 from device.mock.script import UnmetError, load_script
 from device.mock.thrower import Thrower
-from vision.video import video_frames
+from device.runtime.signals import on_termination
 
 
 def saving_screens(folder: Path | None) -> Callable[[Image.Image], None]:
@@ -49,7 +49,7 @@ def run_script(
 
 def run_interactive(
     options: LaunchOptions,
-    camera: str | None,
+    with_camera: bool,
     seed: int | None,
     screens: Path | None,
     on_fact: Callable[[Fact], None],
@@ -60,8 +60,8 @@ def run_interactive(
     from device.mock.web_routes import add_routes  # noqa: PLC0415
     from device.web.server import serving  # noqa: PLC0415
 
-    if camera and not camera.isdecimal() and not Path(camera).is_char_device():
-        next(video_frames(Path(camera)))
+    if with_camera:
+        prepare_camera(options.settings.camera)
     in_terminal, facts, notices = sys.stdin.isatty() and sys.stdout.isatty(), list[Fact](), list[str]()
     if not in_terminal and options.settings.page.listen == "off":
         raise TrayError("with the page off, playing by hand needs a terminal; run it in one, or give --script FILE")
@@ -74,7 +74,7 @@ def run_interactive(
         parts.callback(report_facts)
         rig = LiveRig(options, seed, facts.append if in_terminal else on_fact, saving_screens(screens))
         parts.enter_context(closing(rig))
-        parts.enter_context(rig.running(camera))
+        parts.enter_context(rig.running(with_camera=with_camera))
         thrower = Thrower(rig, seed)
         try:
             parts.enter_context(
@@ -88,6 +88,6 @@ def run_interactive(
             run_in_terminal(rig, thrower, notices)
         else:
             stop = threading.Event()
-            signal.signal(signal.SIGTERM, lambda *_: stop.set())
+            on_termination(stop.set)
             while not stop.wait(0.2):
                 pass

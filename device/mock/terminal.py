@@ -6,6 +6,7 @@ from functools import partial
 
 from blessed import Terminal
 
+from config.settings.camera_source import without_password
 from device.flow.events import Button
 from device.mock.live import LiveRig
 from device.mock.terminal_render import as_text
@@ -45,7 +46,8 @@ def _dice_keys(rig: LiveRig, thrower: Thrower) -> dict[str, Callable[[], None]]:
 
 def run_in_terminal(rig: LiveRig, thrower: Thrower, notices: Sequence[str]) -> None:
     terminal, dice_keys = Terminal(), {} if rig.camera else _dice_keys(rig, thrower)
-    help_lines = [_BUTTON_HELP, f"Camera: {rig.camera}"] if rig.camera else [_BUTTON_HELP, _DICE_HELP, _MISHAP_HELP]
+    source = without_password(rig.options.settings.camera.source)
+    help_lines = [_BUTTON_HELP, f"Camera: {source}"] if rig.camera else [_BUTTON_HELP, _DICE_HELP, _MISHAP_HELP]
     with terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor():
         shown: list[str] = []
         while (key := terminal.inkey(0.05)).lower() != "q":

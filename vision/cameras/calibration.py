@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Picture
+from vision.cameras.exposure import has_burnt_die
 from vision.reading.crops import shrink
 from vision.sighting import Meter, SeenDie
 
@@ -42,6 +43,7 @@ def measure(picture: Picture, dice: Sequence[SeenDie]) -> Meter:
     warnings = {
         "Too dim: add light": light < 15,
         "Glare: move the lamp": float(burnt.mean()) > 0.01,
+        "Dice too bright: try a paler floor": has_burnt_die(picture, dice),
         "Dice too small: lower the camera": 0 < die_px < SMALLEST_DIE_PX,
         "Blurred: focus the lens": bool(dice) and sharpness < 45,
     }

@@ -1,20 +1,28 @@
-"""Opens the camera that the settings name, or finds one."""
+"""Lists the cameras that this computer has."""
 
-from collections.abc import Iterator
+import re
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
-from vision.cameras.focus import SavedFocus
-from vision.cameras.rpicam import has_pi_camera, pi_frames
-from vision.cameras.usb import usb_frames
-from vision.watcher import Frame
+from vision.cameras.rpicam import has_pi_camera
 
 BY_ID = Path("/dev/v4l/by-id")
+_NUMBERS_OFFERED = 3
 
 
-def camera_frames(source: str, width: int, height: int, lock: bool, focus: SavedFocus | None = None) -> Iterator[Frame]:
-    if source.casefold() == "auto":
-        # A replugged camera may come back under another number, but keeps this name.
-        source = "pi" if has_pi_camera() else str(min(BY_ID.glob("*-video-index0"), default="0"))
-    if source.casefold() == "pi":
-        return pi_frames(width, height, lock, focus or SavedFocus())
-    return usb_frames(source, width, height, lock)
+class FoundCamera(NamedTuple):
+    source: str  # as the settings name it
+    name: str
+
+
+def list_cameras() -> list[FoundCamera]:
+    """The likeliest first. Only Linux names its cameras without opening them, so elsewhere they are numbers to try."""
+    if sys.platform != "linux":
+        return [FoundCamera(str(number), f"Camera {number + 1}") for number in range(_NUMBERS_OFFERED)]
+    # A replugged camera may come back under another number, but keeps this name.
+    usb = [
+        FoundCamera(str(path), re.sub(r"^usb-|-video-index0$", "", path.name).replace("_", " "))
+        for path in sorted(BY_ID.glob("*-video-index0"))
+    ]
+    return [FoundCamera("pi", "Pi Camera")] * has_pi_camera() + usb

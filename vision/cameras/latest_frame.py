@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -16,7 +16,9 @@ SILENT_SECONDS = 2.0
 STARTING_SECONDS = 6.0
 
 
-def newest(name: str, source: Iterator[Array], form: Format) -> Iterator[Frame]:
+def newest(
+    name: str, source: Iterator[Array], form: Format, *, advice: str = "check its cable", may_repeat: bool = False
+) -> Generator[Frame, None, None]:
     """A lost camera may claim to be open, repeat its last frame or send junk, so go by the age of new pictures."""
     slot: list[tuple[Array, float]] = []
     arrived, done, ended = threading.Condition(), threading.Event(), threading.Event()
@@ -46,14 +48,15 @@ def newest(name: str, source: Iterator[Array], form: Format) -> Iterator[Frame]:
                     break
                 item, when = slot.pop()
             sample = item.ravel()[::31]
-            frames = [] if last is not None and np.array_equal(sample, last) else gate.frames(item, when)
+            frozen = not may_repeat and last is not None and np.array_equal(sample, last)
+            frames = [] if frozen else gate.frames(item, when)
             last = sample
             if frames:
                 yield from frames
                 give_up = time.monotonic() + SILENT_SECONDS
             elif when > give_up:
                 break
-        raise VisionError(f"{name}: sends no new pictures; check its cable")
+        raise VisionError(f"{name}: sends no new pictures; {advice}")
     finally:
         done.set()
-        thread.join(0.3)  # so that it can be opened again at once, unless it hangs
+        thread.join(SILENT_SECONDS)  # a read that hangs is given up within that time, and the camera is then free

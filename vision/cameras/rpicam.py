@@ -7,16 +7,16 @@ import shutil
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import IO, NamedTuple
 
 import numpy as np
 
 from vision.arrays import Array
-from vision.cameras.focus import SavedFocus
 from vision.cameras.formats import YUV420
 from vision.cameras.latest_frame import newest
+from vision.cameras.tuning import CameraTuning
 from vision.errors import VisionError
 from vision.watcher import Frame
 
@@ -110,36 +110,69 @@ def _settle(options: list[str], *, focusing: bool) -> _Metadata:
     return last
 
 
-def _locked(options: list[str], focus: SavedFocus) -> list[str]:
-    """The options that hold exposure, white balance and focus."""
+class _Lock(NamedTuple):
+    """What the automatic modes settled on."""
+
+    options: list[str]  # for white balance and focus
+    microseconds: float = 0
+    gain: float = 1
+
+    def at(self, share: float) -> list[str]:
+        """The gain goes down first, since it adds noise, and the shutter time was chosen against lamps' flicker."""
+        if not self.microseconds:
+            return self.options
+        gain = max(1, self.gain * share)
+        shutter = round(self.microseconds * self.gain * share / gain)
+        return ["--shutter", str(shutter), "--gain", f"{gain:.3f}", *self.options]
+
+
+def _lock(options: list[str], tuning: CameraTuning) -> _Lock:
     # From 33 cm inwards. Over the whole range the scan starts at infinity, and takes seconds to reach the tray.
-    lens = ["--autofocus-range", "macro"] if focus.wants_search else ["--lens-position", str(focus.position)]
-    last, held = _settle([*options, *lens], focusing=focus.wants_search), []
-    if last.get("ExposureTime") and last.get("AnalogueGain"):
-        gain = float(last["AnalogueGain"][0]) * float((last.get("DigitalGain") or ["1"])[0])
-        held += ["--shutter", last["ExposureTime"][0], "--gain", f"{gain:.3f}"]
-    if last.get("ColourGains"):
-        held += ["--awbgains", ",".join(last["ColourGains"])]
-    if not last.get("LensPosition"):  # it has no focus motor
-        return held
-    if focus.wants_search and last.get("AfState") == [_FOCUSED]:
-        focus.keep(float(last["LensPosition"][0]))
-    if focus.position is None:
+    lens = ["--autofocus-range", "macro"] if tuning.wants_search else ["--lens-position", str(tuning.lens_position)]
+    last = _settle([*options, *lens], focusing=tuning.wants_search)
+    colour = ["--awbgains", ",".join(last["ColourGains"])] if last.get("ColourGains") else []
+    held = [*colour, *_focus_options(last, tuning)]
+    if not (last.get("ExposureTime") and last.get("AnalogueGain")):
+        return _Lock(held)
+    tuning.exposure_locked = True
+    gain = float(last["AnalogueGain"][0]) * float((last.get("DigitalGain") or ["1"])[0])
+    return _Lock(held, float(last["ExposureTime"][0]), gain)
+
+
+def _focus_options(settled: _Metadata, tuning: CameraTuning) -> list[str]:
+    if not settled.get("LensPosition"):  # it has no focus motor
+        return []
+    if tuning.wants_search and settled.get("AfState") == [_FOCUSED]:
+        tuning.keep_focus(float(settled["LensPosition"][0]))
+    if tuning.lens_position is None:
         log.warning("the Pi Camera found no focus, and keeps looking; put dice in the tray and set the camera up")
-        return [*held, "--autofocus-range", "full"]
-    return [*held, "--lens-position", str(focus.position)]
+        return ["--autofocus-range", "full"]
+    return ["--lens-position", str(tuning.lens_position)]
 
 
-def pi_frames(width: int, height: int, lock: bool, focus: SavedFocus) -> Iterator[Frame]:
-    """Uncompressed, because rpicam-vid would encode JPEG in software only for the tray to decode it."""
+def pi_frames(width: int, height: int, tuning: CameraTuning | None) -> Iterator[Frame]:
+    """With `tuning`, exposure, white balance and focus are locked.
+
+    Uncompressed, because rpicam-vid would encode JPEG in software only for the tray to decode it.
+    """
     aligned = math.ceil(width / _ROW_ALIGNMENT) * _ROW_ALIGNMENT
     width, height = aligned, round(height * aligned / width / 2) * 2
     options = ["-n", "--codec", "yuv420", "--width", str(width), "--height", str(height), "--framerate", "20"]
     if mode := full_field_mode(_camera_list(), width):
         options += ["--mode", mode]
-    held = _locked(options, focus) if lock else ["--autofocus-range", "full"]
+    lock = _lock(options, tuning) if tuning else _Lock(["--autofocus-range", "full"])
+    while True:  # rpicam-vid takes a new exposure only when it starts
+        share = tuning.exposure if tuning else 1
+        with closing(_filming([*options, *lock.at(share)], width, height)) as frames:
+            for frame in frames:
+                yield frame
+                if tuning and tuning.exposure != share:
+                    break
+
+
+def _filming(options: list[str], width: int, height: int) -> Generator[Frame, None, None]:
     failure = None
-    with _running(*options, *held, "--flush", "-t", "0", "-o", "-") as run:
+    with _running(*options, "--flush", "-t", "0", "-o", "-") as run:
         try:
             yield from newest("Pi Camera", _planes(run.output, width, height), YUV420)
         except VisionError as error:

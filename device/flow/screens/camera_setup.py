@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from device.flow.effects import Measure
-from device.flow.screens.screen import ButtonAction, Screen
+from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import opens
-from device.flow.state import Overlay, State
+from device.flow.state import State
 
 
 @dataclass(frozen=True)
-class AimCamera(Overlay):
+class AimCamera(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -21,7 +21,7 @@ class AimCamera(Overlay):
 
 
 @dataclass(frozen=True)
-class MeasureDice(Overlay):
+class MeasureDice(OverlayScreen):
     survives_edits = True
 
     def screen(self, state: State) -> Screen:
@@ -39,7 +39,7 @@ def _with_meter(state: State, screen: Screen) -> Screen:
 
 
 @dataclass(frozen=True)
-class SetupPageOpen(Overlay):
+class SetupPageOpen(OverlayScreen):
     """While the web page for teaching and set-up is open, dice in the tray are not throws."""
 
     survives_edits = True
@@ -52,4 +52,6 @@ class SetupPageOpen(Overlay):
 def with_setup_mode(state: State, *, on: bool) -> State:
     if on == isinstance(state.overlay, SetupPageOpen):
         return state
+    if on and isinstance(state.overlay, AimCamera | MeasureDice):  # the page takes the set-up over
+        state = state.close_overlays()
     return state.open_overlay(SetupPageOpen()) if on else state.close_overlay()

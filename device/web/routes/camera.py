@@ -16,6 +16,7 @@ from device.camera.calibration import Calibration
 from device.camera.setup import SAVED
 from device.flow.events import SetupMode
 from device.flow.screens.camera_setup import SetupPageOpen
+from device.support.report import part_states
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 from vision.arrays import Picture
@@ -80,14 +81,10 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "/setup")
     def setup(request: Request) -> Any:
         """The tray's outline, the meters for focus and light, and the state of each part."""
-        state = app.loop.state
-        fitted = {"camera": True, "oled": app.loop.panel.fitted, "bridge": app.link.host.ready}
-        parts = {part: "working" if there else "not fitted" for part, there in fitted.items()}
-        parts |= dict.fromkeys(state.status.broken, "failed")
         return {
             "floor": pipeline.calibration.floor,
             "meter": asdict(meter) if (meter := app.camera_setup.meter()) else None,
-            "parts": {**parts, "storage": "failed" if state.status.saving_fails else "working"},
+            "parts": part_states(app),
         }
 
     @api.route("PUT", "/setup", body=_Outline)

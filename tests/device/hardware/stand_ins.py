@@ -1,12 +1,18 @@
-"""Stand-ins for the layer under each real library: the I2C bus, lgpio and rpicam-vid."""
+"""Stand-ins for the layer under each real library: the I2C bus, lgpio, a webcam and rpicam-vid."""
 
 import ctypes
 import errno
+import itertools
 import sys
+import time
+from pathlib import Path
 from unittest.mock import MagicMock
 
+import cv2
 import numpy as np
 from PIL import Image
+
+from tests.device.hardware.sensor import automatic_gain, expose
 
 
 class MockDisplay:
@@ -71,6 +77,47 @@ def lgpio(labels):
     return library
 
 
+class Webcam:
+    """What OpenCV's V4L2 backend shows of a camera. Locking the control `lying` spoils its picture for good.
+
+    With `reports_default`, it gives its default exposure while that is automatic, and not the one in use.
+    """
+
+    def __init__(self, scene, lying=None, *, mjpg=True, reports_default=False):
+        self.controls = {cv2.CAP_PROP_EXPOSURE: 30, cv2.CAP_PROP_WB_TEMPERATURE: 4500, cv2.CAP_PROP_FOCUS: 0}
+        self.scene, self.light, self.lying, self.mjpg, self.reports_default = scene, 1.0, lying, mjpg, reports_default
+        self.count, self.released = itertools.count(), False
+
+    def isOpened(self):  # noqa: N802
+        return True
+
+    def get(self, control):
+        return self.controls.get(control, -1)
+
+    def set(self, control, value):
+        if self.mjpg or control != cv2.CAP_PROP_FOURCC:
+            self.controls[control] = value
+        return True
+
+    def read(self):
+        time.sleep(0.02 if self.scene.size > 100_000 else 0.002)
+        exposure = automatic = round(100 * automatic_gain(self.scene, self.light))
+        if self.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1:
+            exposure = automatic / 5 if self.lying == "exposure" else self.get(cv2.CAP_PROP_EXPOSURE)
+        elif not self.reports_default:
+            self.controls[cv2.CAP_PROP_EXPOSURE] = automatic
+        picture = expose(self.scene, exposure / 100 * self.light)
+        picture[:8, :8] = 100 + next(self.count) % 7  # a sensor's noise
+        if self.lying == "focus" and self.get(cv2.CAP_PROP_AUTOFOCUS) == 0:
+            picture = cv2.blur(picture, (9, 9))
+        if self.lying == "white balance" and self.get(cv2.CAP_PROP_AUTO_WB) == 0:
+            picture = cv2.multiply(picture, (0.8, 1, 1.2, 0))
+        return True, picture if self.get(cv2.CAP_PROP_CONVERT_RGB) else cv2.imencode(".jpg", picture)[1].reshape(1, -1)
+
+    def release(self):
+        self.released = True
+
+
 MODULE_3 = """Available cameras
 -----------------
 0 : imx708 [4608x2592 10-bit RGGB] (/base/soc/i2c0mux/i2c@1/imx708@1a)
@@ -90,18 +137,25 @@ if "--list-cameras" in sys.argv:
     sys.exit(print({MODULE_3!r}))
 with (here / "runs").open("a") as runs:
     print(*sys.argv[1:], file=runs)
+import numpy as np
+from PIL import Image
+sys.path.append({str(Path(__file__).parent)!r})
+from sensor import automatic_gain, expose
+def option(name):
+    return float(sys.argv[sys.argv.index(name) + 1])
+gain = automatic_gain(np.asarray(Image.open(here / "view.jpg")))
 if "--metadata" in sys.argv:
     for count in range(160):
         found = count > 50 and not (here / "plain-floor").exists()
-        print("ExposureTime=9000\\nAnalogueGain=2.0\\nColourGains=[ 1.9, 1.6 ]")
+        print(f"ExposureTime={{round(5000 * gain)}}\\nAnalogueGain=2.0\\nColourGains=[ 1.9, 1.6 ]")
         print("AfState=2\\nLensPosition=3.5\\n" if found else "AfState=1\\nLensPosition=1.0\\n")
     sys.exit()
-from PIL import Image
-size = [int(sys.argv[sys.argv.index(option) + 1]) for option in ("--width", "--height")]
+gain = option("--shutter") * option("--gain") / 10_000 if "--shutter" in sys.argv else gain
 shown = None
 for count in itertools.count():
     if shown != (shown := (here / "view.jpg").read_bytes()):
-        luma, *chroma = Image.open(here / "view.jpg").resize(size).convert("YCbCr").split()
+        scene = Image.open(here / "view.jpg").resize((int(option("--width")), int(option("--height"))))
+        luma, *chroma = Image.fromarray(expose(np.asarray(scene), gain)).convert("YCbCr").split()
         frame = bytearray(luma.tobytes() + b"".join(plane.reduce(2).tobytes() for plane in chroma))
     frame[0] = count % 256
     sys.stdout.buffer.write(frame)

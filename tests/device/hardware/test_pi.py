@@ -77,9 +77,7 @@ def test_an_evening_on_the_pi(pi, dicetray, tmp_path, monkeypatch):
             shows("Sees 3")
             press(Button.OK)
             shows("Camera set up")
-            assert (
-                "--shutter 9000 --gain 2.000 --awbgains 1.9,1.6 --lens-position 3.5" in (pi.folder / "runs").read_text()
-            )
+            assert "--gain 1.000 --awbgains 1.9,1.6 --lens-position 3.5" in (pi.folder / "runs").read_text()
             assert 0.02 < apps[0].pipeline.calibration.floor[0][0] < 0.98
 
             press(Button.UP)

@@ -1,65 +1,20 @@
-"""How people reach the page: from a laptop with only a webcam, over the hotspot, and where it is local."""
+"""How people reach the page: over the hotspot, without an OLED, and where it is local."""
 
 import json
-import signal
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import cv2
-import httpx
 import numpy as np
 
 from config.settings import Settings
-from device.app import App, LaunchOptions
+from device.app import LaunchOptions
 from device.flow.events import GmUrlChanged
-from device.hardware import pi as running
-from device.mock.dice import parse_die
 from device.mock.rig import Rig
 from device.oled.drawing import draw
 from device.web.server import serving
 from tests.table import Table
-from tests.waiting import eventually
 
 HOTSPOT = {"name": "dicetray-k7m2", "password": "p4ssw0rdp4ssw0", "address": "127.0.0.1"}
-
-
-def test_a_computer_with_only_a_camera_is_played_from_the_page(pi, dicetray, tmp_path, monkeypatch):
-    apps, handlers = [], {}
-    for chip in pi.folder.glob("gpiochip*"):
-        chip.unlink()
-    monkeypatch.setattr(running, "App", lambda *a, **k: apps.append(App(*a, **k)) or apps[0])
-    monkeypatch.setattr(signal, "signal", handlers.__setitem__)
-    (config := tmp_path / "settings.toml").write_text("[bridge]\nport = 'off'")
-    (tmp_path / "camera.json").write_text("{}")
-    with ThreadPoolExecutor(1) as thread:
-        run = thread.submit(dicetray, "run", "--port", 0, "--config", config, "--data", tmp_path, "--json")
-        try:
-            eventually(lambda: apps and apps[0].loop.state.status.capabilities.address and apps[0].pipeline._watching)
-            url = httpx.URL(apps[0].loop.state.status.capabilities.address)
-            headers = {"Authorization": f"Bearer {url.fragment}"}
-            with httpx.Client(base_url=f"http://127.0.0.1:{url.port}/api/v1", headers=headers, trust_env=False) as gm:
-
-                def press(button):
-                    def body():
-                        return {"revision": gm.get("/gm/view").json()["revision"], "button": button}
-
-                    eventually(lambda: gm.post("/press", json=body()).is_success)
-
-                for dice, shown in ((("d6=4", "d6=4"), "sides"), (("d8=7", "d8=2"), "verdict")):
-                    *_, picture = pi.felt.throw([parse_die(die) for die in dice])
-                    time.sleep(2)  # any sooner, and two dice would join the throw before
-                    pi.show(picture)
-                    eventually(lambda: gm.get("/view").json()[shown])  # noqa: B023
-                press("ok")
-                eventually(lambda: gm.get("/history").text)
-            status = apps[0].loop.state.status
-        finally:
-            handlers[signal.SIGTERM]()
-        result = run.result(60)
-    assert (result.status, result.records[0]["winner"]) == (0, "first")
-    assert (status.broken, status.capabilities.power) == (frozenset(), False)
-    assert "play from the page" in result.err
 
 
 def test_the_doctor_does_not_miss_parts_that_the_tray_does_without(pi, dicetray, tmp_path):

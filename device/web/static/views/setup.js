@@ -4,6 +4,7 @@ import { bannerFor, call, get, pause, send, setBanner, showPicture } from "../ap
 import { button, h, panel, part, plural, say } from "../dom.js";
 import { outline } from "../outline.js";
 import { backup } from "../panels/backup.js";
+import { cameraChoice } from "../panels/camera-choice.js";
 import { diceColours } from "../panels/dice-colours.js";
 import { lessons, teach } from "../panels/lessons.js";
 
@@ -66,8 +67,15 @@ export default async function (main, about) {
     button("Find the tray and measure the dice", () => save({})),
     button("Save this outline", () => save({ floor: corners.floor() }), "primary"),
   ];
-  const hint = h("p.hint", {}, "Drag the corners to the edge of the tray’s floor.");
-  const camera = panel("Camera", h("div.picture", {}, image, corners), hint, h("div.taps", {}, buttons));
+  const steps = h(
+    "ol.hint",
+    {},
+    h("li", {}, "Point the camera straight down at the tray, and put in a few dice, your palest among them."),
+    h("li", {}, "Find the tray. If the outline is off, drag its corners to the floor’s edge and save it."),
+    h("li", {}, h("a", { href: "/gm" }, "Play"), "."),
+  );
+  const choice = cameraChoice(() => corners.show([]));
+  const camera = panel("Camera", choice, h("div.picture", {}, image, corners), steps, h("div.taps", {}, buttons));
   const taught = lessons();
   const columns = [
     h("div.column", {}, setupMode(), camera, panel("Focus and light", meters)),
@@ -76,7 +84,7 @@ export default async function (main, about) {
   main.append(h("div.columns", {}, columns));
 
   async function measure() {
-    const setup = await get("/setup");
+    const [setup] = await Promise.all([get("/setup"), choice.refresh()]);
     if (!corners.floor().length) corners.show(setup.floor);
     meters.show(setup.meter);
     parts.show(setup.parts);
