@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from rules.charts import Chart
 from rules.dice import RulesError
@@ -71,6 +71,7 @@ class Party(Generic[S]):
     characters: tuple[S, ...] = ()
     npcs: tuple[S, ...] = ()
     charts: Mapping[str, Chart] = field(default_factory=dict)
+    tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a game's own, each with rows by name
 
     @cached_property
     def sheets(self) -> dict[str, S]:

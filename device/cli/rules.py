@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from config.files.paths import settings_file
 from device.cli.common import Commands, emit, number
 from device.errors import TrayError
-from rules.dice import parse_faces, parse_pool
+from rules.dice import RulesError, faces_of
 from rules.sets import contest, exchange, pools, wounds
 from rules.sets import odds as exact
 from rules.sets.rulings import Rulings
@@ -26,10 +26,46 @@ def rulings_in(config: Path | None) -> Rulings:
     return rulings
 
 
+def _faces(text: str) -> tuple[int, ...]:
+    """For the games in which a die's shape does not matter, and no face is above ten."""
+    from rules.dice.faces import parse_faces
+
+    dice = [(face, face.on(face.sides or 10)) for face in parse_faces(text)]
+    if bad := next((face for face, die in dice if not die or die.symbol or die.sides > 10 or face.tags), None):
+        raise RulesError(f"{str(bad)!r} in {text!r} is not a face; use 1 to 10, or 0 for a d10's ten")
+    return tuple(die.value for _, die in dice if die)
+
+
+def roll(roll: str, faces: list[str], as_json: bool) -> None:
+    """Score a roll such as 4d6kh3, and say it back in words. Without FACES, the tray rolls."""
+    import random
+
+    from rules.dice.faces import parse_faces
+    from rules.dice.notation import parse_dice_roll
+    from rules.dice.reading import in_words
+    from rules.dice.scoring import roll_with, score_faces
+
+    expression = parse_dice_roll(roll)
+    if faces:
+        rolled = score_faces(expression, parse_faces(" ".join(faces)))
+    else:
+        rolled = roll_with(expression, lambda sides: random.choice(faces_of(sides)))
+    labelled = {label: total for label, total in rolled.by_label.items() if label}
+    record = {
+        "total": rolled.total,
+        "reading": in_words(expression),
+        "expression": str(expression),
+        "dice": [die.as_json() for die in rolled.dice],
+        "labels": labelled,
+    }
+    parts = "".join(f"; {label} {total}" for label, total in labelled.items())
+    emit(as_json, record, f"{rolled.total} on {record['reading']}. Dice: {rolled.text}{parts}")
+
+
 def _roll_under(faces: str, target: int, as_json: bool) -> None:
     from rules.roll_under.sums import judge
 
-    if max(dice := parse_faces(faces)) > 6:
+    if max(dice := _faces(faces)) > 6:
         raise TrayError(f"{faces!r} has a face over 6; roll-under is played with d6s")
     result = judge(target, dice)
     emit(as_json, asdict(result), f"{result.word.capitalize()}, by {result.by}.")
@@ -63,7 +99,7 @@ def resolve(
         raise TrayError("the sets game takes two throws and no target, such as: 3,3,3,5 2,2,7,8")
     zero_is_best = rulings_in(config).zero_is_best
     verdict = contest.compare(
-        *(contest.best_hand(parse_faces(faces), zero_is_best=zero_is_best) for faces in (first, second))
+        *(contest.best_hand(_faces(faces), zero_is_best=zero_is_best) for faces in (first, second))
     )
     result = f"{verdict.winner.capitalize()} wins, margin {verdict.margin}." if verdict.winner else "Tie."
     emit(as_json, verdict.as_record(), " ".join([result, *contest.explain(verdict)]))
@@ -85,6 +121,8 @@ def odds(
         raise TrayError("odds are for the sets game and house games; roll-under shows its own in play")
     if second is None or options["target"] is not None:
         raise TrayError("the sets game takes two pools and no target, such as: 2d6+3d8 4d8")
+    from rules.dice.notation import parse_pool
+
     result = exact.odds(parse_pool(first), parse_pool(second), zero_is_best=rulings_in(config).zero_is_best)
     chances = {name: float(chance) for name, chance in result._asdict().items()}
     emit(as_json, chances, ", ".join(f"{name} {chance:.1%}" for name, chance in chances.items()))
@@ -106,9 +144,9 @@ def attack(
         raise TrayError(
             f"a {how} is rolled; add --against FACES" if how.rolled else f"{how} has no roll; leave out --against"
         )
-    hand, held = contest.best_hand(parse_faces(faces), zero_is_best=zero_is_best), None
+    hand, held = contest.best_hand(_faces(faces), zero_is_best=zero_is_best), None
     if against is not None:
-        sets = contest.sets_of(dice := parse_faces(against), zero_is_best=zero_is_best)
+        sets = contest.sets_of(dice := _faces(against), zero_is_best=zero_is_best)
         held = contest.Hand(exchange.best_defence(hand, how, sets), len(dice))
     blow = exchange.defend(hand, how, held) if held else exchange.take(hand, how)
     harm = wounds.harm(blow.hit * rating, trauma, strength, sacrifice=how is exchange.Defence.SACRIFICE)
@@ -129,10 +167,10 @@ def attack(
 
 def systems(as_json: bool) -> None:
     """List the games."""
-    from config.house.registry import game_names, load_definition, load_game
+    from config.house.registry import game_summaries
 
-    for game in (load_definition(name) or load_game(name) for name in game_names()):
-        emit(as_json, {"name": game.name, "about": game.about}, f"{game.name:12} {game.about}")
+    for name, about in game_summaries().items():
+        emit(as_json, {"name": name, "about": about}, f"{name:12} {about}")
 
 
 def _add_house_options(option: Callable[..., object]) -> None:
@@ -145,6 +183,10 @@ def _add_house_options(option: Callable[..., object]) -> None:
 
 def add_to(commands: Commands) -> None:
     faces = "faces, such as 3,3,3,5; a 0 is a d10's ten"
+    option = commands.add(roll, "--json")
+    option("roll", metavar="ROLL", help="such as 2d20kh1+5, 4d6r1k3, 10d10>=8 or 4dF")
+    option("faces", nargs="*", metavar="FACES", help="group by group: its first throw, then each die thrown again")
+
     option = commands.add(resolve, "--system", "--config", "--json")
     option("first", help=faces)
     option("second", nargs="?", help="the other side's faces, or a house game's extra dice")

@@ -2,8 +2,6 @@
 
 from rules.dice.expression import FUDGE, Best, Dice, Expression, Faces, Keep, Product, Term
 
-_MADE = {2: "d6: 1-3 is 1, 4-6 is 2", 3: "d6, halved and rounded up", 66: "two d6s, the tens first"}
-
 
 def in_words(expression: Expression) -> str:
     """Such as `Stealth: 2d20 (keep the highest) plus 4`."""
@@ -15,7 +13,7 @@ def _term(term: Term) -> str:
     match node := term.node:
         case Dice():
             name = f"{node.count}d{node.sides}" if node.sides != FUDGE else _fudge_dice(node.count)
-            clauses = modifiers_in_words(node)
+            clauses = _modifiers(node)
             words = f"{name} ({'; '.join(clauses)})" if clauses else name
         case Product() if node.divides:
             words = f"{_term(node.left)} divided by {_term(node.right)} (round down)"
@@ -35,9 +33,9 @@ def _fudge_dice(count: int) -> str:
     return f"{count} Fudge {'die' if count == 1 else 'dice'}"
 
 
-def modifiers_in_words(dice: Dice) -> list[str]:
+def _modifiers(dice: Dice) -> list[str]:
     """In the order in which they apply."""
-    clauses = [_MADE[dice.sides]] if dice.sides != FUDGE and dice.sides in _MADE else []
+    clauses = ["two d6s, the tens first"] if dice.sides == 66 else []
     if dice.reroll:
         faces = " or ".join(map(_faces, dice.reroll.faces))
         clauses.append(f"throw any {faces} again {'once' if dice.reroll.once else 'until it is not'}")

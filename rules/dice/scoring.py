@@ -127,8 +127,8 @@ def score_any_dice(thrown: Sequence[tuple[Die, str]]) -> Rolled:
     return Rolled(total, {"": total}, tuple(dice))
 
 
-def roll_at_random(expression: Expression, roll_die: Callable[[int], Die]) -> Rolled:
-    """`roll_die` gives a random face of a real shape."""
+def roll_with(expression: Expression, roll_die: Callable[[int], Die]) -> Rolled:
+    """`roll_die` gives a face of the real shape that it is asked for."""
 
     def next_die(sides: Sides) -> RolledDie:
         if sides == 100:
