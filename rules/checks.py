@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import ceil, sqrt
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
-from rules.asking import choose
+from rules.asking import StepOptions, choose
 from rules.offers import Offer
 from rules.party import S
-from rules.scene import Person, Scene, names
+from rules.scene import Person, Scene, asks, names
 from rules.steps import Asking, ChooseSeveral, Option, Outcome
 
 _MAX_FLAT_LIST = 13  # a list wraps round, so each of these is at most six presses away
@@ -25,20 +25,20 @@ def check_shortcuts(
     return [*offers, Offer("by-name", "Everyone", group)] if group and offers[1:] else offers
 
 
-def choose_skill(key: str, title: str, labels: Mapping[str, str], skills: int) -> Asking[str]:
+def choose_skill(key: str, labels: Mapping[str, str], skills: int, who: Person[Any]) -> Asking[str]:
     """The first `skills` labels are the likely ones. The cursor starts in their middle, which halves the presses."""
-    return choose(key, title, labels, start=list(labels)[max(0, skills - 1) // 2])
+    return choose(key, f"{who.short} uses", labels, start=list(labels)[max(0, skills - 1) // 2], **asks(who))
 
 
-def choose_group_skill(key: str, title: str, skills: Sequence[str]) -> Asking[str]:
+def choose_group_skill(key: str, title: str, skills: Sequence[str], **how: Unpack[StepOptions]) -> Asking[str]:
     """From an alphabetical list, without repeats. A long list is split into ranges, of which one is chosen first."""
     listed = sorted({name.casefold(): name for name in reversed(skills)}.values(), key=str.casefold)
     if len(listed) > _MAX_FLAT_LIST:
         size = _range_size(len(listed))
         ranges = {listed[start]: listed[start : start + size] for start in range(0, len(listed), size)}
         labels = {first: " to ".join(dict.fromkeys((first, each[-1]))) for first, each in ranges.items()}
-        listed = ranges[(yield from choose(f"{key}.range", title, labels))]
-    return (yield from choose(key, title, listed))
+        listed = ranges[(yield from choose(f"{key}.range", title, labels, **how))]
+    return (yield from choose(key, title, listed, **how))
 
 
 def _range_size(count: int) -> int:

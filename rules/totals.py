@@ -10,7 +10,7 @@ from rules.dice import percent
 from rules.expressions import Expression, chance_to_beat, roll
 from rules.offers import announce
 from rules.party import S
-from rules.scene import Person, Scene
+from rules.scene import Person, Scene, asks
 from rules.simple import Luck
 from rules.steps import Asking, OddsRequest, Outcome
 
@@ -63,7 +63,7 @@ class Checks(NamedTuple, Generic[S]):
     default_target: int
 
     def by_one(self, who: Person[S]) -> Asking[Outcome]:
-        name = yield from choose_group_skill("skill", f"{who.short} uses", self.names)
+        name = yield from choose_group_skill("skill", f"{who.short} uses", self.names, **asks(who))
         target = yield from assume_number("target", "Target", 1, _MAX_TARGET, self.default_target)
         result, attempt = yield from self._roll("check", "Check", who, name, target)
         headline, summary = "SUCCESS" if result.success else "FAILURE", f"{who.name}, {name}: {result.words} v {target}"

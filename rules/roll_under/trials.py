@@ -150,7 +150,7 @@ def _choose_skill(scene: RollUnderScene, key: str, who: Hero) -> Asking[tuple[st
     """An attribute, and a skill or none."""
     known = skills(scene, who)
     labels = {name: name for name in (*known, *ATTRIBUTES, _UNTRAINED)}
-    name = yield from choose_skill(f"{key}.skill", f"{who.short} uses", labels, len(known))
+    name = yield from choose_skill(f"{key}.skill", labels, len(known), who)
     if name in ATTRIBUTES:
         return name, ""
     question = f"{key}.attribute/{name}", f"Attribute: {who.short}", ATTRIBUTES

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from rules.base import BaseGame
 from rules.checks import check_shortcuts
@@ -15,7 +15,7 @@ from rules.recap import Importance
 from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.scene import FighterState
-from rules.sets import named, positioning
+from rules.sets import injuries, named, opposed, positioning
 from rules.sets.group_check import group_check
 from rules.sets.luck import luck_by_pool
 from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, SetsScene, Stance
@@ -32,18 +32,13 @@ _RECENT_IN_MENU = 2
 _NOTABLE_MARGIN = 4
 _NOTABLE_CHAIN = 3  # a defence and two counters
 _MAX_FIGHTERS_LISTED = 10  # in a larger fight, a sheet lists Positioning only where it is in play
-_INJURIES = {
-    "bludgeoning": ("Bruising", "Broken bone", "Concussion"),
-    "slicing": ("Gash", "Cut tendon", "Lost finger"),
-    "piercing": ("Puncture", "Pierced lung"),
-}
-_IMPAIRMENTS = ("Dazed -1", "In pain -1", "Crippled -2", "Blinded -3", "Limping")
 
 
 class SetsGame(BaseGame[Character, Rulings]):
     name = "sets"
     about = ABOUT[name]
     sheet_kind, rulings_kind, hurts = Character, Rulings, Hurts
+    tables: ClassVar[Mapping[str, type[Any]]] = {"injuries": injuries.Injury}
 
     def quick_roll(self, scene: SetsScene) -> Asking[Outcome]:
         return quick_check(scene)
@@ -58,14 +53,18 @@ class SetsGame(BaseGame[Character, Rulings]):
         if scene.anyone:
             offers.append(Offer("check", "Check by name", partial(named.check, scene)))
         if scene.anyone[1:]:
-            offers.append(Offer("opposed", "Opposed test", partial(named.opposed_test, scene)))
+            offers.append(Offer("opposed", "Opposed test", partial(opposed.between_any, scene)))
         if (able := self._able(scene))[1:]:
             offers.append(Offer("group", "Group check", partial(group_check, scene, able), rare=True))
         return offers
 
     def shortcut_offers(self, scene: SetsScene) -> list[Offer]:
         able = self._able(scene)
-        return check_shortcuts(scene, partial(named.check, scene), partial(group_check, scene, able) if able else None)
+        pair = [Offer("opposed-pair", "Opposed test", partial(opposed.between_characters, scene, able))]
+        checks = check_shortcuts(
+            scene, partial(named.check, scene), partial(group_check, scene, able) if able else None
+        )
+        return pair + checks if able[1:] else checks
 
     def _able(self, scene: SetsScene) -> list[Fighter]:
         return [who for who in scene.characters if not self.fallen(scene, who)]
@@ -115,7 +114,10 @@ class SetsGame(BaseGame[Character, Rulings]):
     def controls(self, scene: SetsScene, person: Fighter) -> list[Control]:
         hurt = partial(control, scene, person, Hurts)
         last_wound = "".join(scene.read(Hurts, person).wounds[-1:]).casefold()
-        by_category = sorted(_INJURIES, key=lambda category: category not in last_wound)
+        table = injuries.table_of(scene)
+        suggested = sorted(
+            table, key=lambda name: not any(each.casefold() in last_wound for each in table[name].category)
+        )
         fighters = scene.fighters
         held = [
             Control(
@@ -136,10 +138,10 @@ class SetsGame(BaseGame[Character, Rulings]):
         return [
             hurt("trauma", "Trauma"),
             hurt("bleeding", "Bleeding"),
-            hurt("wounds", "Wounds"),
-            hurt("injuries", "Injuries", suggestions=tuple(each for name in by_category for each in _INJURIES[name])),
-            hurt("impairments", "Impairments", suggestions=_IMPAIRMENTS),
-            hurt("limbs_out", "Limbs out", suggestions=ARMS + LEGS),
+            hurt("wounds", "Wounds", condition=False),
+            hurt("injuries", "Injuries", suggestions=tuple(suggested)),
+            hurt("impairments", "Impairments", suggestions=injuries.impairments(scene)),
+            hurt("limbs_out", "Limbs out", suggestions=ARMS + LEGS, condition=False),
             *held,
             hurt("killed", "Killed"),
         ]

@@ -15,7 +15,7 @@ from rules.steps import Asking, Outcome, kept_key
 
 
 def group_check(scene: SetsScene, able: Sequence[Fighter]) -> Asking[Outcome]:
-    name = yield from choose_group_skill("skill", "Everyone rolls", [n for p in able for n in named.talents(scene, p)])
+    name = yield from choose_group_skill("skill", "Everyone rolls", [n for p in able for n in named.talents(p)])
     attribute = yield from _ask_attribute(scene, able, name)
     people = yield from assume_group(scene, able)
     difficulty = yield from ask_difficulty()
@@ -33,7 +33,7 @@ def group_check(scene: SetsScene, able: Sequence[Fighter]) -> Asking[Outcome]:
     why = tuple(f"{who.short}: {' '.join(explain(verdict))}" for who, verdict in verdicts.items())
     results = [_result(who, verdict) for who, verdict in verdicts.items()]
     outcome = group_outcome(name, results, why, attribute=attribute, difficulty=len(second.dice))
-    return replace(outcome, title=f"{name} v {against.kept}")
+    return replace(outcome, title=f"{name} v GM's {against.kept}")
 
 
 def _ask_attribute(scene: SetsScene, people: Sequence[Fighter], name: str) -> Asking[str]:
@@ -49,7 +49,7 @@ def _ask_attribute(scene: SetsScene, people: Sequence[Fighter], name: str) -> As
 
 def _prepare(scene: SetsScene, key: str, who: Fighter, name: str, attribute: str) -> Asking[named.PreparedRoll]:
     """Someone without the Skill rolls the Attribute alone. For someone without the Attribute, the GM picks another."""
-    own_name = spelt_as(name, named.talents(scene, who))
+    own_name = spelt_as(name, named.talents(who))
     last = named.as_last_used(scene, who, own_name) if own_name else Skill(0)
     attribute = spelt_as(attribute, who.sheet.attributes) or (
         yield from choose(f"{key}.attribute", f"{who.short} has no {attribute}", who.sheet.attributes.keys())
@@ -64,7 +64,8 @@ def _prepare(scene: SetsScene, key: str, who: Fighter, name: str, attribute: str
 def _keep(scene: SetsScene, roll: ThrownPool) -> Asking[Hand]:
     """A plain choice, not a KeepSet, because the verdict previews the sets of only two sides."""
     sets = {str(each): each for each in sets_in(roll.dice, scene.rulings)}
-    return Hand(sets[(yield from assume(kept_key(roll.key), f"{roll.who}'s set", sets.keys()))], len(roll.dice))
+    kept = yield from assume(kept_key(roll.key), f"{roll.who}'s set", sets.keys(), who=roll.who, whose=roll.whose)
+    return Hand(sets[kept], len(roll.dice))
 
 
 def _result(who: Fighter, verdict: Verdict) -> GroupResult:

@@ -5,16 +5,16 @@ from dataclasses import asdict, dataclass, replace
 from rules.asking import assume, choose
 from rules.dice import Pool, percent
 from rules.party import spelt_as
-from rules.scene import FighterState
+from rules.scene import FighterState, asks
 from rules.sets.contest import Hand, Set, compare, explain
 from rules.sets.exchange import Blow, Defence, best_defence, defend, take
 from rules.sets.named import PreparedRoll, assume_pursuit, pool_for, pool_of, throw_attempt
 from rules.sets.notes import ARMS, LEGS, Fighter, Hurts, SetsScene, Stance
 from rules.sets.odds import odds_against, set_odds
-from rules.sets.positioning import points
+from rules.sets.positioning import bonus_text, points
 from rules.sets.sheets import Skill
 from rules.sets.tasks import keep, sets_in
-from rules.sets.wounding import hit_title, land_hit, miss, with_opening
+from rules.sets.wounding import land_hit, miss, with_opening
 from rules.steps import Asking, OddsRequest, Outcome
 
 _LABELS = {Defence.PARRY: "Parry", Defence.DODGE: "Dodge", Defence.SACRIFICE: "Sacrifice", Defence.NONE: "No defence"}
@@ -37,6 +37,10 @@ class Strike:
         return f"defence/{self.depth}/{self.target.id}"
 
     @property
+    def counter_title(self) -> str:
+        return f"{self.striker.short} counters {self.target.short}"
+
+    @property
     def dial(self) -> str:
         """The key of the step that UP and DOWN change while the defence's dice are awaited."""
         return f"{self.key}.switch" if self.counter else f"{self.key}.how"
@@ -47,8 +51,7 @@ def in_a_fight(scene: SetsScene, skill: Skill) -> Skill:
 
 
 def versus(scene: SetsScene, who: Fighter, verb: str, other: Fighter) -> str:
-    held = points(scene, who, other)
-    return f"{verb} {other.short}" + f", Pos {held}" * bool(held)
+    return f"{verb} {other.short}{bonus_text(scene, who, other)}"
 
 
 def _with_last_pursuit(scene: SetsScene, who: Fighter, name: str, skill: Skill) -> Skill:
@@ -74,10 +77,10 @@ def attack(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fi
     attempt = yield from prepare_roll(scene, "attack", actor, weapon, actor.sheet.skill_with(weapon), target)
     lines = (versus(scene, actor, "attacks", target), ", ".join(filter(None, (weapon, attempt.skill.pursuit))))
     chances = _attack_odds(scene, attempt, target)
-    roll, pursuit = yield from throw_attempt(
+    roll, thrown = yield from throw_attempt(
         scene, "attack", attempt, title=title, lines=lines, odds=chances, dial="target"
     )
-    hand = yield from keep("attack", actor.short, sets_in(roll.dice, scene.rulings))
+    hand = yield from keep(roll, scene.rulings)
 
     strike, why, chain = Strike(actor, weapon, target, hand), [], []
     while True:
@@ -97,14 +100,19 @@ def attack(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fi
             break
         strike = replace(answer, counter=blow.counter)
 
+    striker, struck = strike.striker, strike.target
     if blow.hit:
         on_limb = defence is Defence.SACRIFICE
-        outcome = yield from land_hit(scene, strike.striker, strike.weapon, strike.target, blow.hit, on_limb=on_limb)
-        kind = "Clean Hit" if blow.clean else "Counter" if strike.counter else "Hit"
-        outcome = replace(outcome, title=hit_title(kind, blow.hit, strike.striker), success=strike.target is target)
+        outcome = yield from land_hit(
+            scene, striker, strike.weapon, struck, blow.hit, on_limb=on_limb, clean=blow.clean
+        )
+        outcome = replace(outcome, success=struck is target)
     else:
         stopped = "dodged" if defence is Defence.DODGE else "parried"
-        outcome = miss(f"{actor.short} attacks", stopped.upper(), f"{strike.target.name} {stopped}")
+        headline = f"{struck.short} {stopped}".upper()
+        outcome = miss(f"{actor.short} attacks {target.short}", headline, f"{struck.name} {stopped}")
+    if strike.counter:
+        outcome = replace(outcome, title=strike.counter_title)
     counters = f", {strike.depth} counter{'s' * (strike.depth > 1)}" if strike.depth else ""
     opening = f"{actor.name} attacks {target.name}{counters}"
     return with_opening(
@@ -113,7 +121,7 @@ def attack(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fi
         tuple(why),
         target=target.id,
         weapon=weapon,
-        pursuit=pursuit or None,
+        pursuit=thrown.skill.pursuit or None,
         attack=asdict(hand.kept),
         clean=blow.clean,
         chain=chain,
@@ -135,29 +143,28 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
     if not strike.counter:
         labels = {defence.value: _LABELS[defence] for defence in able}
         choice = Defence(
-            (yield from assume(f"{strike.key}.how", "Defence", labels, default.value, who=who.short, inline=True))
+            (yield from assume(f"{strike.key}.how", "Defence", labels, default.value, **asks(who), inline=True))
         )
         if choice.rolled:  # a Sacrifice or no defence is not remembered as the default
             scene.write(FighterState, who, defence=choice.value)
         return choice
     margin, whole = strike.counter, strike.hand.kept.size
     stakes = {
-        Defence.PARRY: f"Parry, risk {whole}",
-        Defence.DODGE: f"Dodge, risk {2 * whole}",
+        Defence.PARRY: f"Parry, risk a hit of {whole}",
+        Defence.DODGE: f"Dodge, risk a hit of {2 * whole}",
         Defence.SACRIFICE: f"Take {margin} on a limb",
-        Defence.NONE: f"Take {margin}",
+        Defence.NONE: f"Take {margin} on the body",
     }
-    rolls = f"{strike.striker.short} {strike.hand.kept} beat {strike.beaten}"
-    lines = (rolls, f"take {margin}, or risk {whole}")
-    title, labels = f"{who.short} countered", {defence.value: stakes[defence] for defence in able}
+    lines = (f"{strike.hand.kept} beat {strike.beaten} by {margin}", f"{who.short}: take {margin} or defend")
+    labels = {defence.value: stakes[defence] for defence in able}
     choice = Defence(
-        (yield from choose(f"{strike.key}.how", title, labels, who=who.short, lines=lines, start=default.value))
+        (yield from choose(f"{strike.key}.how", strike.counter_title, labels, lines=lines, start=default, **asks(who)))
     )
     if not choice.rolled:
         return choice
     # UP and DOWN can still switch before the throw. The footer names a dial by its title, so it needs a short one.
     labels = {defence.value: _LABELS[defence] for defence in able if defence.rolled}
-    return Defence((yield from assume(strike.dial, "Defence", labels, choice.value, who=who.short)))
+    return Defence((yield from assume(strike.dial, "Defence", labels, choice.value, **asks(who))))
 
 
 def _melee_weapons(who: Fighter) -> list[str]:
@@ -179,7 +186,9 @@ def _roll_defence(scene: SetsScene, title: str, strike: Strike, defence: Defence
     who, weapon, label = strike.target, "", _LABELS[defence]
     if defence is Defence.PARRY:
         in_hand = _weapon_in_hand(scene, who)
-        weapon = yield from assume(f"{strike.key}.weapon", f"{who.short}'s weapon", _melee_weapons(who), in_hand)
+        weapon = yield from assume(
+            f"{strike.key}.weapon", f"{who.short}'s weapon", _melee_weapons(who), in_hand, **asks(who)
+        )
     attempt = yield from prepare_roll(
         scene, strike.key, who, label, _defence_skill(who, defence, weapon), strike.striker
     )
@@ -189,12 +198,11 @@ def _roll_defence(scene: SetsScene, title: str, strike: Strike, defence: Defence
         strike.key,
         attempt,
         title=title,
-        lines=(versus(scene, who, f"{label} v", strike.striker),),
+        lines=(versus(scene, who, "parries" if defence is Defence.PARRY else "dodges", strike.striker),),
         odds=None if scene.is_secret(who) else chances,
         dial=strike.dial,
     )
-    sets = sets_in(roll.dice, scene.rulings)
-    hand = yield from keep(strike.key, who.short, sets, best_defence(strike.hand, defence, sets))
+    hand = yield from keep(roll, scene.rulings, best_defence(strike.hand, defence, sets_in(roll.dice, scene.rulings)))
     return Strike(who, weapon, strike.striker, hand, depth=strike.depth + 1, beaten=strike.hand.kept)
 
 
@@ -210,7 +218,7 @@ def _attack_odds(scene: SetsScene, attempt: PreparedRoll, target: Fighter) -> Od
 
 
 def _attack_odds_line(attack: Pool, against: Pool, defence: Defence, zero_is_best: bool) -> str:
-    return f"hits {percent(set_odds(attack, against, zero_is_best=zero_is_best).win)} v {_LABELS[defence]}"
+    return f"{percent(set_odds(attack, against, zero_is_best=zero_is_best).win)} to beat a {_LABELS[defence]}"
 
 
 def _defence_odds_line(pool: Pool, incoming: Set, defence: Defence, zero_is_best: bool) -> str:

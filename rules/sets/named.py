@@ -1,5 +1,6 @@
-"""Checks and opposed tests by named characters: the tray knows their pools, and so their odds."""
+"""Checks by named characters: the tray knows their pools, and so their odds."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
@@ -7,12 +8,12 @@ from rules.asking import ThrowDisplay, assume, assume_number, choose
 from rules.checks import choose_skill
 from rules.dice import MAX_DICE, Die, Pool, percent
 from rules.party import spelt_as
+from rules.scene import asks
 from rules.sets.notes import Fighter, Habits, Hurts, Recent, SetsScene
 from rules.sets.odds import odds
 from rules.sets.pools import character_pool
-from rules.sets.positioning import points
 from rules.sets.sheets import Skill
-from rules.sets.tasks import ThrownPool, ask_difficulty, difficulty_line, judge, throw_difficulty
+from rules.sets.tasks import ThrownPool, ask_difficulty, judge, throw_difficulty
 from rules.steps import Asking, Choose, OddsRequest, Option, Outcome
 
 _AVERAGE_DIFFICULTY = 4
@@ -25,6 +26,7 @@ class PreparedRoll(NamedTuple):
     skill: Skill
     pool: Pool
     pursuits_count: bool = True
+    other_skills: Mapping[Pool, str] | None = None  # throwing one of these pools chooses its Skill instead
 
     @property
     def line(self) -> str:
@@ -43,7 +45,7 @@ def pool_for(scene: SetsScene, key: str, who: Fighter, skill: Skill, positioning
     return pool_of(scene, who, skill, positioning, extra)
 
 
-def talents(scene: SetsScene, who: Fighter) -> list[str]:
+def talents(who: Fighter) -> list[str]:
     """Their Skills and then their Attributes, in the sheet's order."""
     return list(dict.fromkeys([*who.sheet.skills, *who.sheet.attributes]))
 
@@ -66,10 +68,10 @@ def assume_pursuit(key: str, title: str, who: Fighter, default: str) -> Asking[s
     return assume(key, f"{title}: Pursuit", pursuits, spelt_as(default, pursuits) or "")
 
 
-def _ask_skill(scene: SetsScene, key: str, who: Fighter, name: str = "") -> Asking[tuple[str, Skill]]:
+def ask_skill(scene: SetsScene, key: str, who: Fighter, name: str = "") -> Asking[tuple[str, Skill]]:
     if not name:
-        labels = {each: each for each in talents(scene, who)}
-        name = yield from choose_skill(f"{key}.skill", f"{who.short} uses", labels, len(who.sheet.skills))
+        labels = {each: each for each in talents(who)}
+        name = yield from choose_skill(f"{key}.skill", labels, len(who.sheet.skills), who)
     skill, place = as_last_used(scene, who, name), f"{key}.{who.id}.{name}"
     attribute = skill.attribute
     if name in who.sheet.skills:
@@ -83,31 +85,36 @@ def _ask_skill(scene: SetsScene, key: str, who: Fighter, name: str = "") -> Aski
 def prepare(
     scene: SetsScene, key: str, who: Fighter, name: str = "", positioning: int = 0, *, pursuits_count: bool = True
 ) -> Asking[PreparedRoll]:
-    name, skill = yield from _ask_skill(scene, key, who, name)
+    name, skill = yield from ask_skill(scene, key, who, name)
     skill = skill if pursuits_count else replace(skill, pursuit="")
     return PreparedRoll(who, name, skill, (yield from pool_for(scene, key, who, skill, positioning)), pursuits_count)
 
 
 def throw_attempt(
     scene: SetsScene, key: str, attempt: PreparedRoll, **how: Unpack[ThrowDisplay]
-) -> Asking[tuple[ThrownPool, str]]:
-    """Return the roll, and its Pursuit if any. Throwing d8s in place of the d10s asks the GM for a Pursuit."""
-    who, pool, pursuit = attempt.who, attempt.pool, attempt.skill.pursuit
+) -> Asking[tuple[ThrownPool, PreparedRoll]]:
+    """Return the dice, and the roll that they turned out to be. D8s in place of the d10s ask for a Pursuit."""
+    who, pool, others = attempt.who, attempt.pool, attempt.other_skills or {}
     as_pursuit = (Pool(d6=pool.d6, d8=pool.d10),) if pool.d10 and who.sheet.pursuits and attempt.pursuits_count else ()
-    dice: tuple[Die, ...] = yield from scene.throw(who, key, pool, alternatives=as_pursuit, **how)
-    if Pool.of(die.sides for die in dice) in as_pursuit:
+    dice: tuple[Die, ...] = yield from scene.throw(who, key, pool, alternatives=(*as_pursuit, *others), **how)
+    thrown = Pool.of(die.sides for die in dice)
+    if thrown in others:
+        attempt = PreparedRoll(who, others[thrown], as_last_used(scene, who, others[thrown]), thrown)
+    elif thrown in as_pursuit:
         pursuit = yield Choose(
             key=f"{key}.as-pursuit",
             title=f"{who.short} threw d8s",
             lines=("As which Pursuit?", "BACK to throw d10s"),
             options=tuple(Option(each, each) for each in who.sheet.pursuits),
+            **asks(who),
         )
-    return ThrownPool(key, who.short, dice, who.name), pursuit
+        attempt = attempt._replace(skill=replace(attempt.skill, pursuit=pursuit), pool=thrown)
+    return ThrownPool(key, dice, **asks(who), name=who.name), attempt
 
 
 def odds_line(first: Pool, second: Pool, zero_is_best: bool, who: str) -> str:
     chance = percent(odds(first, second, zero_is_best=zero_is_best).win)
-    return f"{who} wins {chance}" if who else f"wins {chance} v {second}"
+    return f"{who} wins {chance}" if who else f"wins {chance} against {second}"
 
 
 def check_options(scene: SetsScene, attempt: PreparedRoll, difficulty: int) -> ThrowDisplay:
@@ -116,7 +123,7 @@ def check_options(scene: SetsScene, attempt: PreparedRoll, difficulty: int) -> T
     chances = OddsRequest(odds_line, (attempt.pool, against, scene.rulings.zero_is_best, ""))
     return {
         "title": "Check",
-        "lines": (attempt.line, difficulty_line(difficulty)),
+        "lines": (attempt.line, f"Difficulty {difficulty}" if difficulty else "Then the GM throws d8s"),
         "odds": None if scene.is_secret(attempt.who) else chances,
         "dial": "difficulty",
     }
@@ -127,14 +134,14 @@ def against_difficulty(
 ) -> Asking[Outcome]:
     difficulty = yield from ask_difficulty(default)
     shown: ThrowDisplay = {**check_options(scene, attempt, difficulty), **how}
-    first, pursuit = yield from throw_attempt(scene, "first", attempt, **shown)
+    first, thrown = yield from throw_attempt(scene, "first", attempt, **shown)
     second = yield from throw_difficulty(attempt.name, difficulty)
     outcome = yield from judge("check", attempt.name, first, second, scene.rulings)
     details = {
         "who": attempt.who.id,
         "skill": attempt.name,
         "attribute": attempt.skill.attribute,
-        "pursuit": pursuit or None,
+        "pursuit": thrown.skill.pursuit or None,
         "difficulty": len(second.dice),
     }
     return replace(outcome, summary=f"{attempt.name}: {outcome.summary}", record={**outcome.record, **details})
@@ -143,39 +150,17 @@ def against_difficulty(
 def recent_checks(scene: SetsScene) -> list[tuple[Fighter, str]]:
     """The latest checks that the party file still allows, newest first."""
     known = [(scene.person(key), name) for key, name in scene.read(Recent).checks if key in scene.party.sheets]
-    return [(who, name) for who, name in known if name in talents(scene, who) and not scene.is_hidden(who)]
+    return [(who, name) for who, name in known if name in talents(who) and not scene.is_hidden(who)]
 
 
 def check(scene: SetsScene, who: Fighter | None = None, name: str = "") -> Asking[Outcome]:
     who = who or (yield from scene.pick("who", "Who?", scene.anyone))
     if not name:
         # Each line shows its pool, so the player can throw without an OK.
-        skills = {each: as_last_used(scene, who, each) for each in talents(scene, who)}
+        skills = {each: as_last_used(scene, who, each) for each in talents(who)}
         labels = {each: f"{each} {pool_of(scene, who, s)}" if s.attribute else each for each, s in skills.items()}
-        name = yield from choose_skill("first.skill", f"{who.short} uses", labels, len(who.sheet.skills))
+        name = yield from choose_skill("first.skill", labels, len(who.sheet.skills), who)
     attempt = yield from prepare(scene, "first", who, name)
     made = dict.fromkeys([(who.id, attempt.name), *scene.read(Recent).checks])
     scene.write(Recent, checks=tuple(made)[:_MAX_RECENT])
     return (yield from against_difficulty(scene, attempt))
-
-
-def opposed_test(scene: SetsScene) -> Asking[Outcome]:
-    who = yield from scene.pick("who", "Who?", scene.anyone)
-    name, skill = yield from _ask_skill(scene, "first", who)
-    rival = yield from scene.pick("rival", "Against whom?", [each for each in scene.anyone if each is not who])
-    first = PreparedRoll(who, name, skill, (yield from pool_for(scene, "first", who, skill, points(scene, who, rival))))
-    second = yield from prepare(scene, "second", rival, positioning=points(scene, rival, who))
-    secret = scene.is_secret(who) or scene.is_secret(rival)
-    chances = (
-        None if secret else OddsRequest(odds_line, (first.pool, second.pool, scene.rulings.zero_is_best, who.short))
-    )
-    rolls = []
-    for key, attempt, other in (("first", first, rival), ("second", second, who)):
-        held = points(scene, attempt.who, other)
-        lines = (attempt.line + f", Pos {held}" * bool(held),)
-        roll, _ = yield from throw_attempt(scene, key, attempt, title="Opposed test", lines=lines, odds=chances)
-        rolls.append(roll)
-    outcome = yield from judge("opposed", "Opposed test", rolls[0], rolls[1], scene.rulings)
-    details = {"who": who.id, "skill": first.name, "rival": rival.id, "rival_skill": second.name}
-    summary = f"{first.name} v {second.name}: {outcome.summary}"
-    return replace(outcome, summary=summary, record={**outcome.record, **details})

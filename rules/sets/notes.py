@@ -13,6 +13,7 @@ SetsScene: TypeAlias = Scene[Character, Rulings]
 Fighter: TypeAlias = Person[Character]
 
 ARMS, LEGS = ("left arm", "right arm"), ("left leg", "right leg")
+MAX_ENTRIES = 50  # in each of a sheet's lists
 
 
 @dataclass(frozen=True)

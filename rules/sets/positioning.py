@@ -13,6 +13,12 @@ def points(scene: SetsScene, holder: Fighter, target: Fighter) -> int:
     return scene.read(Stance, holder).positioning.get(target.id, 0)
 
 
+def bonus_text(scene: SetsScene, holder: Fighter, target: Fighter) -> str:
+    """Such as `, +2 dice`, or nothing."""
+    held = points(scene, holder, target)
+    return f", +{held} {'die' if held == 1 else 'dice'}" if held else ""
+
+
 def set_points(scene: SetsScene, holder: Fighter, target: Fighter, count: int) -> None:
     held = {**scene.read(Stance, holder).positioning, target.id: count}
     scene.write(Stance, holder, positioning={key: count for key, count in held.items() if count > 0})
@@ -33,7 +39,7 @@ def claim(scene: SetsScene, claimer: Fighter, target: Fighter) -> Outcome:
     second, held = bool(scene.read(Stance, claimer).claimed), points(scene, claimer, target)
     if held < MAX_POSITIONING:
         set_points(scene, claimer, target, held + 1)
-        headline, summary = f"POSITION {held + 1}", f"{claimer.name} has Positioning {held + 1} on {target.name}"
+        headline, summary = f"POSITIONING {held + 1}", f"{claimer.name} has Positioning {held + 1} on {target.name}"
     else:
         set_points(scene, target, claimer, points(scene, target, claimer) - 1)
         headline = "STRIPPED"
@@ -43,11 +49,11 @@ def claim(scene: SetsScene, claimer: Fighter, target: Fighter) -> Outcome:
     then = (
         "instead of acting"
         if second
-        else scene.unless_secret(claimer, f"acts at {initiative(scene, claimer)}", "acts later")
+        else scene.unless_secret(claimer, f"acts at initiative {initiative(scene, claimer)}", "acts later")
     )
     return announce(
         "claim",
-        f"Round {scene.round}",
+        f"{claimer.short} on {target.short}",
         headline,
         f"{summary}; {then}",
         target=target.id,

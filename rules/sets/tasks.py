@@ -18,20 +18,12 @@ def sets_in(dice: Sequence[Die], rulings: Rulings) -> tuple[Set, ...]:
     return sets_of((die.value for die in dice), zero_is_best=rulings.zero_is_best)
 
 
-def keep(pool_key: str, who: str, sets: Sequence[Set], proposed: Set | None = None) -> Asking[Hand]:
-    """The side keeps the proposed set, or else its best, unless it picks another."""
-    options = tuple(Option(str(each), str(each)) for each in sets)
-    kept: str = yield KeepSet(
-        key=kept_key(pool_key), title=f"{who}'s set", who=who, options=options, assumed=str(proposed or sets[0])
-    )
-    return Hand(next(each for each in sets if str(each) == kept), sum(each.size for each in sets))
-
-
 @dataclass(frozen=True)
 class ThrownPool:
     key: str
-    who: str  # for the OLED
     dice: tuple[Die, ...]
+    who: str = Seat.GM  # for the OLED
+    whose: str = ""
     name: str = ""  # for the record, if it is not `who`
 
     @property
@@ -39,9 +31,23 @@ class ThrownPool:
         return self.name or self.who
 
 
+def keep(roll: ThrownPool, rulings: Rulings, proposed: Set | None = None) -> Asking[Hand]:
+    """The side keeps the proposed set, or else its best, unless it picks another."""
+    sets = {str(each): each for each in sets_in(roll.dice, rulings)}
+    kept: str = yield KeepSet(
+        key=kept_key(roll.key),
+        title=f"{roll.who}'s set",
+        who=roll.who,
+        whose=roll.whose,
+        options=tuple(Option(label, label) for label in sets),
+        assumed=str(proposed or next(iter(sets))),
+    )
+    return Hand(sets[kept], len(roll.dice))
+
+
 def judge(kind: str, title: str, first: ThrownPool, second: ThrownPool, rulings: Rulings) -> Asking[Outcome]:
-    ours = yield from keep(first.key, first.who, sets_in(first.dice, rulings))
-    theirs = yield from keep(second.key, second.who, sets_in(second.dice, rulings))
+    ours = yield from keep(first, rulings)
+    theirs = yield from keep(second, rulings)
     verdict = compare(ours, theirs)
     winner = {"first": first, "second": second, None: None}[verdict.winner]
     result = f"{winner.full_name} wins, margin {verdict.margin}" if winner else "Tie"
@@ -49,7 +55,7 @@ def judge(kind: str, title: str, first: ThrownPool, second: ThrownPool, rulings:
         kind=kind,
         title=title,
         headline=f"{winner.who} wins".upper() if winner else "TIE",
-        lines=(f"margin {verdict.margin}" if winner else "stand, or reroll",),
+        lines=(f"margin {verdict.margin}" if winner else "let stand, or reroll",),
         summary=f"{result} ({first.full_name} {verdict.first}, {second.full_name} {verdict.second})",
         why=explain(verdict),
         record=verdict.as_record(),
@@ -63,30 +69,26 @@ def ask_difficulty(default: int = 0) -> Asking[int]:
     return assume_number("difficulty", "Difficulty", 0, MAX_DICE, default, lines=("0 is as many d8s as the GM throws",))
 
 
-def difficulty_line(difficulty: int) -> str:
-    return f"Difficulty {difficulty or 'as thrown'}"
-
-
 def throw_difficulty(title: str, difficulty: int, *, swappable: bool = False) -> Asking[ThrownPool]:
     dice: tuple[Die, ...] = yield ThrowPool(
         key="second",
         title=title,
         pool=Pool(d8=difficulty) if difficulty else None,
         prompt=f"GM: {difficulty}d8" if difficulty else "GM: throw",
-        lines=(difficulty_line(difficulty),),
+        lines=(f"Difficulty {difficulty}" if difficulty else "One d8 per difficulty",),
         default_shape=8,
         roller=Roller.EITHER if difficulty else Roller.HAND,
         dial="difficulty",
         swappable=swappable,
     )
-    return ThrownPool("second", Seat.GM, dice)
+    return ThrownPool("second", dice)
 
 
 def quick_check(scene: SetsScene) -> Asking[Outcome]:
     """Needs no set-up: the first throw is the player's, and the second says what kind of test it is."""
     people = names(scene.present) or _SEATS
-    player = yield from assume("who", "Whose roll", {"": "Player", **people})
-    short, name = _names_of(scene, player or "Player")
+    player = yield from assume("who", "Whose roll", {"": Seat.PLAYER, **people})
+    short, name = _names_of(scene, player or Seat.PLAYER)
     difficulty = yield from ask_difficulty()
     dice: tuple[Die, ...] = yield ThrowPool(
         key="first",
@@ -95,11 +97,11 @@ def quick_check(scene: SetsScene) -> Asking[Outcome]:
         whose=player,
         prompt="Throw",
         default_shape=10,
-        lines=(f"{short} first", difficulty_line(difficulty)),
+        lines=(f"{short} throws first,", f"at difficulty {difficulty}" if difficulty else "then the GM"),
         dial="difficulty",
         swappable=True,
     )
-    first = ThrownPool("first", short, dice, name)
+    first = ThrownPool("first", dice, short, player, name)
     second = yield from throw_difficulty("Quick check", difficulty, swappable=True)
     if difficulty or all(die.sides == 8 for die in second.dice):
         outcome = yield from judge("check", "Check", first, second, scene.rulings)
@@ -108,7 +110,7 @@ def quick_check(scene: SetsScene) -> Asking[Outcome]:
     rival = yield from assume("rival", "Who is the rival", {"": "Rival", **others})
     short, name = _names_of(scene, rival or "Rival")
     outcome = yield from judge(
-        "opposed", "Opposed test", first, ThrownPool("second", short, second.dice, name), scene.rulings
+        "opposed", "Opposed test", first, ThrownPool("second", second.dice, short, rival, name), scene.rulings
     )
     details = {"who": player or None, "difficulty": None, "rival": rival or None}
     return replace(outcome, record={**outcome.record, **details}, throwers={"second": (rival, name)})

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.asking import assume, choose
 from rules.offers import announce
-from rules.scene import FighterState, names
+from rules.scene import FighterState, asks, names
 from rules.sets import melee, named, positioning
 from rules.sets.notes import Fighter, SetsScene, Stance
 from rules.sets.wounding import land_hit, miss, with_opening
@@ -14,17 +14,17 @@ from rules.steps import Asking, Outcome
 
 def take_turn(scene: SetsScene, actor: Fighter, others: Sequence[Fighter]) -> Asking[Outcome]:
     called_back, open_to_claims = scene.read(Stance, actor).claimed, positioning.claimable(scene, actor, others)
-    title = "Called back" if called_back else f"Round {scene.round}"
+    title = f"Round {scene.round}: called back" if called_back else f"Round {scene.round}"
     claiming = {"claim": "Second point" if called_back else "Claim Positioning"} if open_to_claims else {}
     actions = {"attack": "Attack", **claiming, "pass": "Pass, or only move", "other": "Other offensive act"}
-    action = yield from assume("deed", f"{actor.short}'s action", actions, who=actor.short, inline=True)
+    action = yield from assume("deed", f"{actor.short}'s action", actions, **asks(actor), inline=True)
     if action == "pass":
         return announce("pass", title, "PASS", f"{actor.name} takes no offensive action")
     if action == "claim":
         default = scene.read(FighterState, actor).target
         foes_first = sorted(open_to_claims, key=lambda other: other.foe == actor.foe)
         return positioning.claim(
-            scene, actor, (yield from scene.pick("claimed", "Claim against", foes_first, start=default))
+            scene, actor, (yield from scene.pick("claimed", "Claim against", foes_first, start=default, **asks(actor)))
         )
     if action == "other":
         return (yield from _other_action(scene, title, actor, others))
@@ -46,7 +46,7 @@ def _shot(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fig
     if task.record["winner"] == "first" and task.record["margin"]:
         outcome = yield from land_hit(scene, actor, weapon, target, task.record["margin"])
     else:
-        outcome = replace(miss(f"{actor.short} shoots", "MISS", "a miss"), reroll=task.reroll)
+        outcome = replace(miss(f"{actor.short} shoots {target.short}", "MISS", "a miss"), reroll=task.reroll)
     opening = f"{actor.name} shoots at {target.name}"
     return replace(
         with_opening(outcome, opening, task.why, **task.record, target=target.id, weapon=weapon), kind="shot"
@@ -55,12 +55,12 @@ def _shot(scene: SetsScene, title: str, actor: Fighter, weapon: str, target: Fig
 
 def _other_action(scene: SetsScene, title: str, actor: Fighter, others: Sequence[Fighter]) -> Asking[Outcome]:
     default = scene.read(FighterState, actor).target
-    key = yield from choose("against", "Against whom?", {"": "Nobody", **names(others)}, start=default)
+    key = yield from choose("against", "Against whom?", {"": "Nobody", **names(others)}, start=default, **asks(actor))
     target = scene.person(key) if key else None
     positioning.act_offensively(scene, actor, target)
     opening = f"{actor.name} acts" + (f" against {target.name}" if target else "")
     name = yield from choose(
-        "skill", f"{actor.short} uses", {"": "No roll", **{n: n for n in named.talents(scene, actor)}}
+        "skill", f"{actor.short} uses", {"": "No roll", **{n: n for n in named.talents(actor)}}, **asks(actor)
     )
     if not name:
         return announce("action", title, "ACTS", opening, target=key or None)

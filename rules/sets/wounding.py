@@ -3,15 +3,23 @@
 from dataclasses import replace
 
 from rules.asking import assume_whether, choose
-from rules.sets.notes import Fighter, Hurts, SetsScene
+from rules.party import MAX_NAME_LENGTH
+from rules.scene import asks
+from rules.sets import injuries
+from rules.sets.notes import MAX_ENTRIES, Fighter, Hurts, SetsScene
 from rules.sets.wounds import Harm, Wound, fatal_trauma, harm, inflict
-from rules.steps import Asking, Outcome
-
-_MAX_TITLE = 20  # characters that fit in the OLED's title bar, beside the counts of dice
+from rules.steps import Asking, Choose, Option, Outcome
 
 
 def land_hit(
-    scene: SetsScene, striker: Fighter, weapon: str, victim: Fighter, hit: int, *, on_limb: bool = False
+    scene: SetsScene,
+    striker: Fighter,
+    weapon: str,
+    victim: Fighter,
+    hit: int,
+    *,
+    on_limb: bool = False,
+    clean: bool = False,
 ) -> Asking[Outcome]:
     hurts, strength, arm = scene.read(Hurts, victim), victim.sheet.attribute("Strength"), striker.sheet.arms[weapon]
     damage = hit * arm.rating
@@ -22,28 +30,35 @@ def land_hit(
         scene.unless_secret(striker, sums),
         scene.unless_secret(victim, scene.unless_secret(striker, looked_up)) if damage else "",
     )
-    limb = (yield from choose("limb", "Which limb?", hurts.limbs, who=victim.short)) if on_limb else ""
+    limb = (yield from choose("limb", "Which limb?", hurts.limbs, **asks(victim))) if on_limb else ""
     if result.wound is Wound.KILLING:
         result, killed = yield from _killing_wound(scene, striker, victim)
     lost = on_limb and result.wound is Wound.MAIMING
     if on_limb and result.wound is Wound.DISABLING:
         lost = yield from assume_whether("disabled", "Limb out of use")
+    dead, effects, follow_up = killed or result.dead, injuries.Effects(), ""
     if result.wound:
-        entry = ", ".join(filter(None, (str(result.wound), arm.category, limb)))[:64]
-        wounds, limbs_out = (*hurts.wounds, entry)[-50:], (*hurts.limbs_out, *[limb] * lost)
+        entry = ", ".join(filter(None, (str(result.wound), arm.category, limb)))[:MAX_NAME_LENGTH]
+        wounds, limbs_out = (*hurts.wounds, entry)[-MAX_ENTRIES:], (*hurts.limbs_out, *[limb] * lost)
         scene.write(Hurts, victim, trauma=result.trauma, killed=killed, wounds=wounds, limbs_out=limbs_out)
-    dead = killed or result.dead
+    if result.wound and not dead:
+        effects = yield from injuries.give(scene, victim, result.wound, arm.category, limb)
+        follow_up = injuries.step_key(victim, result.wound)
+
     wound = f"{result.wound} wound" if result.wound else "no harm"
     trauma = scene.unless_secret(victim, f"Trauma {result.trauma}/{fatal_trauma(strength)}")
-    effects = filter(None, (wound, limb and f"{limb}{' out of use' * lost}", trauma, "dead" * dead))
+    blow = "Clean Hit" if clean else scene.unless_secret(striker, f"{damage} damage")
+    lasting = _join(effects.injury, effects.impairment, f"Bleeding +{effects.bleeding}" * bool(effects.bleeding))
+    details = _join(wound, limb and f"{limb}{' out of use' * lost}", trauma, "dead" * dead)
     return Outcome(
         kind="attack",
-        title=hit_title("Hit", hit, striker),
+        title=f"{striker.short} hits {victim.short}",
         headline="DEAD" if dead else str(result.wound or "unhurt").upper(),
-        lines=(f"{victim.short}: {f'{limb} is out' if lost else trauma or wound}",),
-        summary=f"{victim.name} takes {hit}: {', '.join(effects)}",
+        lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, _join(blow, trauma) or wound))),
+        summary=f"{victim.name} takes {hit}: {details}" + f"; {lasting}" * bool(lasting),
         success=True,
         why=tuple(filter(None, why)),
+        follow_up=follow_up,
         record={
             "victim": victim.id,
             "hit": hit,
@@ -52,28 +67,26 @@ def land_hit(
             "limb": limb or None,
             "trauma": result.trauma,
             "dead": dead,
+            **{name: effect for name, effect in effects._asdict().items() if effect},
         },
     )
 
 
-def hit_title(kind: str, hit: int, striker: Fighter) -> str:
-    """Such as `Hit 3 by Ada`."""
-    title = f"{kind} {hit} by {striker.short}"
-    return title if len(title) <= _MAX_TITLE else f"{kind} {hit} {striker.short}"
+def _join(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
 
 
 def _killing_wound(scene: SetsScene, striker: Fighter, victim: Fighter) -> Asking[tuple[Harm, bool]]:
     """Mercy can still kill through Trauma, so each choice says where it ends."""
     trauma, strength = scene.read(Hurts, victim).trauma, victim.sheet.attribute("Strength")
     ends = {str(wound): inflict(wound, trauma, strength) for wound in reversed(Wound)}
-    labels = {
-        name: f"{name.capitalize()}: {scene.unless_secret(victim, f'{end.trauma}, ')}{'dies' if end.dead else 'lives'}"
-        for name, end in ends.items()
-    }
-    lines = (f"{striker.short}'s choice",)
-    choice = yield from choose(
-        "killing", "Killing wound", {"death": f"{victim.short} dies now", **labels}, who=striker.short, lines=lines
-    )
+    options = [Option("death", f"{victim.short} dies now")]
+    for name, end in ends.items():
+        wound, fate = f"{name.capitalize()} wound", "dies" if end.dead else "lives"
+        in_full = f"{wound}: {fate} with Trauma {end.trauma}"
+        options.append(Option(name, scene.unless_secret(victim, f"{wound}, {fate}", wound), gm_label=in_full))
+    lines = (f"{striker.short} may spare {victim.short}",)
+    choice = yield Choose(key="killing", title="Killing wound", options=tuple(options), lines=lines, **asks(striker))
     return ends.get(choice, ends["killing"]), choice == "death"
 
 
