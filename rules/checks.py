@@ -14,6 +14,11 @@ from rules.steps import Asking, ChooseSeveral, Option, Outcome
 _MAX_FLAT_LIST = 13  # a list wraps round, so each of these is at most six presses away
 
 
+def check_by(character: str) -> str:
+    """The id of a character's check by name, which their player's phone also offers."""
+    return f"by-name/{character}"
+
+
 def check_shortcuts(
     scene: Scene[S, Any],
     one: Callable[[Person[S]], Asking[Outcome]],
@@ -21,7 +26,7 @@ def check_shortcuts(
 ) -> list[Offer]:
     """One entry for each character, in the party's order, and then one for the whole party."""
     labels = names(scene.characters)
-    offers = [Offer(f"by-name/{who.id}", labels[who.id], partial(one, who)) for who in scene.characters]
+    offers = [Offer(check_by(who.id), labels[who.id], partial(one, who)) for who in scene.characters]
     return [*offers, Offer("by-name", "Everyone", group)] if group and offers[1:] else offers
 
 

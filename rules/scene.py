@@ -213,14 +213,14 @@ class Scene(Generic[S, R]):
         if len(party.npcs) - len(hidden) <= _MAX_LISTED_TEMPLATES:
             keys = [sheet.id for sheet in party.npcs]
         else:
-            keys = [*(sheet.id for sheet in party.npcs[:_MAX_LISTED_TEMPLATES]), *self.read(RecentNpcs).templates]
+            keys = [*(sheet.id for sheet in party.chosen), *self.read(RecentNpcs).templates]
         return [self.person(key) for key in dict.fromkeys(keys) if key in party.templates and key not in hidden]
 
     @property
     def hidden(self) -> list[Person[S]]:
         """Hidden fighters, and then hidden templates."""
         fighters = [person for person in self._all_fighters if self.is_hidden(person)]
-        keys = dict.fromkeys([*(sheet.id for sheet in self.party.npcs if sheet.hidden), *self.read(Revealed).hidden])
+        keys = dict.fromkeys([*(sheet.id for sheet in self.party.hidden_npcs), *self.read(Revealed).hidden])
         keys |= dict.fromkeys(person.sheet.id for person in fighters)
         return [*fighters, *(npc for key in keys if (npc := self.find(key)) and self.is_hidden(npc))]
 
@@ -295,11 +295,15 @@ class Scene(Generic[S, R]):
         self.write(FighterState, person, weapon=weapon)
         return weapon
 
+    def roller(self, person: Person[S]) -> Roller:
+        if not person.npc:
+            return Roller.HAND
+        return Roller.TRAY if self.round and self.read(NpcSettings).tray_rolls_npcs else Roller.EITHER
+
     def throw(self, person: Person[S], key: str, pool: Pool, **how: Unpack[ThrowOptions]) -> Asking[tuple[Die, ...]]:
-        roller = Roller.TRAY if self.round and self.read(NpcSettings).tray_rolls_npcs else Roller.EITHER
         how.setdefault("prompt", f"{person.short}: {pool}")
         how.setdefault("default_shape", max(pool.shapes))
-        how.setdefault("roller", roller if person.npc else Roller.HAND)
+        how.setdefault("roller", self.roller(person))
         dice: tuple[Die, ...] = yield ThrowPool(key=key, pool=pool, **asks(person), **how)
         return dice
 

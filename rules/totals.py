@@ -1,13 +1,16 @@
 """Rolls whose total must beat a number or another total: their odds, their luck, and checks by name or as a group."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, replace
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Generic, NamedTuple
 
 from rules.asking import assume_number
 from rules.checks import GroupResult, assume_group, choose_group_skill, group_outcome
 from rules.dice import percent
-from rules.expressions import Expression, chance_to_beat, roll
+from rules.dice.distribution import NoOddsError, chance_to_beat
+from rules.dice.expression import Expression
+from rules.expressions import parse_expression, roll
 from rules.offers import announce
 from rules.party import S
 from rules.scene import Person, Scene, asks
@@ -26,7 +29,7 @@ class Attempt(NamedTuple):
 
     @classmethod
     def to_reach(cls, key: str, dice: Expression, number: int) -> "Attempt":
-        return cls(key, dice, Expression(plus=number - 1))
+        return cls(key, dice, Expression.of(plus=number - 1))
 
     def odds(self, verb: str, *, secret: bool) -> OddsRequest | None:
         """A line such as `Hits 62%`. Odds give away the figures behind them, so a secret sheet has none."""
@@ -34,23 +37,32 @@ class Attempt(NamedTuple):
 
     def record(self, success: bool) -> dict[str, Any]:
         """For the list under `attempts` in a fact, which `luck_of_attempts` reads."""
-        return {"key": self.key, "dice": asdict(self.dice), "against": asdict(self.against), "success": success}
+        return {"key": self.key, "dice": _stored(self.dice), "against": _stored(self.against), "success": success}
+
+
+def _stored(dice: Expression) -> dict[str, Any]:
+    return {"dice": list(dice.added_dice), "plus": dice.plus} if dice.is_simple else {"roll": str(dice)}
+
+
+def _from_stored(stored: Mapping[str, Any]) -> Expression:
+    return parse_expression(stored["roll"]) if "roll" in stored else Expression.of(stored["dice"], stored["plus"])
 
 
 def _odds_line(verb: str, first: Expression, second: Expression) -> str:
-    return f"{verb} {percent(chance_to_beat(first, second))}"
+    try:
+        return f"{verb} {percent(chance_to_beat(first, second))}"
+    except NoOddsError:
+        return ""
 
 
 def luck_of_attempts(fact: Mapping[str, Any]) -> dict[str, Luck]:
     """An attempt may take several throws. Its luck goes to the first."""
     luck = {}
     for attempt in fact.get("attempts", ()):
-        keys = [pool["key"] for pool in fact["pools"] if pool["key"].startswith(f"{attempt['key']}/")]
-        dice, against = (
-            Expression(tuple(attempt[side]["dice"]), attempt[side]["plus"]) for side in ("dice", "against")
-        )
-        if keys:
-            luck[keys[0]] = float(chance_to_beat(dice, against)), attempt["success"]
+        if keys := [pool["key"] for pool in fact["pools"] if pool["key"].startswith(f"{attempt['key']}/")]:
+            with suppress(NoOddsError):
+                chance = chance_to_beat(_from_stored(attempt["dice"]), _from_stored(attempt["against"]))
+                luck[keys[0]] = float(chance), attempt["success"]
     return luck
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rules.asking import choose_several
 from rules.checks import GroupResult, assume_group, group_outcome
 from rules.declaration.sheets import DeclarationScene, Fighter
-from rules.dice import ALL_SHAPES, parse_pool
+from rules.dice import ALL_SHAPES
+from rules.dice.notation import parse_pool
 from rules.expressions import roll_each
 from rules.offers import announce
 from rules.steps import Asking, Choose, Option, Outcome

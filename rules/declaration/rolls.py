@@ -19,7 +19,8 @@ from rules.declaration.sheets import (
     attack_on,
     in_range,
 )
-from rules.dice import ALL_SHAPES, SHAPES, Pool, parse_pool
+from rules.dice import ALL_SHAPES, SHAPES, Pool
+from rules.dice.notation import parse_pool
 from rules.expressions import roll_each
 from rules.offers import announce
 from rules.scene import FighterState

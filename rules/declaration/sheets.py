@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, TypeAlias
 
-from rules.dice import ALL_SHAPES, RulesError, parse_pool
+from rules.dice import ALL_SHAPES, RulesError
+from rules.dice.notation import parse_pool
 from rules.party import Between, Rank, Sheet, SheetError
 from rules.scene import FighterState, Note, Person, Scene
 

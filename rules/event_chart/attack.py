@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple, Unpack
 
 from rules.asking import assume, assume_number, assume_whether
+from rules.dice.expression import Expression
 from rules.event_chart.sheets import MAX_LOCATION_MODIFIER, Delay, EventChartScene, Fighter, Hurts, Weapon
-from rules.expressions import Expression, RollOptions, parse_expression, roll
+from rules.expressions import RollOptions, parse_expression, roll
 from rules.offers import announce
 from rules.party import MAX_NAME_LENGTH
 from rules.scene import FighterState
@@ -142,6 +143,6 @@ def _locate(scene: EventChartScene, title: str, actor: Fighter, weapon: Weapon, 
         "shift", "Location modifier", -MAX_LOCATION_MODIFIER, MAX_LOCATION_MODIFIER, default
     )
     line = "Location" + (scene.unless_secret(actor, f" {modifier:+}") if modifier else "")
-    rolled = yield from roll(scene, actor, "where", Expression((sides,)), title, (line,))
+    rolled = yield from roll(scene, actor, "where", Expression.of((sides,)), title, (line,))
     number = chart.clamp(rolled + modifier)
     return _Location(sides, rolled, modifier, number, chart[number])

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from rules.base import BaseGame
 from rules.charts import ChartKind
 from rules.checks import check_shortcuts
+from rules.dice.expression import Expression
 from rules.event_chart import saves
 from rules.event_chart.attack import rating_dice, take_turn
 from rules.event_chart.sheets import (
@@ -22,7 +23,7 @@ from rules.event_chart.sheets import (
     set_poisons,
     set_spells,
 )
-from rules.expressions import Expression, parse_expression
+from rules.expressions import parse_expression
 from rules.game import Gauge
 from rules.offers import Offer, plain_roll
 from rules.registry import ABOUT

@@ -34,7 +34,7 @@ LocationModifier = Annotated[int, Between(-MAX_LOCATION_MODIFIER, MAX_LOCATION_M
 
 def parse_modifier(text: str) -> int:
     """A result of the `modifiers` chart."""
-    if not re.fullmatch(r"[+-]?[0-9]{1,4}", written := normalize_number(text)):
+    if not re.fullmatch(r"[+-]?[0-9]{1,4}", written := normalize_number(text).replace(" ", "")):
         raise RulesError(f"{text!r} is not a bonus or a penalty; write a whole number, such as -2")
     return int(written)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.asking import assume, assume_number
 from rules.dice import MAX_DICE, Pool, percent
-from rules.expressions import Expression
+from rules.dice.expression import Expression
 from rules.offers import announce
 from rules.roll_under import live_action, sums
 from rules.roll_under.defences import is_broken, is_unarmed, skill_with, unbroken_weapons, weapon_named
@@ -64,7 +64,7 @@ def _weapon_damage(scene: RollUnderScene, title: str, actor: Hero, name: str, re
     might = attribute(scene, actor, "Strength") + rank
     max_trades = sums.max_trades(might)
     trades = (yield from assume_number("trades", "Trade +4s for dice", 0, max_trades)) if max_trades else 0
-    dice = sums.weapon_damage(might, trades) + Expression(plus=weapon.bonus + (rank if martial_arts == "add" else 0))
+    dice = sums.weapon_damage(might, trades) + Expression.of(plus=weapon.bonus + (rank if martial_arts == "add" else 0))
     damage = yield from roll_amount(scene, title, actor, with_margin(scene, dice, result.record))
     return damage * max(1, rank) if martial_arts == "extreme" else damage
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rules.expressions import Expression, roll
+from rules.dice.expression import Expression
+from rules.expressions import roll
 from rules.game import DEAD
 from rules.roll_under import live_action
 from rules.roll_under.defences import Defence, choose_defence
@@ -115,7 +116,7 @@ def roll_amount(scene: RollUnderScene, title: str, who: Hero, dice: Expression, 
 
 def with_margin(scene: RollUnderScene, dice: Expression, record: Mapping[str, Any]) -> Expression:
     """The Awesome strikes option."""
-    return dice + Expression(plus=record["by"]) if scene.rulings.awesome_strikes else dice
+    return dice + Expression.of(plus=record["by"]) if scene.rulings.awesome_strikes else dice
 
 
 def harm(

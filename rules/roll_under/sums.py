@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
-from rules.expressions import Expression
+from rules.dice.expression import Expression
 
 AVERAGE = 10
 DEFAULT_DICE = 3
@@ -49,10 +49,10 @@ def contest_chance(first: int, second: int) -> float:
 def weapon_damage(might: int, trades: int = 0) -> Expression:
     """`might` is Strength + skill. Each trade swaps +4 for a die."""
     if might <= 5:
-        return Expression(plus=1)
+        return Expression.of(plus=1)
     if might <= 21:
-        return Expression((6,), (might - 14) // 2)
-    return Expression((6,) * (2 + trades), (might - 22) // 2 - 4 * trades)
+        return Expression.of((6,), (might - 14) // 2)
+    return Expression.of((6,) * (2 + trades), (might - 22) // 2 - 4 * trades)
 
 
 def max_trades(might: int) -> int:
@@ -60,7 +60,7 @@ def max_trades(might: int) -> int:
 
 
 def power_damage(level: int) -> Expression:
-    return Expression(plus=level) if level <= 2 else Expression((6,) * 2 ** (level - 3))
+    return Expression.of(plus=level) if level <= 2 else Expression.of((6,) * 2 ** (level - 3))
 
 
 def attribute_price(rank: int) -> int:

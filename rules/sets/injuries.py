@@ -86,7 +86,7 @@ def step_key(victim: Fighter, wound: Wound) -> str:
 
 
 def give(scene: SetsScene, victim: Fighter, wound: Wound, category: str, limb: str) -> Asking[Effects]:
-    """Nothing is given unless the GM asks for it. An Injury brings its Impairment and Bleeding, which can be changed."""
+    """Nothing is given unasked. An Injury brings its Impairment and Bleeding, which the GM can change."""
     table, key = table_of(scene), step_key(victim, wound)
     labels = {
         name: ", ".join(filter(None, (name, table[name].impairment))) for name in ranked(table, wound, category, limb)

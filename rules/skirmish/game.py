@@ -8,7 +8,7 @@ from rules.asking import choose
 from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.dice import Pool
-from rules.expressions import Expression
+from rules.dice.expression import Expression
 from rules.fight.rolloff import roll_for_order, roll_off
 from rules.game import DEAD, Gauge
 from rules.offers import Offer, announce, plain_roll
@@ -119,7 +119,7 @@ class Skirmish(BaseGame[Character, Rulings]):
 def _checks(scene: SkirmishScene) -> Checks[Character]:
     """The game has no checks of its own. These are a d6 plus an attribute, as the roll for the order is."""
     return Checks(
-        scene, _ATTRIBUTES, lambda who, name: Expression((6,), getattr(who.sheet, name.lower())), _DEFAULT_TARGET
+        scene, _ATTRIBUTES, lambda who, name: Expression.of((6,), getattr(who.sheet, name.lower())), _DEFAULT_TARGET
     )
 
 

@@ -1,10 +1,12 @@
 """A skirmish character, and the sums that their sheet gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Annotated, Literal, TypeAlias
 
-from rules.expressions import Expression, check_expression, parse_expression
+from rules.dice.expression import FUDGE, Dice, Expression
+from rules.expressions import check_expression, parse_expression
 from rules.party import Amount, Between, Rank, Sheet, SheetError, check_reference, spelt_as
 from rules.scene import Note, Person, Scene
 
@@ -149,4 +151,11 @@ def _sum(
     level, dice = level_of(scene, who), parse_expression(weapon.dice)
     least = 20 if level >= 20 else 10 if level >= 10 else 0
     plus = sum(getattr(who.sheet, name) for name in attributes) + skill(scene, who, skill_name)
-    return Expression(tuple(max(sides, least) for sides in dice.dice), dice.plus + plus)
+    return dice.with_dice(partial(_at_least, least)) + Expression.of(plus=plus)
+
+
+def _at_least(sides: int, dice: Dice) -> Dice:
+    """A rule for throwing again names a face, so such dice keep their shape."""
+    if dice.sides == FUDGE or dice.explode or dice.reroll:
+        return dice
+    return replace(dice, sides=max(dice.sides, sides))

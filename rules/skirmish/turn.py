@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from rules.asking import assume, assume_number
 from rules.dice import Pool
-from rules.expressions import RECIPES, roll
+from rules.dice.made import RECIPES
+from rules.expressions import roll
 from rules.offers import announce
 from rules.scene import FighterState
 from rules.skirmish.sheets import Hurts, SkirmishScene, Soldier, attack_sum, defence_sum, full_hp, hp, set_shots, shots

@@ -78,7 +78,12 @@ def test_any_check_for_all_four_takes_at_most_12(start, attribute):
     table = start()
     for skill in [*(skill for name in NAMES for skill in SKILLS[name]), attribute]:
         counting(table).option("Everyone")
-        table.pick([label for label in table.view.choices if label.split()[0].lower() <= skill.lower()][-1], skill)
+        table.pick([label for label in table.view.choices if label.split()[0].lower() <= skill.lower()][-1])
+        known = skill in SKILLS["Ada"]  # the first to throw accepts the Skill under the cursor
+        if start is mid_evening:
+            table.turn_to(skill).throw(PLAYER if known else "d10=2 " * (2 if skill == attribute else 3))
+        else:
+            table.pick(skill)
         while isinstance(step := table.state.progress.next, ThrowPool) and step.pool:
             table.roll("2 " * len(step.pool))
         rolled, results = (table.throw(GM) if isinstance(step, ThrowPool) else table).confirm("skill", "results")

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import Pool, RulesError, parse_faces, parse_pool
+from rules.dice import Pool, RulesError, parse_faces
+from rules.dice.notation import parse_pool
 from rules.sets.contest import Hand, Set, best_hand, compare, sets_of
 from rules.sets.pools import character_pool
 

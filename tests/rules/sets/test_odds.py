@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import Pool, parse_pool
+from rules.dice import Pool
+from rules.dice.notation import parse_pool
 from rules.sets.contest import Hand, best_hand, compare, sets_of
 from rules.sets.exchange import Defence, best_defence, defend
 from rules.sets.odds import odds, odds_against, set_odds

@@ -54,7 +54,7 @@ def test_the_tray_says_why():
 
 def test_a_chain_of_counters():
     table = duel().roll("4 4 1 5 7", "5 5 5")
-    assert (table.view.title, *table.view.lines) == ("Ada countered", "Thug 3x5 beat 2x4", "take 1, or risk 3")
+    assert (table.view.title, *table.view.lines) == ("Thug counters Ada", "3x5 beat 2x4 by 1", "Ada: take 1 or defend")
     table.pick("Parry").roll("2 2 2 2 8").pick("Take 4 on a limb", "left arm")
     assert [link["who"] for link in table.confirm("chain")[0]] == ["thug#1", "ada", "thug#1"]
     assert table.last["summary"].startswith("Ada Quill attacks Thug, 2 counters")
@@ -94,7 +94,7 @@ def test_one_undo_takes_back_wound_positioning_and_turn():
 def test_a_claimer_is_called_back_at_half_initiative_with_a_die_more():
     table = claim(brawl())
     assert table.order == ["cyra", "brom", "thug#1", "ada"]
-    assert (passing(table, 3).view.title, table.view.headline) == ("Called back", "Ada: 2d6+4d8")
+    assert (passing(table, 3).view.title, table.view.headline) == ("Round 1: called back", "Ada: 2d6+4d8")
 
 
 def test_a_second_point_is_instead_of_acting_and_only_while_the_target_has_not():
@@ -202,7 +202,7 @@ def test_pursuit_dice_thrown_in_a_fight_are_offered_only_if_the_house_rule_allow
 
 def test_a_fight_shows_the_odds_unless_they_would_give_a_secret_away():
     assert (duel().view.lines[-1], duel().roll("4 4 1 5 7").view.lines[-1]) == (
-        "hits 78% v Parry",
+        "78% to beat a Parry",
         "safe 16%, counter 12%",
     )
     table = duel().menu("Hide NPC figures").press("ok")
@@ -223,16 +223,16 @@ def test_every_pool_in_a_chain_has_luck():
 def test_up_and_down_switch_the_defence_against_a_counter_under_a_whole_footer():
     table = duel().roll("4 4 1 5 7", "5 5 5").pick("Parry")
     assert "\u2195defence OK options" in table.screen
-    assert table.press("down").view.lines[0] == "Dodge v Thug"
+    assert table.press("down").view.lines[0] == "dodges Thug"
 
 
 def test_the_verdict_names_the_attacker_and_is_good_only_for_the_party():
     def verdict(table):
         return table.view.title, table.state.progress.next.good
 
-    assert verdict(duel().roll("2 2 2 5 7", "4 4 6")) == ("Hit 3 by Ada", True)
-    assert verdict(duel().roll("4 4 1 5 7", "5 5 5").pick("Take 1 on", "left arm")) == ("Counter 1 by Thug", False)
-    assert verdict(passing(duel()).roll("1 1 1", "1 2 3 4 5")) == ("Hit 3 by Thug", False)
+    assert verdict(duel().roll("2 2 2 5 7", "4 4 6")) == ("Ada hits Thug", True)
+    assert verdict(duel().roll("4 4 1 5 7", "5 5 5").pick("Take 1 on", "left arm")) == ("Thug counters Ada", False)
+    assert verdict(passing(duel()).roll("1 1 1", "1 2 3 4 5")) == ("Thug hits Ada", False)
     assert verdict(passing(duel()).roll("4 5 6").option("Dodge").roll("1 1 3 4 5")) == ("Thug attacks", True)
 
 

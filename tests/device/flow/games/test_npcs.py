@@ -3,7 +3,8 @@
 import json
 
 from config.files.paths import example_party
-from rules.privacy import gm_summary, is_concealed, public_record
+from rules.privacy import public_record
+from rules.viewer import GM, TABLE
 from tests.device.flow.games.test_fights import duel, passing
 from tests.table import Table, game
 
@@ -32,7 +33,7 @@ def test_a_foe_who_fled_can_arrive_late():
 def test_a_hidden_npc_has_no_turn_and_is_no_target_until_revealed():
     table = Table(game()).fight("Thug", without=["Brom", "Cyra"]).press("ok")
     table.menu("Late arrival", "Done", "Captain", "1", "No more").press("ok").menu("Hide an NPC", "Captain").press("ok")
-    assert is_concealed(table.last)
+    assert table.facts[-1].audience == GM
     assert visible(table) == ["ada", "thug#1"]
     assert table.press("down").view.lines[0] == "attacks Thug"
     assert passing(table, 2).acting == "ada"
@@ -42,18 +43,18 @@ def test_a_hidden_npc_has_no_turn_and_is_no_target_until_revealed():
 
 def test_an_edit_to_a_hidden_npc_is_for_the_gms_history_alone():
     table = duel().menu("Hide an NPC").press("ok").set("thug#1", trauma=17)
-    assert (is_concealed(table.last), public_record(table.last)) == (True, {})
+    assert table.facts[-1].seen_by(TABLE) is None
     assert "Thug" not in table.last["summary"] + table.screen
-    assert gm_summary(table.last["summary"], table.last) == "Thug: Trauma 17"
+    assert table.facts[-1].summary_for(GM) == "Thug: Trauma 17"
 
 
 def test_the_gms_history_has_the_secret_figures_of_an_attack():
     table = duel().menu("Hide NPC figures").press("ok").set("thug#1", trauma=17)
-    assert is_concealed(table.last)
+    assert table.facts[-1].audience == GM
     [summary] = table.roll("2 2 2 5 7", "4 4 6").confirm("summary")
-    assert not is_concealed(table.last)
+    assert table.facts[-1].audience == TABLE
     assert "25" not in summary + json.dumps(public_record(table.last))
-    assert gm_summary(summary, table.last) == f"{summary}, Trauma 25/33"
+    assert table.facts[-1].summary_for(GM) == f"{summary}, Trauma 25/33"
 
 
 def test_an_npc_hidden_by_the_party_file_is_in_no_list_until_revealed():
