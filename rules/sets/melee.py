@@ -153,7 +153,7 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
         Defence.PARRY: f"Parry, risk a hit of {whole}",
         Defence.DODGE: f"Dodge, risk a hit of {2 * whole}",
         Defence.SACRIFICE: f"Take {margin} on a limb",
-        Defence.NONE: f"Take {margin} on the body",
+        Defence.NONE: f"Take {margin}, no defence",
     }
     lines = (f"{strike.hand.kept} beat {strike.beaten} by {margin}", f"{who.short}: take {margin} or defend")
     labels = {defence.value: stakes[defence] for defence in able}

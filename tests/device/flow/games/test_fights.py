@@ -69,16 +69,16 @@ def test_a_counter_that_is_let_land_uses_the_counterers_weapon_and_is_not_their_
 def test_a_maimed_limb_is_out_of_use_and_no_arm_means_no_parry():
     table = duel().set("thug#1", trauma=28, limbs_out=("right arm",)).roll("1 1 1 1 1").option("Sacrifice", "left arm")
     assert table.confirm("wound", "trauma", "dead") == ("maiming", 32, False)
-    assert passing(table).roll("1 2 3 4 5").view.lines[0].startswith("Dodge")
+    assert passing(table).roll("1 2 3 4 5").view.lines[0].startswith("dodges")
 
 
 def test_on_a_killing_wound_each_choice_shows_where_it_ends():
     table = duel().set("thug#1", trauma=26).roll("1 1 1 1 1", "2 3 4")
     assert table.view.choices[1:] == (
-        "Killing: 36, dies",
-        "Maiming: 34, dies",
-        "Disabling: 32, lives",
-        "Superficial: 30, lives",
+        "Killing wound, dies",
+        "Maiming wound, dies",
+        "Disabling wound, lives",
+        "Superficial wound, lives",
     )
     assert table.pick("Disabling").confirm("trauma", "dead") == (32, False)
 
