@@ -233,7 +233,7 @@ def test_the_verdict_names_the_attacker_and_is_good_only_for_the_party():
     assert verdict(duel().roll("2 2 2 5 7", "4 4 6")) == ("Ada hits Thug", True)
     assert verdict(duel().roll("4 4 1 5 7", "5 5 5").pick("Take 1 on", "left arm")) == ("Thug counters Ada", False)
     assert verdict(passing(duel()).roll("1 1 1", "1 2 3 4 5")) == ("Thug hits Ada", False)
-    assert verdict(passing(duel()).roll("4 5 6").option("Dodge").roll("1 1 3 4 5")) == ("Thug attacks", True)
+    assert verdict(passing(duel()).roll("4 5 6").option("Dodge").roll("1 1 3 4 5")) == ("Thug attacks Ada", True)
 
 
 def test_a_recap_can_tell_highlights_from_housekeeping():
