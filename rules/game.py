@@ -142,6 +142,11 @@ class GameKind(Protocol):
     @property
     def charts(self) -> Mapping[str, ChartKind]: ...
 
+    @property
+    def tables(self) -> Mapping[str, type[Any]]: ...
+
+    def __hash__(self) -> int: ...
+
     def __call__(self, party: Party[Any], rulings: Any) -> Game:
         """The game, for this party to play."""
 

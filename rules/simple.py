@@ -9,12 +9,12 @@ from typing import Any, ClassVar, Generic, TypeAlias
 from rules.asking import choose
 from rules.charts import ChartKind
 from rules.dice import Die, RulesError
-from rules.fight import healing
+from rules.fight import healing, hidden_npcs
 from rules.fight.rounds import Fighting
 from rules.game import DEAD, Group, Level, RosterEntry
 from rules.offers import Offer
 from rules.party import Party, S, Sheet
-from rules.privacy import GM_ONLY, with_gm_summary
+from rules.privacy import with_gm_summary
 from rules.recap import Importance, default_importance, status_line
 from rules.roster import Control, ask_level, set_level, settable
 from rules.scene import Note, NpcSettings, Person, R, Scene
@@ -38,6 +38,7 @@ class SimpleGame(ABC, Generic[S, R]):
     rulings_kind: ClassVar[type[Any]] = NoRulings
     hurts: ClassVar[type[Note] | None] = None  # the note that holds wounds; with it, the menu offers healing and rest
     charts: ClassVar[Mapping[str, ChartKind]] = {}
+    tables: ClassVar[Mapping[str, type[Any]]] = {}  # that a party file may hold, each with the dataclass of a row
     face_names: tuple[str, ...] = ()  # of the symbol dice that it uses
     fighting: Fighting[S, R] | None = None
 
@@ -129,7 +130,7 @@ class SimpleGame(ABC, Generic[S, R]):
     def begin(self, action: str, notes: Notes) -> Asking[Outcome]:
         scene = self._scene(notes)
         outcome, answered = yield from _with_answers(self._offer(scene, action).play())
-        if scene.read(NpcSettings).secret_npcs and GM_ONLY not in outcome.record:
+        if scene.read(NpcSettings).secret_npcs:
             outcome = self._add_gm_summary(outcome, action, notes, {step.key: answer for step, answer in answered})
         throwers = {
             step.key: (person.id, person.name)
@@ -152,8 +153,10 @@ class SimpleGame(ABC, Generic[S, R]):
 
     def amend(self, notes: Notes, person: str, gauge: str, level: Level) -> Outcome:
         scene = self._scene(notes)
+        if gauge == hidden_npcs.HIDDEN:
+            return hidden_npcs.set_hidden(scene, person, level)
         found = next((each for each in (*scene.present, *scene.hidden) if each.id == person), None)
-        if found is None or found.id in scene.party.templates:
+        if found is None or found.is_template:
             raise RulesError(f"nobody at the table has the id {person!r}")
         outcome = set_level(scene, found, self.controls(scene, found), gauge, level)
         return replace(outcome, changes=scene.changes)

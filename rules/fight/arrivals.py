@@ -1,41 +1,33 @@
-"""Adding characters and NPCs to a fight, and remembering the NPCs who escape from one."""
+"""Adding characters and NPCs to a fight."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
 from rules.asking import choose, choose_several, number
 from rules.dice import RulesError
+from rules.fight import escapes
 from rules.party import Party, S, spelt_as, suggestion
-from rules.scene import Fight, Note, NpcSettings, Person, Scene, names
+from rules.scene import Fight, NpcSettings, Person, RecentNpcs, Scene, names
 from rules.steps import Asking
 
 MAX_FIGHTERS = 200
 _MAX_PER_TEMPLATE = 50
-_MAX_ESCAPED = 12
-
-
-@dataclass(frozen=True)
-class Escaped(Note):
-    """NPCs who got away from earlier fights, newest first. Each has its `template`, `name` and `notes`."""
-
-    KEY = "escaped"
-    npcs: tuple[Mapping[str, Any], ...] = ()
+_MAX_RECENT = 12
+_MAX_LISTED = 8  # lines in each list that leads to a name
+_FIND = "/find"  # no id has a slash
 
 
 def call_in(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[list[Person[S]]]:
     """Add any of `characters`, and NPCs. All the characters are ticked at the start of a fight."""
     known = scene.read(Fight).fighters
     coming = yield from choose_several("who", "Who fights?", names(characters), () if known else names(characters))
-    templates = names(scene.templates)
+    templates, unlisted = names(scene.templates), _unlisted_count(scene)
     for batch in count():
-        escaped = {f"escaped/{index}": npc for index, npc in enumerate(scene.read(Escaped).npcs)}
-        npcs = templates | {
-            key: f"{npc['name']} (fled)" for key, npc in escaped.items() if npc["template"] in templates
-        }
+        escaped = escapes.labels(scene)
+        npcs = templates | escaped | ({_FIND: "Find by name"} if unlisted else {})
         if len(known) + len(coming) >= MAX_FIGHTERS:
             break
         choice = yield from choose(
@@ -47,10 +39,33 @@ def call_in(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[lis
         if not choice:
             break
         if choice in escaped:
-            coming.append(_bring_back(scene, escaped[choice], coming))
+            coming.append(escapes.bring_back(scene, choice, coming))
         else:
-            coming += yield from _ask_how_many(scene, f"count/{batch}", choice, coming)
+            template = (yield from _find(scene, f"find/{batch}")) if choice == _FIND else choice
+            coming += yield from _ask_how_many(scene, f"count/{batch}", template, coming)
     return (yield from enlist(scene, coming))
+
+
+def _unlisted_count(scene: Scene[S, Any]) -> int:
+    return len(scene.party.npcs) - len(scene.templates) - sum(npc.is_template for npc in scene.hidden)
+
+
+def _shown_templates(scene: Scene[S, Any]) -> list[S]:
+    hidden = {npc.id for npc in scene.hidden}
+    return [sheet for sheet in scene.party.npcs if sheet.id not in hidden]
+
+
+def _find(scene: Scene[S, Any], key: str) -> Asking[str]:
+    """Narrow the whole bestiary down through ranges of names."""
+    sheets = sorted(_shown_templates(scene), key=lambda sheet: sheet.name.casefold())
+    while len(sheets) > _MAX_LISTED:
+        size = -(-len(sheets) // _MAX_LISTED)
+        ranges = {sheets[start].id: sheets[start : start + size] for start in range(0, len(sheets), size)}
+        labels = {
+            first: f"{each[0].name[:10].strip()} to {each[-1].name[:10].strip()}" for first, each in ranges.items()
+        }
+        sheets = ranges[(yield from choose(f"{key}/{len(sheets)}", "Find an NPC", labels))]
+    return (yield from choose(key, "Find an NPC", {sheet.id: sheet.name for sheet in sheets}))
 
 
 def named(party: Party[Any], words: Sequence[str]) -> dict[str, str | tuple[str, ...]]:
@@ -72,18 +87,11 @@ def named(party: Party[Any], words: Sequence[str]) -> dict[str, str | tuple[str,
 
 def call_in_named(scene: Scene[S, Any], characters: Sequence[Person[S]]) -> Asking[list[Person[S]]]:
     """One answer lists them all, in order. A template's id comes once for each of its NPCs."""
-    sheets = scene.party.sheets
+    labels = names(characters) | {sheet.id: sheet.name for sheet in _shown_templates(scene)}
     coming: list[str] = []
-    able = {person.id for person in characters} | scene.party.templates
-    for key in (
-        yield from choose_several("who", "Who fights?", {key: sheets[key].name for key in sheets if key in able})
-    ):
-        coming += _new_ids(scene, key, 1, coming) if key in scene.party.templates else [key]
-    return (yield from enlist(scene, coming))
-
-
-def call_in_template(scene: Scene[S, Any], template: str) -> Asking[list[Person[S]]]:
-    return (yield from enlist(scene, (yield from _ask_how_many(scene, "count", template, ()))))
+    for key in (yield from choose_several("who", "Who fights?", labels)):
+        coming += scene.new_fighter_ids(key, 1, coming) if key in scene.party.templates else [key] * (key not in coming)
+    return (yield from enlist(scene, coming[: MAX_FIGHTERS - len(scene.read(Fight).fighters)]))
 
 
 def enlist(scene: Scene[S, Any], coming: Sequence[str]) -> Asking[list[Person[S]]]:
@@ -94,17 +102,9 @@ def enlist(scene: Scene[S, Any], coming: Sequence[str]) -> Asking[list[Person[S]
         roller = yield from choose("roller", "Who rolls for NPCs?", ("The tray", "The GM"), start=default)
         scene.write(NpcSettings, tray_rolls_npcs=roller == "The tray")
     scene.write(Fight, fighters=(*known, *coming))
+    recent = (*(key.partition("#")[0] for key in coming if "#" in key), *scene.read(RecentNpcs).templates)
+    scene.write(RecentNpcs, templates=tuple(dict.fromkeys(recent))[:_MAX_RECENT])
     return [scene.person(key) for key in coming]
-
-
-def remember_escapes(scene: Scene[S, Any], npcs: Sequence[Person[S]]) -> None:
-    """One to whom nothing has happened is no different from its template, so it is not kept."""
-    new = [
-        {"template": npc.sheet.id, "name": npc.name, "notes": notes}
-        for npc in npcs
-        if (notes := scene.lasting_notes(npc.id))
-    ]
-    scene.write(Escaped, npcs=(*new, *scene.read(Escaped).npcs)[:_MAX_ESCAPED])
 
 
 def list_names(scene: Scene[S, Any], fighters: Sequence[str], *, short: bool = False) -> str:
@@ -118,16 +118,4 @@ def _ask_how_many(scene: Scene[S, Any], key: str, template: str, coming: Sequenc
     room, npc = MAX_FIGHTERS - len(scene.read(Fight).fighters) - len(coming), scene.person(template)
     limit = max(1, min(room, _MAX_PER_TEMPLATE))
     many = yield from number(key, f"How many {names([npc])[template]}?", 1, limit, npc.sheet.count)
-    return _new_ids(scene, template, many, coming)
-
-
-def _new_ids(scene: Scene[S, Any], template: str, many: int, coming: Sequence[str]) -> list[str]:
-    taken = sum(key.startswith(f"{template}#") for key in (*scene.read(Fight).fighters, *coming))
-    return [f"{template}#{taken + index + 1}" for index in range(many)]
-
-
-def _bring_back(scene: Scene[S, Any], npc: Mapping[str, Any], coming: Sequence[str]) -> str:
-    [key] = _new_ids(scene, npc["template"], 1, coming)
-    scene.restore_notes(key, npc["notes"])
-    scene.write(Escaped, npcs=tuple(other for other in scene.read(Escaped).npcs if other is not npc))
-    return key
+    return scene.new_fighter_ids(template, many, coming)

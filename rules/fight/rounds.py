@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic
 
-from rules.fight import arrivals, hidden_npcs
+from rules.fight import arrivals, escapes, hidden_npcs
 from rules.game import RosterEntry
 from rules.offers import Offer, announce, at_once
 from rules.party import S
 from rules.scene import Fight, FighterState, NpcSettings, Person, R, Scene
 from rules.steps import Asking, Outcome
 
-NAMED_FIGHT = "fight/named"  # the action that starts a fight among those whom `arrivals.named` lists
+NAMED_FIGHT = "fight/named"  # starts or joins a fight, given the answers from `arrivals.named`
 _EXIT_LABELS = {"fled": "Fled", "surrendered": "Surrendered", "beaten": "Out of action"}
 _MAX_NAMED_ARRIVALS = 3  # with more characters absent, the menu has only "Late arrival"
 
@@ -80,19 +80,14 @@ class Fighting(ABC, Generic[S, R]):
             entries.append(
                 replace(entry, state=entry.state or scene.read(FighterState, person).left, acting=person in acting)
             )
-        for key, placeholder in hidden_npcs.placeholders(scene).items():
-            entry = entry_of(scene.person(key))
-            gauges = () if key in scene.party.templates else entry.gauges
-            entries.append(replace(entry, state=placeholder, gauges=gauges, hidden=True))
-        return entries
+        return entries + hidden_npcs.roster(scene, entry_of)
 
     def advance_round(self, scene: Scene[S, R]) -> None:
         """Start the next round if everyone has acted."""
         if scene.round and not self.to_act(scene) and not self.is_over(scene):
-            hidden = scene.read(Fight).hidden
-            scene.write(Fight, round=scene.round + 1, hidden=())  # the round begins for hidden fighters too
-            self.on_new_round(scene)
-            scene.write(Fight, hidden=hidden)
+            scene.write(Fight, round=scene.round + 1)
+            with scene.including_hidden():
+                self.on_new_round(scene)
 
     def turn_offer(self, scene: Scene[S, R]) -> Offer | None:
         """What the fight does next. None outside a fight."""
@@ -122,7 +117,7 @@ class Fighting(ABC, Generic[S, R]):
                 offers.append(Offer(name, label, at_once(partial(_toggle_setting, scene, name, label))))
         if npcs := [person for person in self.listed(scene) if person.npc]:
             offers.append(Offer("hide", "Hide an NPC", partial(hidden_npcs.hide, scene, npcs)))
-        if scene.hidden:
+        if hidden_npcs.listed(scene):
             offers.append(Offer("reveal", "Reveal an NPC", partial(self._reveal, scene)))
         return offers
 
@@ -132,6 +127,7 @@ class Fighting(ABC, Generic[S, R]):
         absent = [person for person in scene.characters if person not in fighters]
         able = [person for person in absent if not self.fallen(scene, person)]
         offers = [Offer("join", "Late arrival", partial(self._join, scene, partial(arrivals.call_in, scene, absent)))]
+        offers.append(Offer(NAMED_FIGHT, "", partial(self._join, scene, partial(arrivals.call_in_named, scene, able))))
         for person in able if len(able) <= _MAX_NAMED_ARRIVALS else ():
             arrive = partial(self._join, scene, partial(arrivals.enlist, scene, [person.id]))
             offers.append(Offer(f"join/{person.id}", f"{person.short} arrives", arrive))
@@ -164,8 +160,7 @@ class Fighting(ABC, Generic[S, R]):
 
     def _reveal(self, scene: Scene[S, R]) -> Asking[Outcome]:
         keys = yield from self._add_to_order(scene, partial(hidden_npcs.reveal, scene))
-        who = arrivals.list_names(scene, keys) if keys[1:] else scene.person(keys[0]).name
-        return announce("reveal", "Reveal an NPC", "APPEARS", f"Revealed: {who}", joined=keys)
+        return hidden_npcs.revealed(scene, keys)
 
     def _add_to_order(self, scene: Scene[S, R], call_in: Callable[[], Asking[list[Person[S]]]]) -> Asking[list[str]]:
         acting = self.to_act(scene)[:1]
@@ -198,16 +193,15 @@ class Fighting(ABC, Generic[S, R]):
     def _end(self, scene: Scene[S, R]) -> Outcome:
         rounds, rewards = scene.round, self.on_end(scene)
         fled = [person for person in scene.fighters if person.npc and scene.read(FighterState, person).left == "fled"]
-        arrivals.remember_escapes(
-            scene, [npc for npc in (*fled, *_hidden_fighters(scene)) if not self.fallen(scene, npc)]
-        )
+        escapes.remember(scene, [npc for npc in (*fled, *_hidden_fighters(scene)) if not self.fallen(scene, npc)])
+        hidden_npcs.keep_hidden(scene)
         scene.end_fight()
         summary = f"The fight ends in round {rounds}" + (f": {rewards}" if rewards else "")
         return announce("end", "Fight", "END IT?", summary, round=rounds)
 
 
 def _hidden_fighters(scene: Scene[S, Any]) -> list[Person[S]]:
-    return [npc for npc in scene.hidden if npc.id not in scene.party.templates]
+    return [npc for npc in scene.hidden if not npc.is_template]
 
 
 def _toggle_setting(scene: Scene[Any, Any], name: str, label: str) -> Outcome:

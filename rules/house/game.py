@@ -8,15 +8,16 @@ from typing import Any
 
 from rules.asking import assume, choose
 from rules.dice import RulesError
+from rules.dice.expression import Expression
+from rules.dice.notation import parse_dice_roll
 from rules.house.action import FIRST, RollAction
 from rules.house.definition import Definition
 from rules.house.distribution import NoOddsError, PoolDie
 from rules.house.formulas import MODIFIER, TARGET
 from rules.house.odds import odds
-from rules.house.plain import PlainRoll, Request, parse_plain, play_plain
 from rules.house.rolls import OtherDiceError, Roll, parse_roll
 from rules.house.sheets import HouseSheet
-from rules.offers import Offer
+from rules.offers import Offer, plain_roll
 from rules.party import Party, SheetError
 from rules.recap import Importance, default_importance
 from rules.scene import Note, Person, Scene, names
@@ -28,15 +29,15 @@ _MAX_RECENT = 40
 _RECENT_IN_MENU = 3
 
 
-def _sheet_roll(definition: Definition, text: str) -> Roll | PlainRoll:
+def _sheet_roll(definition: Definition, text: str) -> Roll | Expression:
     """Dice that are no roll of the game, such as damage, make a plain roll."""
     if text.casefold().endswith(" plain"):
-        return parse_plain(text.rpartition(" ")[0])
+        return parse_dice_roll(text.rpartition(" ")[0])
     try:
         return parse_roll(definition, text)
     except OtherDiceError:
         with suppress(RulesError):
-            return parse_plain(text)
+            return parse_dice_roll(text)
         raise
 
 
@@ -89,8 +90,8 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
     def _named_roll(self, scene: HouseScene, person: Person[HouseSheet], name: str) -> Asking[Outcome]:
         scene.write(Recent, rolls=tuple(dict.fromkeys([(person.id, name), *scene.read(Recent).rolls]))[:_MAX_RECENT])
         roll = _sheet_roll(self.definition, person.sheet.rolls[name])
-        if isinstance(roll, PlainRoll):
-            return play_plain(Request(str(roll), name), person)
+        if isinstance(roll, Expression):
+            return plain_roll(scene, roll, name, person)
         return RollAction(self.definition, scene, person, name, roll).play()
 
 
@@ -109,6 +110,7 @@ class HouseKind:
     sheet_kind = HouseSheet
     rulings_kind = NoRulings
     charts = SimpleGame.charts
+    tables = SimpleGame.tables
 
     @property
     def name(self) -> str:
@@ -127,7 +129,7 @@ class HouseKind:
         plain = []
         for name, text in sheet.rolls.items():
             try:
-                plain += [name] * isinstance(_sheet_roll(self.definition, text), PlainRoll)
+                plain += [name] * isinstance(_sheet_roll(self.definition, text), Expression)
             except RulesError as error:
                 raise SheetError(str(error), "rolls", name) from None
         return f"plain rolls, with no outcome: {', '.join(plain)}" if plain else ""

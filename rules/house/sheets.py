@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from rules.party import Amount, Between, Sheet
+from rules.party import Amount, Between, RollText, Sheet
 
 
 def _help(title: str, description: str) -> dict[str, str]:
@@ -19,10 +19,10 @@ class HouseSheet(Sheet):
     numbers: Mapping[str, Annotated[int, Between(-999, 9999)]] = field(
         default_factory=dict, metadata=_help("Numbers", "A name and its value, such as AC: 16")
     )
-    rolls: Mapping[str, str] = field(
+    rolls: Mapping[str, RollText] = field(
         default_factory=dict, metadata=_help("Rolls", "A name and its dice, such as Prowl: 3d6, or Initiative: d20+2")
     )
-    attacks: Mapping[str, str] = field(
+    attacks: Mapping[str, RollText] = field(
         default_factory=dict, metadata=_help("Attacks", "A name and its dice, such as Sword: d20+5 damage d8+3")
     )
     multiattack: tuple[str, ...] = field(

@@ -34,7 +34,7 @@ def dice_row(who: str, dice: Mapping[int, ScoredDie], counted: Collection[int]) 
 
 def _as_printed(die: ScoredDie) -> Iterable[Die]:
     """As the units of a d100, a d10's 0 is no ten."""
-    return (Die(10, 0) if die.sides == 100 and face == (10, 10) else face for face in die.faces)
+    return (Die(10, 0) if die.sides == 100 and face == Die(10, 10) else face for face in die.faces)
 
 
 def overflow_line(dice: Sequence[ScoredDie]) -> tuple[str, ...]:
