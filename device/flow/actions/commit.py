@@ -9,6 +9,7 @@ from device.flow.model.action import Action, Answer, pools_of
 from device.flow.model.pending import ConfirmedAction
 from device.flow.state import MAX_UNDOS, State
 from rules.dice import Die, Pool, RulesError
+from rules.fight import hidden_npcs
 from rules.game import Game
 from rules.steps import Option, Outcome
 from rules.viewer import GM, GM_NAME, TABLE
@@ -32,8 +33,9 @@ def confirm(outcome: Outcome, state: State) -> State:
     audience = action.audience if outcome.audience == TABLE else outcome.audience
     fact = replace(_fact_of(outcome, state), pools=pools, replaces=action.replaces or None, audience=audience)
     after, depth = record(fact, state), len(state.position.interrupted)
+    reopenable = [ConfirmedAction(fact.number, action, state.gm_pools)] if action.has_dice else []
     after = after.with_play(
-        confirmed=(*state.play.confirmed, ConfirmedAction(after.play.fact_count, action))[-_MAX_REMEMBERED:],
+        confirmed=(*state.play.confirmed, *reopenable)[-_MAX_REMEMBERED:],
         queued=tuple(replace(each, ready=each.ready or each.depth >= depth) for each in state.play.queued),
     )
     return carry_over(state.position.interrupted, state, after)
@@ -59,7 +61,11 @@ def amend(event: SheetEdit, state: State) -> State:
 
 
 def reload_party(game: Game, state: State) -> State:
-    return _after_edit(state, state.with_play(game=game, trail=()).with_notice("Party updated"))
+    """An NPC that the edit marks as hidden is hidden at once, even if the GM had revealed it."""
+    after = state.with_play(game=game, trail=())
+    for template in hidden_npcs.hidden_again(state.game.party, game.party, state.notes):
+        after = append_fact(game.amend(after.notes, template, hidden_npcs.HIDDEN, True), after)
+    return _after_edit(state, after.with_notice("Party updated"))
 
 
 def _after_edit(before: State, after: State) -> State:
