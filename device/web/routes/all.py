@@ -4,6 +4,7 @@ from device.web.router import Api
 from device.web.routes import (
     backup,
     camera,
+    camera_source,
     campaigns,
     clips,
     description,
@@ -17,13 +18,14 @@ from device.web.routes import (
     lessons,
     party,
     phones,
+    report,
     rolls,
     settings,
 )
 from device.web.stream import Broadcast
 
 _GAME = (campaigns, entry, history, party, rolls)
-_TRAY = (backup, camera, clips, description, dice_colours, discord, lessons, phones, settings)
+_TRAY = (backup, camera, camera_source, clips, description, dice_colours, discord, lessons, phones, report, settings)
 
 
 def add_routes(api: Api, broadcast: Broadcast) -> None:
