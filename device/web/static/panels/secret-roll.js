@@ -1,24 +1,35 @@
-// Rolls that the tray makes for the GM's eyes alone.
+// Rolls that the tray makes out of the table's sight.
 
 import { send } from "../api.js";
 import { die } from "../dice.js";
 import { fold, h, part } from "../dom.js";
+import { audiencePicker, oncePerTap } from "./roll-controls.js";
 
 export function secretRoll() {
   const input = h("input", {
     value: "4d8",
     required: true,
     autocapitalize: "off",
+    spellcheck: "false",
     "aria-label": "Dice to roll in secret",
   });
-  const result = part(h("div", { "aria-live": "polite" }), (fact) => [
-    h("div.faces", {}, fact.pools[0].dice.toSorted((a, b) => a.value - b.value).map(die)),
-    h("p", {}, `${fact.groups.join(", ")} · total ${fact.total}`),
-  ]);
-  async function onsubmit(event) {
-    event.preventDefault();
-    const fact = await send("/secret-roll", { pool: input.value });
+  const audience = audiencePicker("Only I");
+  const result = part(h("div", { "aria-live": "polite" }), ({ pools, groups, total, reading, faces }) => {
+    const dice = [...pools[0].dice].sort((a, b) => (groups.length ? a.value - b.value : 0));
+    return [
+      h("div.faces", {}, dice.map(die)),
+      h("p", {}, `${groups.join(", ") || faces} · total ${total}`),
+      h("small", {}, reading),
+    ];
+  });
+  const roll = oncePerTap(async (pool) => {
+    const fact = await send("/secret-roll", { pool, player: audience.player() });
     if (fact) result.show(fact);
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    roll(input.value);
   }
-  return fold("Secret roll", null, h("form.row", { onsubmit }, input, h("button", {}, "Roll")), result);
+  const form = h("form.row", { onsubmit }, input, h("button", {}, "Roll"));
+  return Object.assign(fold("Secret roll", null, form, audience, result), { show: audience.show });
 }
