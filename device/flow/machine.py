@@ -23,6 +23,7 @@ from device.flow.throws.rolled import take_rolled
 from device.flow.throws.routing import route_queued, route_throw
 from device.flow.throws.typed import enter_dice
 from rules.steps import ThrowPool
+from rules.viewer import GM, TABLE, Viewer
 from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
 
@@ -76,9 +77,9 @@ def _screen_replaced(before: State, after: State, event: Event) -> bool:
 def _react(state: State, event: Event) -> State:
     match event:
         case Press():
-            return _press(event, state)
+            return _press(event, state, TABLE)
         case events.WebPress(revision, button, held):
-            return _press(Press(button, state.screen.number, held), web_actions.unless_stale(revision, state))
+            return _press(Press(button, state.screen.number, held), web_actions.unless_stale(revision, state), GM)
         case Throw() | Unaccounted():
             return _take_dice(event, state)
         case Revision():
@@ -148,14 +149,14 @@ def _take_dice(dice: Throw | Unaccounted, state: State) -> State:
     return state if state.status.paused and dice.source == "camera" else route_throw(dice, state.with_notice(""))
 
 
-def _press(press: Press, state: State) -> State:
+def _press(press: Press, state: State, viewer: Viewer) -> State:
     turning = press.button in (Button.UP, Button.DOWN)
     if press.screen != state.screen.number and not turning:
         return state  # it was meant for a screen that has since been replaced
     state = state.with_notice("")
     if press.held and not turning:
         return state.close_overlays().open_overlay(Menu() if press.button is Button.OK else UndoQuestion())
-    screen = screen_of(state)
+    screen = screen_of(state, viewer)
     if turning:
         return screen.dial.turn(1 if press.button is Button.UP else -1) if screen.dial else state
     action = screen.ok if press.button is Button.OK else screen.back

@@ -81,6 +81,7 @@ class Play:
 class Overlay:
     """What is open on top of the game's own screen, such as a menu. `screens.screen.OverlayScreen` shows it."""
 
+    shows_action: ClassVar[bool] = True  # so it is as private as the action in progress
     survives_edits: ClassVar[bool] = False  # it shows nothing of the game, so a sheet or party edit leaves it open
 
 

@@ -1,9 +1,7 @@
 """Routes of the virtual tray. They reach only the mock's camera and pins, so the rest is the real thing."""
 
-import tempfile
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Literal
 
 from starlette.concurrency import run_in_threadpool
@@ -11,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from config.settings import Colour
+from device.camera.photos import MAX_PHOTO_BYTES, decode_photo
 from device.flow.events import Button
 from device.mock.live import LiveRig
 from device.mock.thrower import Thrower
@@ -19,10 +18,6 @@ from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api
 from rules.dice import ALL_SHAPES
 from rules.dice.notation import parse_pool
-from vision.errors import VisionError
-from vision.pictures import load_picture
-
-_MAX_PHOTO_BYTES = 25_000_000
 
 
 class _Throw(JsonBody):
@@ -84,16 +79,7 @@ def add_routes(rig: LiveRig, thrower: Thrower, api: Api) -> None:
     @api.route("POST", "/mock/photo", body="image/*")
     async def photo(request: Request) -> Any:
         """Show the camera a photo, as a throw. Gives the dice that were read."""
-        data, before = await body_of(request, _MAX_PHOTO_BYTES), rig.app.pipeline.thrown
-
-        def throw_photo() -> None:
-            with tempfile.TemporaryDirectory() as folder:
-                (path := Path(folder, "photo")).write_bytes(data)
-                try:
-                    rig.throw_picture(load_picture(path))
-                except VisionError as error:
-                    raise VisionError(str(error).replace(str(path), "the photo")) from None
-
-        await run_locked(throw_photo)
+        data, before = await body_of(request, MAX_PHOTO_BYTES), rig.app.pipeline.thrown
+        await run_locked(lambda: rig.throw_picture(decode_photo(data)))
         after = rig.app.pipeline.thrown
         return {"dice": [str(die) for die in after.dice] if after and after is not before else []}

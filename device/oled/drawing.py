@@ -72,7 +72,9 @@ def draw(view: View) -> Drawn:
 
 def _draw_title_bar(canvas: _Canvas, view: View) -> range:
     """Returns the columns that are left free, less a margin on each side."""
-    counts = " v ".join(map(str, view.counts))
+    counts = " v ".join(map(str, view.counts)) + (" die" if view.counts == (1,) else " dice")
+    room = (WIDTH - 3) // TINY.width - len(TINY.transliterate(view.notice or view.title))
+    counts = counts if view.counts and len(counts) <= room else ""  # the title comes first
     right = WIDTH - len(counts) * TINY.width
     end = canvas.write(1, 1, view.notice or view.title, TINY, inverse=bool(view.notice), right=right - 2)
     canvas.write(right + 1, 1, counts, TINY, right=WIDTH + 1)
@@ -162,8 +164,10 @@ def _draw_qr_code(canvas: _Canvas, view: View) -> None:
 def _draw_footer(canvas: _Canvas, view: View) -> None:
     """UP and DOWN at the left, OK in the middle, BACK at the right."""
     y, back = HEIGHT - 7, "\u25c0" + view.back if view.back else ""
-    right = WIDTH - len(back) * TINY.width
     ok_width = 13 + len(view.ok) * TINY.width if view.ok else 0
+    if view.back == "back" and (1 + len(view.turn) + len(back)) * TINY.width + ok_width + 5 > WIDTH:
+        back = back[0]  # the arrow says as much
+    right = WIDTH - len(back) * TINY.width
     end = canvas.write(0, y, "\u2195" + view.turn, TINY, right=right - ok_width - 3) if view.turn else 0
     if view.ok:
         x = max(end + 3, min((WIDTH - ok_width) // 2, right - ok_width - 2))

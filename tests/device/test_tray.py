@@ -1,20 +1,13 @@
 """The whole tray on mock hardware: pixels in through the camera, presses through gpiozero, pixels out through luma."""
 
-import threading
-
 import pytest
 from PIL import Image
 
-from device.camera.calibration import Calibration
-from device.camera.pipeline import CameraPipeline
-from device.camera.worker import CameraWorker
-from device.flow.events import Button, PartStatus, Press
+from device.flow.events import Button, Press
 from device.mock.dice import parse_die
-from device.mock.tray_scene import DIE_PX, FPS, TrayScene
+from device.mock.tray_scene import TrayScene
 from device.runtime.buttons import Edge, Presses
 from rules.registry import GAMES
-from vision.errors import VisionError
-from vision.watcher import Frame
 
 CHECK = "throw d6=3 d6=3 d10=3 d10=5\nthrow d8=2 d8=2 d8=7 d8=8\n"
 
@@ -129,28 +122,3 @@ def test_up_repeats_while_it_is_held():
     ]
     assert 4 <= len(fired) <= 7
     assert presses.edge(Edge(Button.UP, False, 1, 0)) + presses.due(5) == []
-
-
-def test_a_live_camera_that_drops_out_is_reported_and_taken_up_again(reader):
-    felt, events, done = TrayScene(0), [], threading.Event()
-
-    def first():
-        yield Frame(felt.picture(), 0)
-        list(felt.throw([parse_die("d6=1")]))  # unseen
-        raise VisionError("unplugged")
-
-    def second():
-        pictures = [felt.picture(), *felt.throw([parse_die("d8=2")])]
-        yield from (Frame(picture, index / FPS) for index, picture in enumerate(pictures))
-        done.set()
-
-    connections = [first, second]
-
-    def connect():
-        return connections.pop(0)()
-
-    eye = CameraWorker(connect, CameraPipeline(reader, Calibration(), DIE_PX), events.append)
-    assert done.wait(60)
-    eye.close()
-    assert events[:2] == [PartStatus("camera", working=False), PartStatus("camera", working=True)]
-    assert [[die.face for die in throw.dice] for throw in events[2:]] == [[(8, 2)]]

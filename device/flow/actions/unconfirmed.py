@@ -6,7 +6,7 @@ from dataclasses import replace
 from device.flow.model.action import Action, pools_of
 from device.flow.model.pending import HeldDice, PendingActions, QueuedThrow
 from device.flow.state import State
-from rules.steps import Outcome, ThrowPool
+from rules.steps import Choose, Outcome, ThrowPool
 
 
 def begun_actions(state: State) -> tuple[Action, ...]:
@@ -47,9 +47,11 @@ def _without_action(state: State) -> PendingActions:
 def carry_over(actions: Sequence[Action], before: State, after: State) -> State:
     """After a change to the record or the party, resume the last of `actions` whose dice still have their throwers."""
     kept: list[Action] = []
-    for depth, action in reversed(list(enumerate(actions))):
+    for depth, action in reversed(list(enumerate(_with_sticky_answers(each, before) for each in actions))):
         owners = _owners(action, before)
-        if after.play.allows(action.name) and _still_matches(owners, _owners(action, after)):
+        if after.play.allows(action.name) and (
+            _still_matches(owners, _owners(action, after)) or _asks_anew(action, after)
+        ):
             kept.insert(0, action)
         else:
             after = _hold(action if owners else None, depth, before, after)
@@ -63,6 +65,20 @@ def carry_over(actions: Sequence[Action], before: State, after: State) -> State:
         if held.action and _still_matches(held.owners, _owners(held.action, after))
     )
     return use_held(held, after).with_play(trail=(), latest=after.play.latest) if (held := next(due, None)) else after
+
+
+def _with_sticky_answers(action: Action, state: State) -> Action:
+    """Dice that were thrown at one target are not turned on another unasked."""
+    if not (action.has_dice and state.play.allows(action.name)):
+        return action
+    sticky = action.progress(state.game, state.notes, on_guesses=True).sticky_answers
+    return replace(action, answers={**action.answers, **sticky})
+
+
+def _asks_anew(action: Action, state: State) -> bool:
+    """Whether it stops, before its dice, at a sticky answer that is no longer valid."""
+    step = action.progress(state.game, state.notes, on_guesses=True).next
+    return isinstance(step, Choose) and step.sticky and step.key in action.answers
 
 
 def use_held(held: HeldDice, state: State) -> State:

@@ -8,7 +8,7 @@ from functools import partial
 from device.flow.model.action import pools_of
 from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
 from device.flow.screens.corrections import CorrectDie, EnterDice
-from device.flow.screens.options_menu import OptionsMenu, options
+from device.flow.screens.options_menu import OptionsMenu, options, shortcuts
 from device.flow.screens.questions import dial_for
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
@@ -91,7 +91,7 @@ def _handful_options(step: ThrowPool, state: State) -> list[ButtonAction]:
 
 
 def _options_button(state: State, overlay: Overlay) -> ButtonAction:
-    return replace(opens(state, "options", overlay), role="options")
+    return replace(opens(state, "by name" if shortcuts(state) else "change", overlay), role="options")
 
 
 def _accept_button(label: str, step: ThrowPool, state: State) -> ButtonAction:

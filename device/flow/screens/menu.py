@@ -24,6 +24,8 @@ from rules.steps import Outcome
 
 @dataclass(frozen=True)
 class Menu(OverlayScreen):
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         extra = [opens(state, "Options and fixes", OptionsMenu())] if options(state) else []
         end = state.progress.next

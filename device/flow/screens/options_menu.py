@@ -22,7 +22,7 @@ from rules.steps import Choose, ChooseSeveral, KeepSet, Outcome, SetNumber, Thro
 @dataclass(frozen=True)
 class OptionsMenu(OverlayScreen):
     def screen(self, state: State) -> Screen:
-        middle = max(0, len(_shortcuts(state)) - 1) // 2  # starting there halves the presses to reach a name
+        middle = max(0, len(shortcuts(state)) - 1) // 2  # starting there halves the presses to reach a name
         return list_screen(state, View("Options"), options(state), middle)
 
 
@@ -30,7 +30,7 @@ def options(state: State) -> list[ButtonAction]:
     """While dice are awaited, what to throw matters most. Once they are in, what was thrown."""
     now, changes, dice = state.progress.next, list(_changes(state)), list(_dice_fixes(state))
     if isinstance(now, ThrowPool):
-        changes = [*_shortcuts(state), *changes]
+        changes = [*shortcuts(state), *changes]
         entry = opens(state, "Enter dice by button", EnterDice(now.key, now.default_shape))
         return (
             [*changes, *dice, entry] if now.pool and not state.action.entry(now.key).dice else [*dice, *changes, entry]
@@ -39,7 +39,7 @@ def options(state: State) -> list[ButtonAction]:
     return [*dice, *changes, *why]
 
 
-def _shortcuts(state: State) -> list[ButtonAction]:
+def shortcuts(state: State) -> list[ButtonAction]:
     """What an idle tray can start, such as a check by each character."""
     if state.action.name != state.fresh_action().name or state.action.has_dice:
         return []
@@ -63,6 +63,7 @@ def _changes(state: State) -> Iterator[ButtonAction]:
             isinstance(step, Choose | ChooseSeveral | SetNumber)
             and step.assumed is not None
             and (step, answer) not in inline
+            and not (isinstance(step, Choose) and len(step.options) == 1)
         )
         if assumed or (isinstance(step, KeepSet) and step.options[1:] and not on_verdict):
             yield opens(state, step.title, ChangeAnswer(step.key))

@@ -7,6 +7,7 @@ from typing import Any
 
 from device.flow.actions.commit import pick_option
 from device.flow.model.action import Answer
+from device.flow.model.pool_entry import Need
 from device.flow.screens.screen import ButtonAction, Dial, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen
@@ -15,7 +16,6 @@ from rules.steps import Choose, ChooseSeveral, KeepSet, Option, SetNumber, Throw
 
 Question = Choose | KeepSet | ChooseSeveral | SetNumber
 _NEAR = 12  # numbers either side of the present one that the screen offers
-_MAX_DIAL_LABEL = 8  # characters that fit beside the labels of OK and BACK
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,14 @@ def question_screen(step: Question, state: State) -> Screen:
             return _several_screen(step, step.start if present is None else present, state)
         case _:
             ids = [option.id for option in step.options]
-            start = present if present is not None else step.start if isinstance(step, Choose) else None
+            suggested = step.start if isinstance(step, Choose) and step.key not in state.action.answers else None
+            start = suggested or present
             choices = [_pick(step.key, option, option.id, state) for option in step.options]
             return _option_list(state, view, choices, step.options, ids.index(start) if start in ids else 0)
 
 
 def _pick(key: str, option: Option, answer: Answer, state: State) -> ButtonAction:
-    return ButtonAction(option.label, partial(pick_option, key, option, answer, state))
+    return ButtonAction(option.label, partial(pick_option, key, option, answer, state), gm_label=option.gm_label)
 
 
 def _option_list(
@@ -110,24 +111,31 @@ def _several_screen(step: ChooseSeveral, ticked: tuple[str, ...], state: State) 
 
 def _dial_number(step: SetNumber, present: int, state: State, way: int) -> State:
     number = step.start if present == step.unset and way > 0 else present + way
-    return state.with_dialled(step.key, max(step.low, min(step.high, number)))
+    turned = state.with_dialled(step.key, max(step.low, min(step.high, number)))
+    # The question about wrong dice is a list, which would take over UP and DOWN.
+    then = turned.progress.next
+    wrong = isinstance(then, ThrowPool) and turned.action.entry(then.key).need(then) is Need.RIGHT_DICE
+    return state.with_notice("More dice are in") if wrong else turned
 
 
 def dial_for(key: str, state: State) -> Dial | None:
-    """UP and DOWN for an assumed answer, while the tray waits for dice or shows a verdict."""
+    """UP and DOWN for an assumed answer, while the tray waits for dice or shows a verdict.
+
+    Once turned, the dial stays on its answer until something else happens, whatever the game would put there next.
+    """
+    key = state.screen.dialled or key
     step, present = next((pair for pair in state.progress.answered if pair[0].key == key), (None, ""))
     if isinstance(step, SetNumber):
-        named = step.unset is not None or step.low < 0 or len(step.title) <= _MAX_DIAL_LABEL
-        return Dial(step.title.lower() if named else "set", partial(_dial_number, step, int(present), state))
-    if not isinstance(step, Choose):
+        return Dial(step.title.lower(), partial(_dial_number, step, int(present), state))
+    if not (isinstance(step, Choose) and step.options[1:]):
         return None
 
     def turn(way: int) -> State:
-        """Past any option that needs no dice: it would leave this screen, and the dial with it."""
+        """Past any option that would leave this screen, and the dial with it."""
         ids = [option.id for option in step.options]
         for distance in range(1, len(ids)):
             turned = state.with_dialled(key, ids[(ids.index(present) - way * distance) % len(ids)])
-            if isinstance(then := turned.progress.next, ThrowPool) and then.dial == key:
+            if turned.tray_must_roll or getattr(turned.progress.next, "dial", None) == key:
                 return turned
         return state
 

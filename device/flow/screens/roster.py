@@ -7,15 +7,18 @@ from device.flow.screens.view import View
 from device.flow.screens.widgets import Text, list_screen, opens
 from device.flow.state import State
 from rules.game import RosterEntry
+from rules.privacy import roster_for
+from rules.viewer import TABLE
 
 
 @dataclass(frozen=True)
 class Roster(OverlayScreen):
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         choices = [
             opens(state, entry.line, Text(entry.name, _gauge_lines(entry)))
-            for entry in state.game.roster(state.notes)
-            if not entry.hidden
+            for entry in roster_for(TABLE, state.game.roster(state.notes))
         ]
         return list_screen(state, View("Roster"), choices or [ButtonAction("Nobody", state.close_overlay)])
 

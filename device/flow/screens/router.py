@@ -3,35 +3,61 @@
 from dataclasses import replace
 from functools import partial
 
+from device.flow.actions.commit import confirm
 from device.flow.actions.unconfirmed import drop_action, waiting_actions
 from device.flow.facts import UNDO
 from device.flow.model.action import pools_of
+from device.flow.model.pool_entry import Need
 from device.flow.screens.await_dice import await_dice_screen
 from device.flow.screens.place_dice import place_dice_screen
 from device.flow.screens.questions import question_screen
 from device.flow.screens.screen import ButtonAction, Screen, overlay_screen
 from device.flow.screens.verdict import verdict_screen
+from device.flow.screens.view import View
 from device.flow.state import State
 from rules.steps import Outcome, ThrowPool
+from rules.viewer import GM, TABLE, Viewer
 
 _DELAYS = {"moving": "Dice still moving", "hand": "Hand over the dice", "dark": "Too dark to see"}
 
 
-def screen_of(state: State) -> Screen:
-    screen = overlay_screen(state) or _game_screen(state)
+def screen_of(state: State, viewer: Viewer = TABLE) -> Screen:
+    """The OLED and the buttons are the table's."""
+    overlay, sees_action = state.overlay, viewer.sees(state.audience)
+    if sees_action or (overlay and (overlay.survives_edits or not overlay.shows_action)):
+        screen = overlay_screen(state) or _game_screen(state)
+    else:
+        screen = _private_screen(state)
     back = screen.back or _default_back(state)
-    pools = [step for step in pools_of(state.projected_progress) if not step.aside]
-    counts = [len(state.action.entry(step.key).dice) for step in pools[-2:]]
-    counts = counts[-1:] if pools and pools[-1].alone else [*counts, 0][:2]
     view = replace(
         screen.view,
-        counts=tuple(counts) if any(counts) or (pools and not state.overlay) else (),
+        lines=(viewer == GM and screen.view.gm_lines) or screen.view.lines,
+        gm_lines=(),
+        counts=_counts(state) if sees_action else (),
         notice=_notice(state),
         turn=screen.dial.label if screen.dial else "",
         ok=screen.ok.label if screen.ok else "",
         back=back.label if back else "",
     )
     return replace(screen, view=view, back=back)
+
+
+def _counts(state: State) -> tuple[int, ...]:
+    pools = [step for step in pools_of(state.projected_progress) if not step.aside]
+    counts = [len(state.action.entry(step.key).dice) for step in pools[-2:]]
+    counts = counts[-1:] if pools and pools[-1].alone else [*counts, 0][:2]
+    return tuple(counts) if any(counts) or (pools and not state.overlay) else ()
+
+
+def _private_screen(state: State) -> Screen:
+    """The same whatever is hidden."""
+    now = None if state.overlay or state.asked_about else state.progress.next
+    if isinstance(now, Outcome):
+        view = View("Private", "For the GM", ("It is on the GM's page",))
+        return Screen(view, ButtonAction("confirm", partial(confirm, now, state)))
+    if isinstance(now, ThrowPool) and state.action.entry(now.key).need(now) in (Need.DICE, Need.MORE):
+        return Screen(View("A private roll", "Throw"))
+    return Screen(View("Private", lines=("See the GM's page",)))
 
 
 def _default_back(state: State) -> ButtonAction | None:
@@ -59,7 +85,7 @@ def _game_screen(state: State) -> Screen:
         return screen
     # There is nothing to say about the next pool, so there is room for the last result, or for a hint.
     if state.play.latest:
-        return replace(screen, view=replace(screen.view, lines=(state.play.latest.summary,)))
+        return replace(screen, view=replace(screen.view, lines=(state.play.latest.summary_for(TABLE),)))
     return replace(screen, view=replace(screen.view, hint="Hold OK for the menu"))
 
 

@@ -5,19 +5,27 @@ from functools import partial
 
 from device.flow.actions.unconfirmed import interrupt, use_held, waiting_actions
 from device.flow.model.action import Action
+from device.flow.model.pending import HeldDice
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
 from rules.steps import Outcome
+from rules.viewer import TABLE
+
+_PRIVATE = "A private roll"
 
 
 @dataclass(frozen=True)
 class UnconfirmedMenu(OverlayScreen):
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         waiting = waiting_actions(state)
-        choices = [ButtonAction(_label(each, state), partial(_resume, each, state)) for each in reversed(waiting)]
-        choices += [opens(state, held.label, HeldDiceQuestion(index)) for index, held in enumerate(state.play.held)]
+        choices = [_waiting_choice(each, state) for each in reversed(waiting)]
+        choices += [
+            opens(state, _held_label(held), HeldDiceQuestion(index)) for index, held in enumerate(state.play.held)
+        ]
         unlisted = tuple(action for action in state.position.waiting if action not in waiting)
         drop = ButtonAction(
             "Drop them all", lambda: state.move_to(replace(state.position, waiting=unlisted)).with_play(held=())
@@ -25,9 +33,15 @@ class UnconfirmedMenu(OverlayScreen):
         return list_screen(state, View("Unconfirmed"), [*choices, drop])
 
 
-def _label(action: Action, state: State) -> str:
-    end = action.progress(state.game, state.notes, on_guesses=True).next
-    return end.summary.split(" (")[0] if isinstance(end, Outcome) else end.title
+def _waiting_choice(action: Action, state: State) -> ButtonAction:
+    progress = action.progress(state.game, state.notes, on_guesses=True)
+    label = progress.next.summary.split(" (")[0] if isinstance(progress.next, Outcome) else progress.next.title
+    public = label if action.audience_at(progress) == TABLE else _PRIVATE
+    return ButtonAction(public, partial(_resume, action, state), gm_label=label)
+
+
+def _held_label(held: HeldDice) -> str:
+    return _PRIVATE if held.action and held.action.audience != TABLE else held.label
 
 
 def _resume(action: Action, state: State) -> State:
@@ -38,6 +52,8 @@ def _resume(action: Action, state: State) -> State:
 
 @dataclass(frozen=True)
 class HeldDiceQuestion(OverlayScreen):
+    shows_action = False
+
     index: int
 
     def screen(self, state: State) -> Screen:
@@ -47,4 +63,6 @@ class HeldDiceQuestion(OverlayScreen):
         if not held.action or state.play.allows(held.action.name):
             choices.append(ButtonAction("Use them now", partial(use_held, held, state)))
         choices.append(ButtonAction("Drop them", lambda: state.with_play(held=others).close_overlays()))
-        return list_screen(state, View(held.label, lines=("They return with their turn",) * bool(held.action)), choices)
+        return list_screen(
+            state, View(_held_label(held), lines=("They return with their turn",) * bool(held.action)), choices
+        )

@@ -4,24 +4,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.actions.commit import action_of, redo, reopen_undone, undo
+from device.flow.facts import Fact
 from device.flow.screens.corrections import PickDie
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, opens
 from device.flow.state import State
+from rules.viewer import GM, TABLE
 
 
 @dataclass(frozen=True)
 class UndoQuestion(OverlayScreen):
     """Says what would be undone. UP and DOWN offer to reopen it instead, or to redo."""
 
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         play, stops = state.play, list[tuple[View, ButtonAction]]()
         if play.undoable:
-            lines = (play.undoable[-1].summary,)
-            stops.append((View("Undo", "Undo this?", lines), ButtonAction("undo", partial(undo, state), "undo")))
-            if action_of(play.undoable[-1], state):
-                stops.append((View("Undo", "Change a die?", lines), ButtonAction("reopen", partial(_reopen, state))))
+            last = play.undoable[-1]
+            stops.append((_about(last, "Undo", "Undo this?"), ButtonAction("undo", partial(undo, state), "undo")))
+            if action_of(last, state):
+                stops.append((_about(last, "Undo", "Change a die?"), ButtonAction("reopen", partial(_reopen, state))))
         else:
             stops.append((View("Undo", lines=("Nothing to undo",)), ButtonAction("close", state.close_overlay)))
         if play.redoable:
@@ -31,12 +35,18 @@ class UndoQuestion(OverlayScreen):
 
 @dataclass(frozen=True)
 class RedoQuestion(OverlayScreen):
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         return Screen(*_redo_question(state))
 
 
+def _about(fact: Fact, title: str, question: str) -> View:
+    return View(title, question, (fact.summary_for(TABLE),), gm_lines=(fact.summary_for(GM),))
+
+
 def _redo_question(state: State) -> tuple[View, ButtonAction]:
-    view = View("Redo", "Redo this?", (state.play.redoable[-1].summary,))
+    view = _about(state.play.redoable[-1], "Redo", "Redo this?")
     return view, ButtonAction("redo", partial(redo, state), "redo")
 
 

@@ -35,4 +35,5 @@ class View:
     turn: str = ""  # what UP and DOWN, OK and BACK do now
     ok: str = ""
     back: str = ""
+    gm_lines: tuple[str, ...] = ()  # in place of `lines` on the GM's page; `screen_of` leaves none in its views
     hint: str = ""  # drawn only if there is room to spare

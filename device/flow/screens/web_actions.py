@@ -1,5 +1,6 @@
 """Input from the web page: every choice that the buttons can reach, each as one tap."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from device.flow.events import Correction, RefusedError, StaleError, Tap
@@ -10,6 +11,7 @@ from device.flow.screens.router import screen_of
 from device.flow.screens.screen import ButtonAction
 from device.flow.state import State
 from rules.steps import Outcome, ThrowPool
+from rules.viewer import GM
 
 
 class Tappable(NamedTuple):
@@ -18,22 +20,28 @@ class Tappable(NamedTuple):
 
 
 def taps_of(state: State) -> list[Tappable]:
-    screen = screen_of(state)
+    screen = screen_of(state, GM)
     # Where OK picks from a list or opens one, the page shows that list instead.
     taps = [Tappable("ok", screen.ok)] if screen.ok and not screen.view.choices and screen.ok.role != "options" else []
-    taps += [Tappable("choice", action) for action in (screen.taps() if screen.taps else ())]
+    taps += [Tappable("choice", _for_gm(action)) for action in (screen.taps() if screen.taps else ())]
     taps += [Tappable("back", screen.back)] if screen.back else []
     return taps + [Tappable("menu", action) for action in menu_choices(state.close_overlays())]
 
 
+def _for_gm(action: ButtonAction) -> ButtonAction:
+    return replace(action, label=action.gm_label or action.label)
+
+
 def dial_name(state: State) -> str | None:
     """The value that UP and DOWN change, such as the difficulty. None where they only move among the taps."""
-    screen, step = screen_of(state), state.progress.next
+    screen, step = screen_of(state, GM), state.progress.next
     if screen.dial is None or screen.view.choices or screen.view.marks:
         return None
     if state.overlay:
         return "Last throw" if isinstance(state.overlay, DieTest) else None
-    key = step.dial if isinstance(step, ThrowPool | Outcome) and not state.screen.cursor else None
+    key = (
+        state.screen.dialled or step.dial if isinstance(step, ThrowPool | Outcome) and not state.screen.cursor else None
+    )
     return next((asked.title for asked, _ in state.progress.answered if asked.key == key), None)
 
 

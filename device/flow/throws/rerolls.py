@@ -53,7 +53,7 @@ def replace_wrong(throw: Throw, state: State) -> State | None:
     if not (isinstance(step := state.progress.next, ThrowPool) and _is_retake(throw, step, state)):
         return None
     emptied = state.action.with_entry(step.key, state.action.entry(step.key).without_last_handful())
-    return state.with_action(emptied.with_throw(step, throw)).with_notice(f"Retaken: {step.who}")
+    return state.with_action(emptied.with_throw(step, throw)).with_notice("Dice retaken")
 
 
 def _is_offered(throw: Throw, state: State) -> bool:

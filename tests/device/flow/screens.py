@@ -2,6 +2,7 @@
 
 from device.flow.events import PartStatus
 from device.flow.state import Capabilities
+from tests.device.flow.throws.tracked_table import TrackedTable
 from tests.table import Table, game
 from vision.sighting import Meter
 
@@ -106,6 +107,15 @@ SCREENS = {
     "claim": lambda: duel().option("Claim"),
     "defence": lambda: duel().roll("2 2 2 5 7"),
     "wound": lambda: duel().roll("2 2 2 5 7", "4 4 6"),
+    "injury-line": lambda: duel().roll("2 2 2 5 7", "4 4 6").press("down"),
+    "injury": lambda: duel().roll("2 2 2 5 7", "4 4 6").pick("Injury"),
+    "injured": lambda: duel().roll("2 2 2 5 7", "4 4 6").pick("Injury").press("ok"),
+    "opposed-pairs": lambda: Table(game()).option("Opposed"),
+    "private": lambda: duel().menu("Hide an NPC"),
+    "whose-dice": lambda: TrackedTable().toss("d6=3 d6=3").toss("d8=2 d8=7", pause=0.4),
+    "unaccounted": lambda: TrackedTable().toss(PLAYER).toss(GM).appear("d8=5"),
+    "jumped-out": lambda: TrackedTable().toss(PLAYER, escaped=1),
+    "thrown-again": lambda: TrackedTable().toss(PLAYER).take(8).toss("d10=3"),
     "parried": lambda: duel().roll("1 1 2 5 7", "6 6 6").pick("Dodge").roll("1 1 1 1 1"),
     "counter": lambda: duel().roll("4 4 1 5 7", "5 5 5"),
     "which-limb": lambda: duel().roll("1 1 1 1 1").option("Sacrifice"),
