@@ -63,6 +63,18 @@ class RenewToken:
 
 
 @dataclass(frozen=True)
+class InvitePlayer:
+    """Answered with a PlayerInvited."""
+
+    character: str
+
+
+@dataclass(frozen=True)
+class WithdrawInvite:
+    character: str
+
+
+@dataclass(frozen=True)
 class ShutDown:
     pass
 
@@ -77,6 +89,8 @@ Effect: TypeAlias = (
     | LearnColour
     | SaveClip
     | RenewToken
+    | InvitePlayer
+    | WithdrawInvite
     | ShutDown
     | OpenCampaign
     | NewCampaign

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from device.flow.campaigns import CampaignList
 from device.flow.model.action import Answer
+from device.flow.model.player_events import PlayerEvent
 from device.flow.state import Play
 from rules.dice import Die
 from rules.dice.expression import Expression
@@ -202,4 +203,4 @@ SystemEvent: TypeAlias = (
     | PartStatus
     | Tick
 )
-Event: TypeAlias = UserEvent | SystemEvent
+Event: TypeAlias = UserEvent | PlayerEvent | SystemEvent

@@ -10,7 +10,9 @@ from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect, FactCommitted, Roll, Save
 from device.flow.events import Button, Event, Press, Rolled, Tick
 from device.flow.model.action import Action
-from device.flow.screens import web_actions
+from device.flow.model.player_events import PlayerEvent
+from device.flow.players.reactions import settle
+from device.flow.screens import players, web_actions
 from device.flow.screens.camera_setup import with_setup_mode
 from device.flow.screens.menu import Menu
 from device.flow.screens.router import screen_of
@@ -29,7 +31,7 @@ from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
 def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
     """Raises RefusedError for a tap, correction or sheet edit that cannot stand."""
-    after = route_queued(_react(state, event))
+    after = settle(route_queued(_react(state, event)))
     play, status, step = after.play, after.status, after.progress.next
     rolling, odds = status.rolling or after.tray_must_roll, status.odds
 
@@ -49,7 +51,7 @@ def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
 
     if after is state and (rolling, odds) == (status.rolling, status.odds):
         return state, effects
-    replaced = _screen_replaced(state, after, event)
+    replaced = _screen_replaced(state, after, event) or players.changes_screen(state, after)
     revised = (
         replaced
         or play is not state.play
@@ -75,6 +77,8 @@ def _screen_replaced(before: State, after: State, event: Event) -> bool:
 
 
 def _react(state: State, event: Event) -> State:
+    if isinstance(event, PlayerEvent):
+        return players.react(event, state)
     match event:
         case Press():
             return _press(event, state, TABLE)

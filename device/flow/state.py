@@ -11,6 +11,7 @@ from device.flow.model.action import Action, Answer, pools_of
 from device.flow.model.colours import DiceColours, LearntColours
 from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.seats import Seats
 from rules.game import Game
 from rules.plain import is_plain
 from rules.steps import Notes, OddsRequest, Outcome, Progress, Roller, ThrowPool
@@ -124,6 +125,7 @@ class Status:
     unsaved: tuple[Fact, ...] = ()
     saving_fails: bool = False
     rolling: bool = False
+    seats: Seats = field(default_factory=Seats)
     odds: tuple[OddsRequest, str] | None = None  # the text is empty while it is being computed
 
 

@@ -10,6 +10,7 @@ from device.flow.model.action import Action
 from device.flow.screens.campaigns import CampaignMenu
 from device.flow.screens.dice_colours import PickDiceOwner
 from device.flow.screens.options_menu import OptionsMenu, options
+from device.flow.screens.players import request_choices
 from device.flow.screens.roster import Roster
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.system import TrayMenu
@@ -61,4 +62,4 @@ def menu_choices(state: State, extra: Sequence[ButtonAction] = ()) -> list[Butto
     choices.append(opens(state, "The tray", TrayMenu()))
     if state.game.roster(state.notes):
         choices.append(opens(state, "Roster", Roster()))
-    return choices + [action for option, action in actions.items() if option.last]
+    return choices + [action for option, action in actions.items() if option.last] + request_choices(state)

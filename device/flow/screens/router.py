@@ -10,6 +10,7 @@ from device.flow.model.action import pools_of
 from device.flow.model.pool_entry import Need
 from device.flow.screens.await_dice import await_dice_screen
 from device.flow.screens.place_dice import place_dice_screen
+from device.flow.screens.players import requests_notice
 from device.flow.screens.questions import question_screen
 from device.flow.screens.screen import ButtonAction, Screen, overlay_screen
 from device.flow.screens.verdict import verdict_screen
@@ -106,6 +107,8 @@ def _notice(state: State) -> str:
         return f"No {min(status.broken)}"
     if status.paused:
         return "Camera paused"
+    if not state.overlay and (notice := requests_notice(state)):
+        return notice
     unconfirmed = len(waiting_actions(state)) + len(play.held)
     return f"{unconfirmed} unconfirmed" if unconfirmed and not state.overlay else ""
 

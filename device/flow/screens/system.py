@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from device.flow.effects import RenewToken, ShutDown
 from device.flow.screens.camera_setup import AimCamera
 from device.flow.screens.die_fairness import PickDieToTest
+from device.flow.screens.players import PickPlayer
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.teach import PickShapeToTeach
 from device.flow.screens.view import View
@@ -12,6 +13,11 @@ from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
 
 _HOW_TO_OPEN = ("For phones, put", 'listen = "network"', "under [page] in the", "settings, and restart")
+
+
+def _is_local(state: State) -> bool:
+    """A phone would take that address for itself."""
+    return state.status.capabilities.address.startswith("http://127.")
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class TrayMenu(OverlayScreen):
             choices.append(opens(state, "Join the Wi-Fi", JoinHotspot()))
         if capabilities.address:
             choices.append(opens(state, "GM's page", GmAddress()))
+        if capabilities.address and state.game.party.characters:
+            choices.append(opens(state, "Players' phones", GmAddress() if _is_local(state) else PickPlayer()))
         if capabilities.power:
             choices.append(opens(state, "Shut down", ShutDownQuestion()))
         return list_screen(state, View("The tray"), choices)
@@ -40,7 +48,7 @@ class GmAddress(OverlayScreen):
 
     def screen(self, state: State) -> Screen:
         address = state.status.capabilities.address
-        if address.startswith("http://127."):  # a phone would take that for itself
+        if _is_local(state):
             view = View("Page is local only", lines=_HOW_TO_OPEN)
         else:
             view = View("GM's page", lines=("Scan this", "to be GM"), code=address)
