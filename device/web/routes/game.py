@@ -9,7 +9,7 @@ from device.flow import events
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 from device.web.stream import Broadcast
-from rules.dice import ALL_SHAPES, Die, RulesError, face_values, parse_pool, shape_names
+from rules.dice import ALL_SHAPES, Die, RulesError, face_values, shape_names
 from rules.game import Level
 
 _AS_EVENTS = "It is sent whole at once and at each change, with a comment every 5 s."
@@ -50,10 +50,6 @@ class _Press(JsonBody):
     revision: int
     button: Literal["up", "down", "ok", "back"]
     held: bool = False
-
-
-class _Roll(JsonBody):
-    pool: str
 
 
 def add_routes(api: Api, broadcast: Broadcast) -> None:
@@ -104,9 +100,3 @@ def add_routes(api: Api, broadcast: Broadcast) -> None:
         """Set one gauge of someone in the roster, if it is still as it `was`. It can be undone."""
         body = await json_body(request, _SheetEdit)
         return await apply(events.SheetEdit(body.person, body.gauge, body.level, body.was))
-
-    @api.route("POST", "/secret-roll", body=_Roll)
-    async def secret_roll(request: Request) -> Any:
-        """Have the tray roll a pool such as `4d8` for the GM alone. Gives the fact."""
-        dice = api.app.effects.roll(parse_pool((await json_body(request, _Roll)).pool, ALL_SHAPES))
-        return (await api.ask(events.SecretRoll(dice))).status.unsaved[-1].as_json()
