@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from device.flow import events
-from device.flow.actions.commit import amend, reload_party, roll_in_secret
+from device.flow.actions.commit import amend, reload_party
+from device.flow.actions.secret_roll import roll_in_secret
 from device.flow.actions.unconfirmed import interrupt
 from device.flow.actions.withdraw import withdraw_action
 from device.flow.campaigns import CampaignList
@@ -96,8 +97,8 @@ def _react(state: State, event: Event) -> State:
             return web_actions.correct(event, state)
         case events.SheetEdit():
             return amend(event, state)
-        case events.SecretRoll(dice):
-            return roll_in_secret(dice, state)
+        case events.SecretRoll():
+            return roll_in_secret(event, state)
         case events.StartAction(name, answers, audience):
             if not state.play.allows(name):
                 raise events.RefusedError("the game does not offer that action now")

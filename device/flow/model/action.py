@@ -24,10 +24,6 @@ class Action:
     audience: Viewer = TABLE  # who may see its screens and its fact
 
     @property
-    def tallies(self) -> Mapping[str, PoolEntry]:
-        return self.entries
-
-    @property
     def dice(self) -> list[TrayDie]:
         return [die for entry in self.entries.values() for die in entry.dice]
 

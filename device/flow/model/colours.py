@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol, TypeVar
 from vision.reading.tint import SAME_TINT, Tint
 
 GM_OWNER = ""  # the GM as an owner of dice; a player is the id of their sheet
-GM = GM_OWNER
 _OWNED = 0.75 * SAME_TINT  # the distance within which a die is one of those that were shown
 _MISNAMED = SAME_TINT / 2  # dice this close are one colour, even if their names differ
 
