@@ -55,9 +55,11 @@ def _options(labels: Labels) -> tuple[Option, ...]:
 
 
 def choose(key: str, title: str, labels: Labels, **how: Unpack[ChooseOptions]) -> Asking[str]:
-    """Stop and ask, unless there is only one option."""
+    """Stop and ask. A lone option is taken unasked, unless another was chosen that is no longer there."""
     options = _options(labels)
-    answer: str = (yield Choose(key=key, title=title, options=options, **how)) if options[1:] else options[0].id
+    if len(options) == 1 and how.get("assumed") is None:
+        how |= {"assumed": options[0].id, "sticky": True}
+    answer: str = yield Choose(key=key, title=title, options=options, **how)
     return answer
 
 
@@ -67,8 +69,8 @@ def assume(key: str, title: str, labels: Labels, default: str = "", **how: Unpac
     return choose(key, title, labels, assumed=default if default in ids else ids[0], **how)
 
 
-def assume_whether(key: str, title: str, default: bool = False) -> Asking[bool]:
-    return (yield from assume(key, title, ("No", "Yes"), "Yes" if default else "No")) == "Yes"
+def assume_whether(key: str, title: str, default: bool = False, **how: Unpack[StepOptions]) -> Asking[bool]:
+    return (yield from assume(key, title, ("No", "Yes"), "Yes" if default else "No", **how)) == "Yes"
 
 
 def choose_several(

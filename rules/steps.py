@@ -60,6 +60,7 @@ class Choose(_Step):
     start: str | None = None  # the option under the cursor
     inline: bool = False  # often changed, so its options are listed directly among the fixes
     on_throw: str | None = None  # dice thrown at the outcome pick this option, if they are the dice that it asks for
+    on_up: str | None = None  # UP picks this option in one press, until the cursor has been moved
     sticky: bool = False  # once dice are thrown, an assumed answer holds. If it becomes invalid, the tray asks
 
 
@@ -186,15 +187,8 @@ class Progress:
 
     answered: tuple[tuple[Step, Any], ...]
     next: Step | Outcome
-
-    @property
-    def sticky_answers(self) -> dict[str, str]:
-        """By key. The tray stores these before the notes change under an action that has dice."""
-        return {step.key: answer for step, answer in self.answered if _is_sticky(step)}
-
-
-def _is_sticky(step: Step) -> bool:
-    return isinstance(step, Choose) and step.sticky
+    # By key. The tray stores these before the notes change under an action that has dice.
+    sticky_answers: Mapping[str, str] = field(default_factory=dict)
 
 
 def allows(step: Step, answer: object) -> bool:
@@ -212,15 +206,21 @@ def allows(step: Step, answer: object) -> bool:
 
 def play(action: Asking[Outcome], answer_to: Callable[[Step], object]) -> Progress:
     answered: list[tuple[Step, Any]] = []
+    sticky: dict[str, Any] = {}
     answer = None
     try:
         while True:
             step = action.send(answer)
+            choice = step if isinstance(step, Choose) else None
             answer = answer_to(step)
             if not allows(step, answer):
-                answer = None if answer is not None and _is_sticky(step) else getattr(step, "assumed", None)
+                must_ask = choice and choice.sticky and answer is not None
+                answer = None if must_ask else getattr(step, "assumed", None)
             if answer is None:
-                return Progress(tuple(answered), step)
-            answered.append((step, answer))
+                return Progress(tuple(answered), step, sticky)
+            if choice and choice.sticky:
+                sticky[step.key] = answer
+            if not (choice and choice.assumed is not None and len(choice.options) == 1):  # there is nothing to change
+                answered.append((step, answer))
     except StopIteration as end:
-        return Progress(tuple(answered), end.value)
+        return Progress(tuple(answered), end.value, sticky)

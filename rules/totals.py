@@ -80,7 +80,8 @@ class Checks(NamedTuple, Generic[S]):
         result, attempt = yield from self._roll("check", "Check", who, name, target)
         headline, summary = "SUCCESS" if result.success else "FAILURE", f"{who.name}, {name}: {result.words} v {target}"
         record = {"who": who.id, "skill": name, "success": result.success, "target": target, **result.record}
-        return replace(announce("check", name, headline, summary, **record, attempts=[attempt]), can_wait=True)
+        outcome = announce("check", f"{who.short}: {name}", headline, summary, **record, attempts=[attempt])
+        return replace(outcome, lines=(f"total {result.mark}, needed {target}",), can_wait=True)
 
     def by_group(self, able: Sequence[Person[S]]) -> Asking[Outcome]:
         name = yield from choose_group_skill("skill", "Everyone rolls", self.names)
@@ -92,13 +93,13 @@ class Checks(NamedTuple, Generic[S]):
             rolls.append((yield from self._roll(f"group/{who.id}", title, who, name, target)))
         results, attempts = zip(*rolls, strict=True)
         outcome = group_outcome(name, results, target=target, attempts=list(attempts))
-        return replace(outcome, title=f"{name} v {target}", summary=f"{outcome.summary} (target {target})")
+        return replace(outcome, title=f"{name}: needed {target}", summary=f"{outcome.summary} (target {target})")
 
     def _roll(
         self, key: str, title: str, who: Person[S], name: str, target: int
     ) -> Asking[tuple[GroupResult, dict[str, Any]]]:
         attempt = Attempt.to_reach(key, self.dice_for(who, name), target)
-        lines, odds = (f"{name} v {target}", str(attempt.dice)), attempt.odds("Succeeds", secret=False)
+        lines, odds = (f"{name}: needs {target}", str(attempt.dice)), attempt.odds("Succeeds", secret=False)
         total = yield from roll(self.scene, who, key, attempt.dice, title, lines, odds=odds, dial="target", alone=True)
         success = total >= target
         words = f"{'succeeds' if success else 'fails'} with {total}"

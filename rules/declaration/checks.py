@@ -17,7 +17,9 @@ _VERBS = {True: "succeeds", False: "fails"}
 def named_check(scene: DeclarationScene, who: Fighter) -> Asking[Outcome]:
     faces = yield from _throw(scene, who, "test", "Test")
     options = tuple(Option(verb, verb.capitalize(), confirms=True) for verb in _VERBS.values())
-    verb = yield Choose(key="result", title="Test", options=options, lines=(f"{who.short}: {faces}",))
+    verb = yield Choose(
+        key="result", title=f"{who.short}'s test", options=options, lines=(f"Rolled {faces}",), on_up=_VERBS[False]
+    )
     success = verb == _VERBS[True]
     return announce("check", who.short, verb.upper(), f"{who.name} {verb}", who=who.id, success=success)
 

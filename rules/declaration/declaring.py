@@ -18,8 +18,8 @@ from rules.declaration.sheets import (
     in_range,
 )
 from rules.offers import announce
-from rules.scene import FighterState, names
-from rules.steps import Asking, Choose, ChooseSeveral, Option, Outcome
+from rules.scene import FighterState, asks, names
+from rules.steps import Asking, Choose, ChooseSeveral, Option, Outcome, Step
 
 _REPEAT_ALL, _REPEAT = "repeat/all", "repeat/own"  # no sheet's id has a slash
 _MAX_SHORTCUT_TARGETS = 3
@@ -37,28 +37,33 @@ def declare_next(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Asking
     return (yield from declare(scene, scene.person(key), everyone))
 
 
-def declare(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> Asking[Outcome]:
-    yield from scene.arm(who, list(who.sheet.arms), f"weapon/{who.id}")
-    shortcuts = _shortcuts(scene, who, everyone)
-    tied = len(_next_to_declare(scene, everyone)) > 1  # then the question about the tie has offered it
-    offered = (
-        *(() if tied else _repeat_all_option(scene, everyone)),
-        *(Option(key, label, confirms=True) for key, (label, _) in shortcuts.items()),
-    )
+def early_steps(scene: DeclarationScene, everyone: Sequence[Fighter]) -> list[Step]:
+    """The question of each who has yet to declare, so that the players can all answer at once."""
+    return [_plan_step(scene, who, everyone) for who in _undeclared(scene, everyone)]
+
+
+def _plan_step(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> ChooseSeveral:
+    tied = len(_next_to_declare(scene, everyone)) > 1  # then the question about the tie has offered to repeat all
+    shortcuts = (Option(key, label, confirms=True) for key, (label, _) in _shortcuts(scene, who, everyone).items())
     possible = _possible_actions(scene, who, everyone)
     before = [*(f"attack/{key}" for key in scene.read(Footing, who).targets), scene.read(FighterState, who).defence]
-    answer: tuple[str, ...] = yield ChooseSeveral(
+    return ChooseSeveral(
         key=f"plan/{who.id}",
         title=f"{who.short} declares",
-        who=who.short,
         lines=(order.tier(scene, who, everyone).name.capitalize(),),
-        shortcuts=offered,
+        shortcuts=(*(() if tied else _repeat_all_option(scene, everyone)), *shortcuts),
         options=tuple(Option(action, describe(scene, action, short=True)) for action in possible),
         start=tuple(action for action in possible if action in before),
+        **asks(who),
     )
+
+
+def declare(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]) -> Asking[Outcome]:
+    yield from scene.arm(who, list(who.sheet.arms), f"weapon/{who.id}")
+    answer: tuple[str, ...] = yield _plan_step(scene, who, everyone)
     if answer == (_REPEAT_ALL,):
         return _repeat_all(scene, everyone)
-    shortcut = shortcuts.get(answer[0]) if answer else None
+    shortcut = _shortcuts(scene, who, everyone).get(answer[0]) if answer else None
     actions = shortcut[1] if shortcut else answer
     _record(scene, who, actions)
     summary = f"{who.name} declares: {_describe_all(scene, actions)}"
@@ -111,7 +116,9 @@ def _repeat_all_option(scene: DeclarationScene, everyone: Sequence[Fighter]) -> 
     if len(waiting) < 2 or not all(_can_repeat(scene, who, everyone) for who in waiting):
         return ()
     begun = any(scene.read(Plan, who).place for who in everyone)
-    return (Option(_REPEAT_ALL, "The rest as last round" if begun else "All as last round", confirms=True),)
+    return (
+        Option(_REPEAT_ALL, "The rest as last round" if begun else "All as last round", confirms=True, for_gm=True),
+    )
 
 
 def _repeat_all(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Outcome:
@@ -132,7 +139,7 @@ def _repeat_all(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Outcome
         actions=list(plans[first]),
         plans={who.id: list(actions) for who, actions in plans.items()},
     )
-    return replace(outcome, lines=(", ".join(who.short for who in plans),))
+    return replace(outcome, lines=(f"Declared: {', '.join(who.short for who in plans)}",))
 
 
 def _record(scene: DeclarationScene, who: Fighter, actions: tuple[str, ...]) -> None:

@@ -11,7 +11,7 @@ from rules.offers import Offer, plain_roll
 from rules.registry import ABOUT
 from rules.roster import Control, control
 from rules.scene import FighterState
-from rules.steps import Asking, Outcome
+from rules.steps import Asking, Outcome, Step
 
 
 class Declaration(BaseGame[Character, Rulings]):
@@ -61,6 +61,9 @@ class Declaration(BaseGame[Character, Rulings]):
         if scene.read(Plan, actor).place:
             return rolls.roll_next(scene, actor, self.in_play(scene))
         return declaring.declare_next(scene, self.in_play(scene))
+
+    def early_steps(self, scene: DeclarationScene) -> list[Step]:
+        return declaring.early_steps(scene, self.in_play(scene)) if scene.round and not self.is_over(scene) else []
 
     def on_new_round(self, scene: DeclarationScene) -> None:
         super().on_new_round(scene)

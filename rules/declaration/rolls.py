@@ -27,6 +27,7 @@ from rules.scene import FighterState
 from rules.steps import Asking, Choose, Option, Outcome
 
 _LABELS = {DEFEND: "Defend", MOVE: "Move", TALK: "Talk", OTHER: "Something else"}
+_VERBS = {DEFEND: "defends", MOVE: "moves", TALK: "talks", OTHER: "acts"}
 _UNOPPOSED = (MOVE, TALK, OTHER)
 _DEFAULT_INJURY = 1
 
@@ -62,7 +63,7 @@ def roll_next(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]
     if action in (MOVE, TALK) and (outcome := (yield from _without_a_throw(scene, who, action, everyone))):
         return outcome
     enemies = _enemies(scene, who, action, everyone)
-    shifts = ", ".join(f"{shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(scene, who, foe)))
+    shifts = ", ".join(f"DR {shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(scene, who, foe)))
     shifts = scene.unless_secret(who, shifts)
     faces = yield from _throw(scene, who, action, shifts)
     success, confirmed = yield from _judge(scene, who, action, enemies, (f"{who.short}: {faces}", shifts))
@@ -84,9 +85,9 @@ def roll_next(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]
     parts = [f"{who.name}, {describe(scene, action)}: {result}{against}"]
     parts += [effect.text.format(effect.person.name)] if effect else []
     parts += skip_unneeded(scene, everyone) if confirmed else []
-    title = _title(who, action)
+    title = _title(scene, who, action)
     outcome = announce("test", title, result.upper(), "; ".join(parts), action=action, success=success and not stopped)
-    lines = [effect.text.format(effect.person.short)] if effect else [describe(scene, action, short=True)]
+    lines = [effect.text.format(effect.person.short)] if effect else []
     lines += [f"Attacked by {', '.join(foe.short for foe in attackers)}"] if attackers else []
     victim = effect.person.id if effect and effect.wounded else None
     return replace(outcome, lines=tuple(lines), record={**outcome.record, "victim": victim})
@@ -106,8 +107,13 @@ def skip_unneeded(scene: DeclarationScene, everyone: Sequence[Fighter]) -> list[
     return notes
 
 
-def _title(who: Fighter, action: str) -> str:
-    return f"{who.short}: {_LABELS.get(action, 'Attack')}"
+def _doing(scene: DeclarationScene, action: str) -> str:
+    """Such as `attacks Raider`."""
+    return _VERBS.get(action) or describe(scene, action, short=True).replace("Attack", "attacks", 1)
+
+
+def _title(scene: DeclarationScene, who: Fighter, action: str) -> str:
+    return f"{who.short} {_doing(scene, action)}"
 
 
 def _enemies(scene: DeclarationScene, who: Fighter, action: str, everyone: Sequence[Fighter]) -> list[Fighter]:
@@ -139,9 +145,9 @@ def _no_roll(scene: DeclarationScene, who: Fighter, *, success: bool) -> Outcome
     action = scene.read(Plan, who).to_roll[0]
     _finish(scene, who, success)
     summary = f"{who.name}, {describe(scene, action)}: no roll needed"
-    outcome = announce("test", _title(who, action), "NO ROLL", summary, action=action, success=success)
+    outcome = announce("test", _title(scene, who, action), "NO ROLL", summary, action=action, success=success)
     reason = "Nothing to defend against" if action == DEFEND else "" if success else "Nobody there to attack"
-    return replace(outcome, lines=(reason or who.short,), success=None)
+    return replace(outcome, lines=(reason,) if reason else (), success=None)
 
 
 def _without_a_throw(
@@ -151,7 +157,7 @@ def _without_a_throw(
     pairs = [(who, other) for other in scene.present if action == MOVE and other in everyone and other.foe != who.foe]
     options = [Option("none", "No throw", confirms=True), Option("throw", "Throw for it")]
     options += [Option("distances", "New distances")] if pairs else []
-    answer = yield Choose(key="needs_throw", title=_title(who, action), options=tuple(options))
+    answer = yield Choose(key="needs_throw", title=_title(scene, who, action), options=tuple(options))
     if answer == "throw":
         return None
     outcome = _no_roll(scene, who, success=True)
@@ -164,7 +170,7 @@ def _without_a_throw(
 def _throw(scene: DeclarationScene, who: Fighter, action: str, shifts: str) -> Asking[str]:
     """The faces, as the GM is shown them."""
     pool, title = pool_for(scene, who, action), f"Round {scene.round}"
-    lines = (describe(scene, action, short=True), shifts)
+    lines = (_doing(scene, action), shifts)
     if set(pool.shapes) <= set(SHAPES):  # saved actions have these dice under this key
         dice = yield from scene.throw(who, "test", pool, title=title, lines=lines, alone=True)
         faces = [die.value for die in sorted(dice)]
@@ -193,7 +199,7 @@ def _judge(
         Option("Failure", "Failure, check first"),
     )
     lines = tuple(filter(None, (own[0], ", ".join(theirs), own[1])))
-    answer = yield Choose(key="result", title=describe(scene, action, short=True), options=options, lines=lines)
+    answer = yield Choose(key="result", title=_title(scene, who, action), options=options, lines=lines, on_up="fails")
     return answer in ("succeeds", "Success"), answer in ("succeeds", "fails")
 
 

@@ -10,7 +10,7 @@ from rules.event_chart.sheets import MAX_LOCATION_MODIFIER, Delay, EventChartSce
 from rules.expressions import RollOptions, parse_expression, roll
 from rules.offers import announce
 from rules.party import MAX_NAME_LENGTH
-from rules.scene import FighterState
+from rules.scene import FighterState, asks
 from rules.steps import Asking, Outcome
 from rules.totals import Attempt
 
@@ -48,15 +48,21 @@ def damage_dice(scene: EventChartScene, actor: Fighter, weapon: Weapon, event: i
     return sum(map(parse_expression, dice), Expression())
 
 
+def count_injuries(count: int) -> str:
+    return f"{count} {'injury' if count == 1 else 'injuries'}"
+
+
 def take_turn(scene: EventChartScene, actor: Fighter, others: Sequence[Fighter]) -> Asking[Outcome]:
     title = f"Round {scene.round}"
     scene.reset(Delay, actor)
-    if (yield from assume("deed", f"{actor.short}'s action", ("Attack", "Something else"), inline=True)) != "Attack":
+    if (
+        yield from assume("deed", f"{actor.short}'s action", ("Attack", "Something else"), inline=True, **asks(actor))
+    ) != "Attack":
         return announce("pass", title, "PASS", f"{actor.name} does not attack")
     target = yield from scene.aim(actor, others)
     name = yield from scene.arm(actor, list(actor.sheet.arms))
     weapon = actor.sheet.arms[name]
-    aimed = "aimed" in scene.party.charts and (yield from assume_whether("aimed", "Aimed blow"))
+    aimed = "aimed" in scene.party.charts and (yield from assume_whether("aimed", "Aimed blow", **asks(actor)))
 
     ratings, rating = target.sheet.defences(scene.party.charts["modifiers"]), actor.sheet.attack(weapon)
     default = scene.read(FighterState, target).defence or next(iter(ratings))
@@ -66,11 +72,11 @@ def take_turn(scene: EventChartScene, actor: Fighter, others: Sequence[Fighter])
     attack = yield from roll_rating(scene, actor, "attack", rating, title, line, dial="target", odds=odds)
 
     key = f"defence/{target.id}"
-    how = yield from assume(f"{key}.how", "Defence", ratings.keys(), default, inline=True)
+    how = yield from assume(f"{key}.how", "Defence", ratings.keys(), default, inline=True, **asks(target))
     moved, defence_dice = _note_defence(scene, target, how), rating_dice(scene, ratings[how])
     blow, dodge = Attempt("attack", attack_dice, defence_dice), Attempt.to_reach(key, defence_dice, attack)
     odds = dodge.odds("Avoids it", secret=secret)
-    line = f"{how} v {scene.unless_secret(actor, str(attack), actor.short)}"
+    line = f"{how} v {scene.unless_secret(actor, f'attack of {attack}', actor.short)}"
     defence = yield from roll_rating(scene, target, key, ratings[how], title, line, dial=f"{key}.how", odds=odds)
 
     event, opening = attack - defence, f"{actor.name} attacks {target.name}"
@@ -78,8 +84,10 @@ def take_turn(scene: EventChartScene, actor: Fighter, others: Sequence[Fighter])
     record |= {"attempts": [blow.record(event > 0), dodge.record(event <= 0)]}
     if event <= 0:
         summary = f"{opening}: {attack} v {defence}, a miss{moved}"
-        miss = announce("attack", f"{actor.short} attacks", "MISS", summary, **record, taken=0, success=False)
-        return replace(miss, lines=(f"{target.short}: {defence} v {attack}",))
+        miss = announce(
+            "attack", f"{actor.short} attacks {target.short}", "MISS", summary, **record, taken=0, success=False
+        )
+        return replace(miss, lines=(f"attack {attack}, defence {defence}",))
     hit = yield from _hit(scene, title, actor, target, weapon, event, aimed)
     return replace(
         hit,
@@ -117,10 +125,10 @@ def _hit(
     )
     return Outcome(
         kind="attack",
-        title=f"{actor.short} hits",
+        title=f"{actor.short} hits {target.short}",
         headline=location.place.upper(),
-        lines=(f"{amount}, {injuries} inj.", f"{target.short}, {where}"),
-        summary=f"{amount} to the {location.place} ({where}), {injuries} {'injury' if injuries == 1 else 'injuries'}",
+        lines=(f"{amount} damage", f"{count_injuries(injuries)}; {where}"),
+        summary=f"{amount} to the {location.place} ({where}), {count_injuries(injuries)}",
         success=taken > 0,
         why=(resisted,) if resisted else (),
         record={

@@ -1,6 +1,6 @@
 """Event-chart as the tray plays it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -10,18 +10,19 @@ from rules.charts import ChartKind
 from rules.checks import check_shortcuts
 from rules.dice.expression import Expression
 from rules.event_chart import saves
-from rules.event_chart.attack import rating_dice, take_turn
+from rules.event_chart.attack import count_injuries, rating_dice, take_turn
 from rules.event_chart.sheets import (
+    Affliction,
+    AfflictionKind,
     Character,
     Delay,
     EventChartScene,
     Fighter,
     Hurts,
-    Poison,
     Rulings,
+    afflictions,
     parse_modifier,
-    set_poisons,
-    set_spells,
+    set_affliction,
 )
 from rules.expressions import parse_expression
 from rules.game import Gauge
@@ -57,7 +58,7 @@ class EventChart(BaseGame[Character, Rulings]):
             offers += [Offer("poison", "Save against poison", partial(saves.poison, scene))]
         if bespelled := [who for who in scene.present if scene.read(Hurts, who).spells]:
             offers.append(Offer("react", "Reaction roll", partial(saves.react, scene, bespelled)))
-        if poisoned := [who for who in scene.present if any(each.saves for each in scene.read(Hurts, who).poisons)]:
+        if poisoned := [who for who in scene.present if saves.can_save_again(scene, who)]:
             offers.append(Offer("again", "Further poison save", partial(saves.save_again, scene, poisoned)))
         if scene.characters[1:]:
             offers.append(Offer("group", "Group check", partial(_checks(scene).by_group, scene.characters), rare=True))
@@ -77,7 +78,7 @@ class EventChart(BaseGame[Character, Rulings]):
 
     def condition(self, scene: EventChartScene, person: Fighter) -> str:
         hurts = scene.read(Hurts, person)
-        wounds = f"{hurts.injuries} inj." if hurts.injuries else f"{hurts.damage} damage" if hurts.damage else ""
+        wounds = count_injuries(hurts.injuries) if hurts.injuries else f"{hurts.damage} damage" if hurts.damage else ""
         return ", ".join(filter(None, (wounds, "spell" if hurts.spells else "", "poison" if hurts.poisons else "")))
 
     def after_rest(self, scene: EventChartScene, person: Fighter) -> Hurts:
@@ -90,26 +91,17 @@ class EventChart(BaseGame[Character, Rulings]):
 
     def controls(self, scene: EventChartScene, person: Fighter) -> list[Control]:
         hurt = partial(control, scene, person, Hurts, high=_MAX_LEVEL)
-        hurts = scene.read(Hurts, person)
-        spells, poisons = hurts.spells or [0], hurts.poisons or [Poison(0, 0, hurts.poison_save)]
-
-        def set_spell(index: int, left: int) -> None:
-            set_spells(scene, person, [*spells[:index], left, *spells[index + 1 :]])
-
-        def set_poison(index: int, left: int) -> None:
-            set_poisons(scene, person, [*poisons[:index], poisons[index]._replace(left=left), *poisons[index + 1 :]])
-
         return [
             hurt("damage", "Damage"),
             hurt("injuries", "Injuries"),
-            hurt("log", "Hits"),
-            *_numbered_controls("Spell", spells, set_spell),
-            *_numbered_controls("Poison", [each.left for each in poisons], set_poison),
+            hurt("log", "Hits", condition=False),
+            *_affliction_controls(scene, person, "spells", "Spell"),
+            *_affliction_controls(scene, person, "poisons", "Poison"),
         ]
 
 
 def _checks(scene: EventChartScene) -> Checks[Character]:
-    """The table must have a character, and so its charts."""
+    """The party must have a character, and so its charts."""
     modifiers = scene.party.charts["modifiers"]
 
     def dice_for(who: Fighter, name: str) -> Expression:
@@ -118,8 +110,12 @@ def _checks(scene: EventChartScene) -> Checks[Character]:
     return Checks(scene, list(scene.characters[0].sheet.ratings(modifiers)), dice_for, _DEFAULT_TARGET)
 
 
-def _numbered_controls(label: str, levels: list[int], set_level: Callable[[int, int], None]) -> Iterator[Control]:
+def _affliction_controls(scene: EventChartScene, who: Fighter, kind: AfflictionKind, label: str) -> Iterator[Control]:
     """Such as `Spell` and `Spell (2)`, with the keys `spell` and `spell/2`."""
-    for index, level in enumerate(levels):
-        key, name = (f"{label}/{index + 1}", f"{label} ({index + 1})") if index else (label, label)
-        yield Control(Gauge(key.lower(), name, level, high=_MAX_LEVEL), partial(set_level, index))
+
+    def set_left(affliction: Affliction, left: int) -> None:
+        set_affliction(scene, who, kind, affliction._replace(left=left))
+
+    for number, each in (afflictions(scene, who, kind) or {1: Affliction(1, 0)}).items():
+        key, name = (f"{label}/{number}", f"{label} ({number})") if number > 1 else (label, label)
+        yield Control(Gauge(key.lower(), name, each.left, high=_MAX_LEVEL), partial(set_left, each))

@@ -1,11 +1,13 @@
 """Saves against spells and poisons, and the later rolls that wear them down. Each runs its own course."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rules.asking import assume_number, choose, number
 from rules.event_chart.attack import rating_dice, roll_rating
-from rules.event_chart.sheets import EventChartScene, Fighter, Hurts, Poison, set_poisons, set_spells
+from rules.event_chart.sheets import Affliction, EventChartScene, Fighter, afflictions, next_number, set_affliction
 from rules.offers import announce
+from rules.scene import asks
 from rules.steps import Asking, Outcome
 from rules.totals import Attempt
 
@@ -15,14 +17,14 @@ def _resist(scene: EventChartScene, kind: str, who: Fighter, name: str, strength
     rating = who.sheet.ratings(scene.party.charts["modifiers"])[name]
     attempt = Attempt.to_reach("save", rating_dice(scene, rating), strength)
     odds = attempt.odds("Shakes it off", secret=scene.is_secret(who))
-    line = name + scene.unless_secret(who, f" v {strength}")
+    line = name + scene.unless_secret(who, f": needs {strength}")
     rolled = yield from roll_rating(scene, who, "save", rating, "Save", line, odds=odds, alone=True)
     left = max(0, strength - rolled)
     rest = scene.unless_secret(who, f"{left} is left", "some is left") if left else "none is left"
     headline = scene.unless_secret(who, f"{left} LEFT", "HOLDS") if left else "SHAKEN OFF"
     summary = f"{who.name} rolls {rolled} against the {kind}: {rest}"
     record = {"who": who.id, "left": left, "success": not left, "attempts": [attempt.record(not left)]}
-    return announce(kind, who.short, headline, summary, **record)
+    return announce(kind, f"{who.short} resists a {kind}", headline, summary, **record)
 
 
 def spell(scene: EventChartScene) -> Asking[Outcome]:
@@ -37,20 +39,17 @@ def spell(scene: EventChartScene) -> Asking[Outcome]:
     line = f"Spellpower at {who.short}"
     power = max(0, (yield from roll_rating(scene, caster, "cast", rating, "Spell", line, alone=True)))
     outcome = yield from _resist(scene, "spell", who, "Resistance", power)
-    set_spells(scene, who, [*scene.read(Hurts, who).spells, outcome.record["left"]])
+    set_affliction(scene, who, "spells", Affliction(next_number(scene, who, "spells"), outcome.record["left"]))
     summary = f"{caster.name} casts {power}; {outcome.summary}"
     record = {**outcome.record, "caster": caster.id, "power": power}
-    return replace(outcome, title=f"{caster.short} casts {power}", summary=summary, record=record)
+    return replace(outcome, title=f"{caster.short} casts on {who.short}", summary=summary, record=record)
 
 
 def react(scene: EventChartScene, bespelled: list[Fighter]) -> Asking[Outcome]:
     who = yield from scene.pick("who", "Who reacts?", bespelled)
-    spells = scene.read(Hurts, who).spells
-    labels = {str(i): f"Spell {i + 1}" + scene.unless_secret(who, f": {left} left") for i, left in enumerate(spells)}
-    index = int((yield from choose("which", "Which spell?", labels)))
-    outcome = yield from _resist(scene, "spell", who, "Reaction", spells[index])
-    spells[index] = outcome.record["left"]
-    set_spells(scene, who, spells)
+    spell = yield from _choose(scene, who, "Spell", afflictions(scene, who, "spells").values())
+    outcome = yield from _resist(scene, "spell", who, "Reaction", spell.left)
+    set_affliction(scene, who, "spells", spell._replace(left=outcome.record["left"]))
     return outcome
 
 
@@ -59,27 +58,31 @@ def poison(scene: EventChartScene) -> Asking[Outcome]:
     name = yield from choose("kind", "Poison", ("Ingested poison", "Neurotoxin"))
     strength = yield from number("strength", "Its strength", 1, 9999, 50)
     level = yield from number("level", "Its level", 0, 20, 1, lines=("Each gives a further save",))
-    poisons = [*scene.read(Hurts, who).poisons, Poison(strength, level + 1, name)]
-    return (yield from _save_against_poison(scene, who, poisons, len(poisons) - 1))
+    dose = Affliction(next_number(scene, who, "poisons"), strength, level + 1, name)
+    return (yield from _save_against_poison(scene, who, dose))
+
+
+def can_save_again(scene: EventChartScene, who: Fighter) -> list[Affliction]:
+    return [each for each in afflictions(scene, who, "poisons").values() if each.saves]
 
 
 def save_again(scene: EventChartScene, poisoned: list[Fighter]) -> Asking[Outcome]:
     who = yield from scene.pick("again", "Who saves?", poisoned)
-    poisons = scene.read(Hurts, who).poisons
+    dose = yield from _choose(scene, who, "Poison", can_save_again(scene, who))
+    return (yield from _save_against_poison(scene, who, dose))
+
+
+def _choose(scene: EventChartScene, who: Fighter, label: str, among: Iterable[Affliction]) -> Asking[Affliction]:
+    by_id = {f"number/{each.number}": each for each in among}
     labels = {
-        str(index): f"{index + 1}: {each.save}" + scene.unless_secret(who, f" {each.left}")
-        for index, each in enumerate(poisons)
-        if each.saves
+        key: f"{label} {each.number}" + scene.unless_secret(who, f": {each.left} left") for key, each in by_id.items()
     }
-    index = int((yield from choose("which", "Which poison?", labels)))
-    return (yield from _save_against_poison(scene, who, poisons, index))
+    return by_id[(yield from choose("which", f"Which {label.lower()}?", labels, **asks(who)))]
 
 
-def _save_against_poison(scene: EventChartScene, who: Fighter, poisons: list[Poison], index: int) -> Asking[Outcome]:
-    before = poisons[index]
-    outcome = yield from _resist(scene, "poison", who, before.save, before.left)
-    poisons[index] = Poison(outcome.record["left"], before.saves - 1, before.save)
-    set_poisons(scene, who, poisons)
+def _save_against_poison(scene: EventChartScene, who: Fighter, dose: Affliction) -> Asking[Outcome]:
+    outcome = yield from _resist(scene, "poison", who, dose.save, dose.left)
+    set_affliction(scene, who, "poisons", dose._replace(left=outcome.record["left"], saves=dose.saves - 1))
     return outcome
 
 

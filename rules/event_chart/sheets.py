@@ -1,7 +1,7 @@
 """An event-chart character, and the ratings that their sheet gives."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
@@ -125,36 +125,26 @@ class Character(Sheet):
         return max(1, weapon.increment * (100 - shrink) // 100)
 
 
-class Poison(NamedTuple):
+class Affliction(NamedTuple):
+    """A spell or a poison."""
+
+    number: int  # it keeps this while others end, so a choice or an edit cannot move to another
     left: int  # of its strength
-    saves: int  # that it still grants
-    save: str  # a key of SAVES
+    saves: int = 0  # that a poison still grants
+    save: str = "Ingested poison"  # a key of SAVES
+
+
+AfflictionKind: TypeAlias = Literal["spells", "poisons"]
 
 
 @dataclass(frozen=True)
 class Hurts(Note):
-    """The first spell and the first poison have fields of their own, because stored notes have those."""
-
     KEY = "hurts"
     damage: int = 0
     injuries: int = 0
     log: tuple[str, ...] = ()
-    spell: int = 0  # the Spellpower that is still on them
-    poison: int = 0
-    saves: int = 0  # further saves that the poison grants
-    poison_save: str = "Ingested poison"
-    later_spells: tuple[int, ...] = ()
-    later_poisons: tuple[tuple[int, int, str], ...] = ()
-
-    @property
-    def spells(self) -> list[int]:
-        """What is left of each, oldest first."""
-        return [left for left in (self.spell, *self.later_spells) if left]
-
-    @property
-    def poisons(self) -> list[Poison]:
-        stored = ((self.poison, self.saves, self.poison_save), *self.later_poisons)
-        return [Poison(*each) for each in stored if each[0]]
+    spells: tuple[tuple[int, int, int, str], ...] = ()  # each is an Affliction
+    poisons: tuple[tuple[int, int, int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -167,14 +157,16 @@ EventChartScene: TypeAlias = Scene[Character, Rulings]
 Fighter: TypeAlias = Person[Character]
 
 
-def set_spells(scene: EventChartScene, who: Fighter, spells: Iterable[int]) -> None:
-    """Those with nothing left are dropped."""
-    first, *later = [left for left in spells if left] or [0]
-    scene.write(Hurts, who, spell=first, later_spells=tuple(later))
+def afflictions(scene: EventChartScene, who: Fighter, kind: AfflictionKind) -> dict[int, Affliction]:
+    """By number, oldest first."""
+    return {each[0]: Affliction(*each) for each in getattr(scene.read(Hurts, who), kind)}
 
 
-def set_poisons(scene: EventChartScene, who: Fighter, poisons: Iterable[Poison]) -> None:
-    """Those with nothing left are dropped, and their saves with them."""
-    first, *later = [each for each in poisons if each.left] or [Poison(0, 0, Hurts.poison_save)]
-    later_poisons = tuple(tuple(each) for each in later)
-    scene.write(Hurts, who, poison=first.left, saves=first.saves, poison_save=first.save, later_poisons=later_poisons)
+def next_number(scene: EventChartScene, who: Fighter, kind: AfflictionKind) -> int:
+    return 1 + max(afflictions(scene, who, kind), default=0)
+
+
+def set_affliction(scene: EventChartScene, who: Fighter, kind: AfflictionKind, affliction: Affliction) -> None:
+    """One with nothing left is dropped."""
+    changed = {**afflictions(scene, who, kind), affliction.number: affliction}
+    scene.write(Hurts, who, **{kind: tuple(tuple(each) for each in changed.values() if each.left)})

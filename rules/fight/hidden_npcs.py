@@ -76,7 +76,9 @@ def reveal(scene: Scene[S, Any]) -> Asking[list[Person[S]]]:
     """Return those who now appear. They are masked for the rest of the action, since it is not yet confirmed."""
     npcs, labels = listed(scene), placeholders(scene)
     options = tuple(Option(key, labels[key], gm_label=npc.name) for key, npc in npcs.items())
-    key = (yield Choose(key="who", title="Reveal whom?", options=options)) if options[1:] else options[0].id
+    key = yield Choose(
+        key="who", title="Reveal whom?", options=options, assumed=None if options[1:] else options[0].id, sticky=True
+    )
     npc, template = npcs[key], scene.person(npcs[key].sheet.id)
     others = [each.id for each in scene.hidden if not each.is_template and each.sheet is npc.sheet and each is not npc]
     stay_hidden = dict.fromkeys(each for each in (*scene.read(Fight).hidden, *others) if each != key)

@@ -22,13 +22,14 @@ from rules.roll_under.sheets import (
     level,
 )
 from rules.roll_under.strikes import Aim, Strike, harm, roll_amount, strike, with_margin
+from rules.scene import asks
 from rules.steps import Asking, Outcome
 
 
 def take_turn(scene: RollUnderScene, actor: Hero, others: Sequence[Hero]) -> Asking[Outcome]:
     title = f"Round {scene.round}"
     actions = {"attack": "Attack", **({"power": "Use a power"} if actor.sheet.powers else {}), "pass": "Something else"}
-    action = yield from assume("deed", f"{actor.short}'s action", actions, who=actor.short, inline=True)
+    action = yield from assume("deed", f"{actor.short}'s action", actions, **asks(actor), inline=True)
     if action == "pass":
         outcome = announce("pass", title, "PASS", f"{actor.name} does not attack")
     else:
@@ -50,9 +51,10 @@ def _attack(scene: RollUnderScene, title: str, actor: Hero, others: Sequence[Her
     if scene.rulings.objects and result.defence and result.defence.weapon:
         half = (yield from _weapon_damage(scene, title, actor, weapon, result)) // 2
         breaks = [_wear(scene, actor, weapon, half), _wear(scene, target, result.defence.weapon, half)]
-        lines = [f"{half} to each weapon", *filter(None, breaks)]
+        lines = [f"{half} damage to each weapon", *filter(None, breaks)]
         summary = ", ".join([summary, *lines])
-    outcome = announce("attack", f"{actor.short} attacks", result.stopped.upper(), summary, **record, damage=0)
+    headline = f"{target.short} {result.stopped}" if result.defence else result.stopped
+    outcome = announce("attack", f"{actor.short} attacks {target.short}", headline.upper(), summary, **record, damage=0)
     return replace(outcome, lines=tuple(lines), success=False)
 
 
@@ -63,7 +65,9 @@ def _weapon_damage(scene: RollUnderScene, title: str, actor: Hero, name: str, re
     martial_arts = scene.rulings.martial_arts if weapon.martial or is_unarmed(name) else "off"
     might = attribute(scene, actor, "Strength") + rank
     max_trades = sums.max_trades(might)
-    trades = (yield from assume_number("trades", "Trade +4s for dice", 0, max_trades)) if max_trades else 0
+    trades = (
+        (yield from assume_number("trades", "Trade +4s for dice", 0, max_trades, **asks(actor))) if max_trades else 0
+    )
     dice = sums.weapon_damage(might, trades) + Expression.of(plus=weapon.bonus + (rank if martial_arts == "add" else 0))
     damage = yield from roll_amount(scene, title, actor, with_margin(scene, dice, result.record))
     return damage * max(1, rank) if martial_arts == "extreme" else damage
@@ -86,7 +90,7 @@ def _stay_awake(scene: RollUnderScene, who: Hero, outcome: Outcome) -> Asking[Ou
         return outcome
     health = attribute(scene, who, "Health")
     if scene.rulings.live_action:
-        trial = yield from live_action.attempt("awake", who.short, health, "Staying awake", ("Stay awake",), below // 5)
+        trial = yield from live_action.attempt("awake", asks(who), health, "Staying awake", ("Stay awake",), below // 5)
         scene.write(Hurts, who, fainted=not trial.result.success, dying=trial.result.fumble)
     else:
         dice = min(MAX_DICE, sums.DEFAULT_DICE + below // 5)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rules.asking import assume
 from rules.party import spelt_as
 from rules.roll_under.sheets import UNARMED, Growth, Hero, RollUnderScene, Weapon, level, skills
-from rules.scene import FighterState
+from rules.scene import FighterState, asks
 from rules.steps import Asking
 
 _BRAWLING_SKILLS = (UNARMED, "Brawling", "Brawl", "Martial arts")
@@ -82,7 +82,9 @@ def choose_defence(
     labels = {key: way.label for key, way in ways.items()} | {_NO_DEFENCE: _NO_DEFENCE}
     default = scene.read(FighterState, who).defence
     default = default if default in ways else next(iter(ways))
-    key = yield from assume(f"defence/{who.id}.how", f"Defence: {who.short}", labels, default, inline=inline)
+    key = yield from assume(
+        f"defence/{who.id}.how", f"Defence: {who.short}", labels, default, inline=inline, **asks(who)
+    )
     if key not in (default, _NO_DEFENCE):
         scene.write(FighterState, who, defence=key)
     return ways.get(key)

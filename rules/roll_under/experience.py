@@ -18,7 +18,7 @@ from rules.roll_under.sheets import (
     traits,
 )
 from rules.roll_under.sums import attribute_raise, skill_raise
-from rules.scene import names
+from rules.scene import asks, names
 from rules.steps import Asking, Outcome
 
 _AWARDS = {"Role-play": 1, "Solving a problem": 1, "Moving the plot": 1, "Ending a plot": 2}
@@ -74,7 +74,7 @@ def spend(scene: RollUnderScene, able: list[Hero]) -> Asking[Outcome]:
     for key, (name, price) in offers.items():
         labels[key] = f"{name if key.startswith('ability/') else f'Lose {name}'}: {price} XP"
     experience = scene.read(Growth, who).experience
-    key = yield from choose("raise", f"{experience} to spend", labels)
+    key = yield from choose("raise", f"{experience} XP to spend", labels, **asks(who))
     bought, price = _raise(scene, who, key, raises) if key in raises else (yield from _buy(scene, who, key, offers))
     scene.write(Growth, who, experience=experience - price)
     headline = labels[key].rpartition(":")[0]

@@ -132,5 +132,5 @@ class RollUnder(BaseGame[Character, Rulings]):
 def _trait_control(scene: RollUnderScene, person: Hero, kind: TraitKind) -> Control:
     """Four buttons cannot type, so those on any sheet that is not hidden are suggested."""
     listed = tuple(dict.fromkeys(name for who in (person, *scene.anyone) for name in getattr(who.sheet, kind)))
-    gauge = Gauge(kind, kind.capitalize(), traits(scene, person, kind), suggestions=listed)
+    gauge = Gauge(kind, kind.capitalize(), traits(scene, person, kind), suggestions=listed, condition=False)
     return Control(gauge, partial(set_traits, scene, person, kind))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from rules.asking import assume_number, choose, number
 from rules.roll_under.sheets import Hero, RollUnderScene, attribute, level
 from rules.roll_under.sums import AVERAGE, Result
+from rules.scene import Addressee, asks
 from rules.steps import Asking, Outcome, Seat
 
 EASIEST = -5  # level of difficulty
@@ -57,15 +58,17 @@ class LiveTrial:
 
 def quick_test() -> Asking[Outcome]:
     score = yield from number("score", "Attribute + skill", 1, 200, AVERAGE, lines=("Hold OK for the menu",))
-    trial = yield from attempt("test", Seat.PLAYER, score, "Difficulty", (f"Score {score}",))
+    trial = yield from attempt("test", {"who": Seat.PLAYER, "whose": ""}, score, "Difficulty", (f"Score {score}",))
     return trial.outcome("Test", Seat.PLAYER)
 
 
-def attempt(key: str, name: str, score: int, label: str, lines: tuple[str, ...], levels: int = 0) -> Asking[LiveTrial]:
+def attempt(
+    key: str, bidder: Addressee, score: int, label: str, lines: tuple[str, ...], levels: int = 0
+) -> Asking[LiveTrial]:
     """A test against the GM. The GM's difficulty, listed among the fixes as `label`, is added to `levels`."""
     levels += yield from assume_number(f"{key}.levels", label, EASIEST, 20)
-    target = _AVERAGE_TARGET + _LEVEL * levels
-    bid = yield from number(f"{key}.bid", f"{name} bids", 0, _MAX_BID, who=name, lines=(*lines, f"Target {target}"))
+    target, name = _AVERAGE_TARGET + _LEVEL * levels, bidder["who"]
+    bid = yield from number(f"{key}.bid", f"{name} bids", 0, _MAX_BID, lines=(*lines, f"Target {target}"), **bidder)
     hand = yield from _show_hands(key, name, Seat.GM)
     return LiveTrial(target, score + _SIGNS[hand] * bid, bid, hand)
 
@@ -80,7 +83,9 @@ def contest(scene: RollUnderScene, key: str, first: Side, second: Side) -> Askin
             f"{first.who.short} v {second.who.short}",
             (skill or base) + scene.unless_secret(who, f": {scores[-1]}"),
         )
-        bids.append((yield from number(f"{key}.bid/{index}", f"{who.short} bids", 0, _MAX_BID, lines=lines)))
+        bids.append(
+            (yield from number(f"{key}.bid/{index}", f"{who.short} bids", 0, _MAX_BID, lines=lines, **asks(who)))
+        )
     hand = yield from _show_hands(key, first.who.short, second.who.short)
     sign = _SIGNS[hand]
     return LiveTrial(scores[1] - sign * bids[1], scores[0] + sign * bids[0], bids[0], hand, wins_ties=False)

@@ -9,9 +9,9 @@ from rules.game import DEAD
 from rules.offers import announce
 from rules.roll_under import live_action, sums
 from rules.roll_under.sheets import Hero, Hurts, RollUnderScene, aim_at_creature, condition, endurance
-from rules.roll_under.strikes import Aim, Strike, harm, roll_amount, strike, unopposed_strike, with_margin
+from rules.roll_under.strikes import Aim, Strike, harm, roll_amount, short_names, strike, unopposed_strike, with_margin
 from rules.roll_under.trials import make_test
-from rules.scene import FighterState, names
+from rules.scene import FighterState, asks, names
 from rules.steps import Asking, Outcome
 
 _CONTROL = "Control"
@@ -30,19 +30,22 @@ def use_outside_a_fight(scene: RollUnderScene, able: Sequence[Hero]) -> Asking[O
 
 
 def use_power(scene: RollUnderScene, title: str, actor: Hero, others: Sequence[Hero]) -> Asking[Outcome]:
-    name = yield from assume("power", "Power", actor.sheet.powers.keys() if scene.round else peaceful_powers(actor))
+    name = yield from assume(
+        "power", "Power", actor.sheet.powers.keys() if scene.round else peaceful_powers(actor), **asks(actor)
+    )
     effects = {key: label for key, label in _EFFECTS.items() if scene.round or key != "harm"}
-    effect = yield from assume(f"effect/{name}", "Effect", effects, actor.sheet.effect_of(name))
+    effect = yield from assume(f"effect/{name}", "Effect", effects, actor.sheet.effect_of(name), **asks(actor))
     targets, power = yield from _choose_targets(scene, actor, others, effect, actor.sheet.power(name))
     on_self = targets == [actor]
     reach = "" if on_self else (yield from assume("reach", "Range", {"Agility": "Up close", "Perception": "At range"}))
 
     opening, line = f"{actor.name} uses {name}", f"{name} on {targets[0].short}"
     cast = yield from make_test(scene, "cast", actor, title, line, "Willpower", _CONTROL, dial="target", stage="cast")
+    used = f"{actor.short} uses {name}"
     record: dict[str, Any] = {"power": name, "effect": effect, "cast": cast.record(), "damage": 0}
     if not cast.result.success:
         word = cast.result.word
-        return announce("power", title, word.upper(), f"{opening}: {word}", **record, **cast.record())
+        return announce("power", used, word.upper(), f"{opening}: {word}", **record, **cast.record())
     aim = Aim(actor, reach, _CONTROL, f"Aim at {targets[0].short}", is_power=True)
     if on_self:
         result = Strike({actor: cast.result.by}, cast.record())
@@ -52,11 +55,11 @@ def use_power(scene: RollUnderScene, title: str, actor: Hero, others: Sequence[H
         result = yield from strike(scene, title, aim, targets)
     record |= result.record
     if not result.margins:
-        outcome = announce("power", title, result.stopped.upper(), f"{opening}: {result.stopped}", **record)
+        outcome = announce("power", used, result.stopped.upper(), f"{opening}: {result.stopped}", **record)
         return replace(outcome, success=False)
     if effect == "none":
         summary = f"{opening} on {', '.join(who.name for who in result.margins)}"
-        return announce("power", title, "IT WORKS", summary, **record, affected=[who.id for who in result.margins])
+        return announce("power", used, "IT WORKS", summary, **record, affected=[who.id for who in result.margins])
     amounts = yield from _amounts(scene, title, actor, result, power, effect)
     if effect == "heal":
         return _heal(scene, actor, opening, amounts, record)
@@ -74,12 +77,16 @@ def _choose_targets(
         first = yield from aim_at_creature(scene, actor, people)
     else:  # not remembered, or their next attack would be aimed at a friend
         default = scene.read(FighterState, actor).target if effect == "none" else ""
-        first = scene.person((yield from assume("target", "Target", names(people), default)))
-    doublings = (yield from assume_number("spread", "Levels on targets", 0, power - 1)) if power > 1 else 0
+        first = scene.person(
+            (yield from assume("target", "Target", names(people), default, sticky=True, **asks(actor)))
+        )
+    doublings = (
+        (yield from assume_number("spread", "Levels on targets", 0, power - 1, **asks(actor))) if power > 1 else 0
+    )
     more: list[str] = []
     if room := 2**doublings - 1:
         rest = names([who for who in people if who is not first])
-        more = (yield from choose_several("more", f"Up to {room} more", rest))[:room]
+        more = (yield from choose_several("more", f"Up to {room} more", rest, **asks(actor)))[:room]
     return [first, *map(scene.person, more)], power - doublings
 
 
@@ -116,12 +123,12 @@ def _heal(
         scene.write(
             Hurts, who, damage=damage, dying=False, fainted=bool(was_down) and scene.rulings.tougher and damage >= limit
         )
-        figures = scene.unless_secret(who, f"heals {healed[who.id]}, {damage}/{limit}", "heals")
+        figures = scene.unless_secret(who, f"heals {healed[who.id]}, damage now {damage}/{limit}", "heals")
         results[who] = ", ".join(filter(None, (figures, condition(scene, who) or ("wakes" if was_down else ""))))
     first = next(iter(amounts))
     return Outcome(
         kind="power",
-        title=f"{actor.short} heals",
+        title=f"{actor.short} heals {short_names(list(amounts))}",
         headline=scene.unless_secret(first, f"{healed[first.id]} HEALED", "HEALED"),
         lines=("; ".join(f"{who.short} {result}" for who, result in results.items()),),
         summary=f"{opening}: {'; '.join(f'{who.name} {result}' for who, result in results.items())}",

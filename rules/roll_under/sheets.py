@@ -189,8 +189,7 @@ def aim_at_creature(scene: RollUnderScene, actor: Hero, others: Sequence[Hero]) 
     """Like `Scene.aim`, but a thing is the target only if the GM picks it or no living enemy is left."""
     enemies = [who for who in others if who.foe != actor.foe and not who.sheet.hit_points]
     if enemies and scene.read(FighterState, actor).target not in [who.id for who in others]:
-        side = [who for who in scene.fighters if who.foe == actor.foe and not who.sheet.hit_points]
-        scene.write(FighterState, actor, target=enemies[side.index(actor) % len(enemies)].id)
+        scene.write(FighterState, actor, target=scene.default_target(actor, enemies).id)
     return scene.aim(actor, others)
 
 

@@ -119,6 +119,11 @@ def with_margin(scene: RollUnderScene, dice: Expression, record: Mapping[str, An
     return dice + Expression.of(plus=record["by"]) if scene.rulings.awesome_strikes else dice
 
 
+def short_names(people: Sequence[Hero]) -> str:
+    """For a title."""
+    return f"{len(people)} targets" if people[1:] else people[0].short
+
+
 def harm(
     scene: RollUnderScene, actor: Hero, opening: str, damages: Mapping[Hero, int], record: Mapping[str, Any]
 ) -> Outcome:
@@ -127,15 +132,17 @@ def harm(
         taken[victim.id] = max(0, damage - victim.sheet.armour)
         total = scene.read(Hurts, victim).damage + taken[victim.id]
         scene.write(Hurts, victim, damage=total)
-        figures = scene.unless_secret(victim, f"takes {taken[victim.id]}, {total}/{endurance(scene, victim)}", "is hit")
+        figures = scene.unless_secret(
+            victim, f"takes {taken[victim.id]}, damage now {total}/{endurance(scene, victim)}", "is hit"
+        )
         results[victim] = ", ".join(filter(None, (figures, condition(scene, victim))))
     first, damage = next(iter(damages.items()))
     lines = tuple(f"{victim.short} {result}" for victim, result in results.items())
     return Outcome(
         kind="attack",
-        title=f"{actor.short}: critical hit" if record["critical"] else f"{actor.short} hits",
+        title=f"{actor.short} hits {short_names(list(damages))}",
         headline=condition(scene, first).upper() or f"{damage} DAMAGE",
-        lines=("; ".join(lines),),
+        lines=("Critical hit. " * record["critical"] + "; ".join(lines),),
         summary=f"{opening}: {'; '.join(f'{victim.name} {result}' for victim, result in results.items())}",
         why=lines,
         success=any(taken.values()),

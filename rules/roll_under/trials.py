@@ -13,6 +13,7 @@ from rules.party import spelt_as
 from rules.roll_under import live_action
 from rules.roll_under.sheets import ATTRIBUTES, Growth, Hero, RollUnderScene, attribute, level, skills
 from rules.roll_under.sums import AVERAGE, DEFAULT_DICE, Result, chance, judge
+from rules.scene import asks
 from rules.steps import Asking, Outcome, Seat, ThrowPool
 
 _MAX_DICE = 30
@@ -35,11 +36,14 @@ class Trial:
 
     def outcome(self, title: str, who: str, *, secret: bool = False) -> Outcome:
         figures = f"rolled {sum(self.faces)}" + ("" if secret else f" v {self.target}, by {self.result.by}")
+        margin = f"{'made' if self.result.success else 'missed'} by {self.result.by}"
         return Outcome(
             kind="test",
             title=title,
             headline=self.result.word.upper(),
-            lines=(figures,),
+            lines=(f"rolled {sum(self.faces)}",)
+            if secret
+            else (f"rolled {sum(self.faces)}, target {self.target}", margin),
             summary=f"{who}: {self.result.word} ({figures})",
             record=self.record(),
             success=self.result.success,
@@ -82,8 +86,12 @@ def _adjustment(scene: RollUnderScene, key: str, who: Hero, skill: str, stage: s
     """The dice added for lacking the skill, less those removed for a specialty and a Boon."""
     change, boons = int(bool(skill) and not level(scene, who, skill)), scene.read(Growth, who).boons
     specialties = {"": "None", **{name: name for name in who.sheet.skill(skill).specialties}}
-    change -= bool((yield from assume(f"{key}.specialty", f"Specialty: {stage or who.short}", specialties)))
-    if boons and (yield from assume_whether(f"{key}.boon", _with_stage(f"{who.short} spends a Boon", stage))):
+    change -= bool(
+        (yield from assume(f"{key}.specialty", f"Specialty: {stage or who.short}", specialties, **asks(who)))
+    )
+    if boons and (
+        yield from assume_whether(f"{key}.boon", _with_stage(f"{who.short} spends a Boon", stage), **asks(who))
+    ):
         scene.write(Growth, who, boons=boons - 1)
         change -= 1
     return change
@@ -143,7 +151,7 @@ def make_test(
     levels = (difficulty or 0) + (yield from _adjustment(scene, key, who, skill, stage))
     score = attribute(scene, who, base) + level(scene, who, skill)
     label, lines = _with_stage(f"{who.short}: difficulty", stage), (line + scene.unless_secret(who, f" {score}"),)
-    return (yield from live_action.attempt(key, who.short, score, label, lines, levels))
+    return (yield from live_action.attempt(key, asks(who), score, label, lines, levels))
 
 
 def _choose_skill(scene: RollUnderScene, key: str, who: Hero) -> Asking[tuple[str, str]]:
@@ -163,7 +171,9 @@ def named_test(scene: RollUnderScene, who: Hero | None = None) -> Asking[Outcome
     base, skill = yield from _choose_skill(scene, "test", who)
     line = f"{base} + {skill}" if skill else base
     trial = yield from make_test(scene, "test", who, "Test", line, base, skill, alone=True)
-    outcome = trial.outcome(skill or base, f"{who.name}, {skill or base}", secret=scene.is_secret(who))
+    outcome = trial.outcome(
+        f"{who.short}: {skill or base}", f"{who.name}, {skill or base}", secret=scene.is_secret(who)
+    )
     return replace(outcome, record={"who": who.id, "skill": skill or base, **outcome.record})
 
 

@@ -59,7 +59,7 @@ class Effects(NamedTuple):
 
 
 def table_of(scene: SetsScene) -> Mapping[str, Injury]:
-    table: Mapping[str, Injury] = getattr(scene.party, "tables", {}).get("injuries") or _DEFAULT_TABLE
+    table: Mapping[str, Injury] = scene.party.tables.get("injuries") or _DEFAULT_TABLE
     return table
 
 

@@ -15,7 +15,7 @@ from rules.offers import Offer, announce, plain_roll
 from rules.recap import Importance
 from rules.registry import ABOUT
 from rules.roster import Control, control
-from rules.scene import FighterState
+from rules.scene import FighterState, asks
 from rules.simple import Luck
 from rules.skirmish import sheets
 from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, Rulings, SkirmishScene, Soldier
@@ -126,7 +126,7 @@ def _checks(scene: SkirmishScene) -> Checks[Character]:
 def _train(scene: SkirmishScene, able: list[Soldier]) -> Asking[Outcome]:
     who = yield from scene.pick("who", "Who trains?", able)
     name = yield from choose(
-        "skill", "Skill", {name: f"{name} {sheets.skill(scene, who, name) + 1}" for name in SKILLS}
+        "skill", "Skill", {name: f"{name} {sheets.skill(scene, who, name) + 1}" for name in SKILLS}, **asks(who)
     )
     scene.write(Career, who, trained=(*scene.read(Career, who).trained, name))
     return announce(

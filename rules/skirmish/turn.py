@@ -8,7 +8,7 @@ from rules.dice import Pool
 from rules.dice.made import RECIPES
 from rules.expressions import roll
 from rules.offers import announce
-from rules.scene import FighterState
+from rules.scene import FighterState, asks
 from rules.skirmish.sheets import Hurts, SkirmishScene, Soldier, attack_sum, defence_sum, full_hp, hp, set_shots, shots
 from rules.steps import Asking, Outcome
 from rules.totals import Attempt
@@ -24,7 +24,7 @@ def take_turn(scene: SkirmishScene, actor: Soldier, others: Sequence[Soldier]) -
     reloads = {f"reload/{name}": name for name, gun in guns.items() if shots(scene, actor, name) < gun.ammunition}
     actions = {"attack": "Attack", "move": "Second move", "other": "Another action"}
     actions |= {key: f"Reload {name}" for key, name in reloads.items()}
-    action = yield from assume("deed", f"{actor.short}'s action", actions, who=actor.short, inline=True)
+    action = yield from assume("deed", f"{actor.short}'s action", actions, **asks(actor), inline=True)
     if action == "attack":
         return (yield from _attack(scene, title, actor, others))
     if action in reloads:
@@ -77,14 +77,14 @@ def _attack(scene: SkirmishScene, title: str, actor: Soldier, others: Sequence[S
 
     arms, key = target.sheet.arms, f"defence/{target.id}"
     in_hand = scene.read(FighterState, target).weapon
-    guard = arms[(yield from assume(f"{key}.weapon", f"{target.short}'s weapon", arms.keys(), in_hand))]
+    guard = arms[(yield from assume(f"{key}.weapon", f"{target.short}'s weapon", arms.keys(), in_hand, **asks(target)))]
     attack_dice, defence_dice = attack_sum(scene, actor, weapon), defence_sum(scene, target, guard, weapon)
     secret = scene.is_secret(actor) or scene.is_secret(target)
     lines = (line, scene.unless_secret(actor, f"Move {actor.sheet.speed}, range {weapon.range}"))
     blow = Attempt("attack", attack_dice, defence_dice)
     odds = blow.odds("Hits", secret=secret)
     attack = yield from roll(scene, actor, "attack", attack_dice, title, lines, dial="target", odds=odds)
-    line = scene.unless_secret(actor, f"Defend against {attack}", "Defend")
+    line = scene.unless_secret(actor, f"defends v attack of {attack}", "defends")
     block = Attempt.to_reach(key, defence_dice, attack)
     odds = block.odds("Blocks", secret=secret)
     defence = yield from roll(scene, target, key, defence_dice, title, (line,), odds=odds)
@@ -96,9 +96,10 @@ def _attack(scene: SkirmishScene, title: str, actor: Soldier, others: Sequence[S
     )
     return Outcome(
         kind="attack",
-        title=f"{actor.short} attacks" if secret else f"{actor.short}: {attack} v {defence}",
-        headline=f"-{lost} HP" if lost else "BLOCKED",
+        title=f"{actor.short} {'hits' if lost else 'attacks'} {target.short}",
+        headline=f"-{lost} HP" if lost else f"{target.short} blocked".upper(),
         lines=(f"{target.short}: {state}",),
+        why=() if secret else (f"Attack {attack} against defence {defence}: {lost} HP lost.",),
         summary=f"{actor.name} attacks {target.name}: {lost} HP lost, {state}",
         success=lost > 0,
         record={
@@ -120,6 +121,13 @@ def _finishing_blow(scene: SkirmishScene, actor: Soldier, target: Soldier, weapo
     scene.write(Hurts, target, dead=True)
     summary = f"{actor.name} kills {target.name}"
     outcome = announce(
-        "attack", "Finishing blow", "DEAD", summary, target=target.id, weapon=weapon, attack=None, dead=True
+        "attack",
+        f"{actor.short} finishes {target.short}",
+        "DEAD",
+        summary,
+        target=target.id,
+        weapon=weapon,
+        attack=None,
+        dead=True,
     )
     return replace(outcome, record={**outcome.record, "victim": target.id}, success=True, ignores_dice=True)

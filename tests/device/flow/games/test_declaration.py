@@ -139,8 +139,8 @@ def test_a_circle_of_rules_is_the_gms_to_settle():
 
 def test_inside_the_preferred_range_the_gap_in_dr_is_against_the_longer_weapon():
     table = declare(declare(declare(melee(), "Attack Raider", who="Ada"), "Attack Ada"))
-    assert table.view.lines[1] == "+2 v Ada"
-    assert judge(table, "Failure").view.lines[1] == "-2 v Raider"
+    assert table.view.lines[1] == "DR +2 v Ada"
+    assert judge(table, "Failure").view.lines[1] == "DR -2 v Raider"
 
 
 def test_each_action_beyond_the_first_shrinks_the_pools():
@@ -162,8 +162,8 @@ def test_the_gap_in_dr_also_applies_when_both_prefer_the_same_range():
     """
     table = Table(game("declaration", party)).fight("Raider").press("ok")
     table.pick("Ada", "Attack Raider only", "Attack Ada only")
-    assert table.view.lines[1] == "+3 v Ada"
-    assert judge(table, "Failure").view.lines[1] == "-3 v Raider"
+    assert table.view.lines[1] == "DR +3 v Ada"
+    assert judge(table, "Failure").view.lines[1] == "DR -3 v Raider"
     assert table.menu("Set a distance", "Ada", "2").press("ok").view.lines[1] == ""
 
 

@@ -80,23 +80,23 @@ def test_each_spell_runs_its_own_course():
     assert (table.last["left"], table.level("ada", "spell")) == (0, 22)
     cast(table, "5 5 5 5").press("ok").restart().menu("Reaction roll", "Spell 2: 6 left").roll("1 1 1 1").press("ok")
     assert (table.level("ada", "spell"), table.level("ada", "spell/2")) == (22, 2)
-    assert table.set("ada", spell=0).level("ada", "spell") == 2
+    assert table.set("ada", spell=0).level("ada", "spell/2") == 2
 
 
 def test_a_weak_second_poison_leaves_a_strong_first_one_and_its_saves():
     table = Table(game(NAME)).menu("Save against poison", "Neurotoxin", "70", "2").roll("1 1 1").press("ok")
     table.menu("Save against poison", "Ingested", "20", "1").roll("1 1 1").press("ok").restart()
     assert (table.level("ada", "poison"), table.level("ada", "poison/2")) == (59, 9)
-    assert table.menu("Further poison save", "2: Ingested").roll("1 1 1").confirm("left") == (0,)
+    assert table.menu("Further poison save", "Poison 2").roll("1 1 1").confirm("left") == (0,)
     for left in (48, 37):
         assert table.menu("Further poison save").roll("1 1 1").confirm("left") == (left,)
     assert "Further poison save" not in table.hold("ok").view.choices
 
 
-def test_a_released_note_with_one_spell_and_one_poison_still_reads():
-    notes = {"hurts/ada": {"spell": 13, "poison": 39, "saves": 1, "poison_save": "Neurotoxin"}}
-    assert {"react", "again"} <= {option.id for option in game(NAME).other_actions(notes)}
-    assert {"Spell 13", "Poison 39"} <= set(map(str, game(NAME).roster(notes)[0].gauges))
+def test_a_reaction_stays_with_its_spell_when_an_earlier_spell_ends():
+    table = cast(cast(Table(game(NAME)), "9 9 9 9").press("ok"), "5 5 5 5").press("ok")
+    table.menu("Reaction roll", "Spell 2").roll("1 1 1 1").set("ada", spell=0).press("ok")
+    assert table.level("ada", "spell/2") == 2
 
 
 def test_a_poison_grants_further_saves_by_its_level():

@@ -91,7 +91,7 @@ def test_a_specialty_and_a_boon_each_take_a_die_and_no_skill_adds_one():
 
 
 def test_a_defence_stops_the_blow():
-    assert duel().roll("4 4 4", "1 2 3").view.headline == "PARRIED"
+    assert duel().roll("4 4 4", "1 2 3").view.headline == "BANDIT PARRIED"
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_a_defender_uses_the_shield_if_that_is_their_best(weapons):
 
 def test_a_defender_may_pick_brawling_and_the_pick_is_remembered():
     table = guard("Sword = 3, Unarmed = 2").roll("4 4 4").option("Unarmed").roll("5 5 5")
-    assert table.view.headline == "BLOCKED"
+    assert table.view.headline == "GUARD BLOCKED"
     table.press("ok").option("Something else").press("ok")
     assert table.roll("4 4 4").view.lines[0] == "Unarmed v Ada"
 
@@ -324,5 +324,5 @@ def test_live_combat_does_a_fixed_amount_the_difference_or_both(mode, damage):
 
 def test_live_a_side_without_the_skill_loses_4_and_a_lost_attack_does_nothing():
     table = duel(live_action=True).pick("5", "5", "Bandit wins")
-    assert table.view.headline == "PARRIED"
+    assert table.view.headline == "BANDIT PARRIED"
     assert table.pick("Defence", "Dodge").confirm("total", "target") == (12, 11)
