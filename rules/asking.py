@@ -46,6 +46,7 @@ class ThrowOptions(ThrowDisplay, total=False):
     aside: bool
     swappable: bool
     alone: bool
+    colours: tuple[tuple[int, str], ...]
     rethrown: tuple[Die, ...]
 
 

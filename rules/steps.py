@@ -123,6 +123,8 @@ class ThrowPool(_Step):
     swappable: bool = False  # nothing but the order of throwing says whose dice these are
     alone: bool = False  # no second pool is expected, so the screen shows one count of dice
     coloured: bool = False  # answered with a tuple of ColouredDie
+    colours: tuple[tuple[int, str], ...] = ()  # the shape and colour of each die that must have a colour
+    free_choice: bool = False  # `pool` is only one of several that are as likely, so none is shown
     rethrown: tuple[Die, ...] = ()  # the faces of earlier dice that are picked up to make this throw
 
     def __post_init__(self) -> None:

@@ -85,9 +85,7 @@ class Character(Sheet):
             raise SheetError(f"has no {', '.join(missing)}; give all ten", "attributes")
         for name, weapon in self.weapons.items():
             if len(weapon.chosen) != 2:
-                raise SheetError(
-                    'name two attributes, as in chosen = ["Agility", "Insight"]', "weapons", name, "chosen"
-                )
+                raise SheetError("name two attributes, such as Agility and Insight", "weapons", name, "chosen")
             for key, attribute in (("attribute", weapon.attribute), *(("chosen", each) for each in weapon.chosen)):
                 check_reference(attribute or "?", ATTRIBUTES, "attribute", "weapons", name, key)
             check_expression(weapon.bonus, "weapons", name, "bonus")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from rules.party import S
@@ -38,8 +38,9 @@ def labels(scene: Scene[S, Any]) -> dict[str, str]:
 
 
 def hidden(scene: Scene[S, Any]) -> dict[str, Person[S]]:
-    """By id, the templates of those who were hidden when their fight ended."""
-    return {key: scene.person(npc["template"]) for key, npc in _by_id(scene).items() if npc.get("hidden")}
+    """By id, those who were hidden when their fight ended. Each is their template, under their own name."""
+    npcs = {key: npc for key, npc in _by_id(scene).items() if npc.get("hidden")}
+    return {key: replace(scene.person(npc["template"]), name=npc["name"]) for key, npc in npcs.items()}
 
 
 def reveal(scene: Scene[S, Any], key: str) -> None:

@@ -52,9 +52,7 @@ class Character(Sheet):
             check_reference(weapon.skill, self.skills, "Skill", "weapons", name, "skill")
         for name in ("Dodge", "Parry", *(weapon.skill or name for name, weapon in self.weapons.items())):
             if (spelt := spelt_as(name, self.skills)) and not self.skills[spelt].attribute:
-                raise SheetError(
-                    'a combat Skill names its Attribute; add attribute = "Edge", or another', "skills", spelt
-                )
+                raise SheetError("a combat Skill needs an Attribute, such as Edge", "skills", spelt)
 
     def attribute(self, name: str) -> int:
         return self.attributes[spelt_as(name, self.attributes) or name]

@@ -58,7 +58,7 @@ class Character(Sheet):
         for name, weapon in self.weapons.items():
             check_expression(weapon.dice, "weapons", name, "dice")
             if weapon.kind == "gun" and not weapon.ammunition:
-                raise SheetError("a gun needs shots; add ammunition = 6, or another number", "weapons", name)
+                raise SheetError("a gun needs ammunition, such as 6", "weapons", name)
 
     @property
     def arms(self) -> dict[str, Weapon]:

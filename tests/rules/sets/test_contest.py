@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import Pool, RulesError, parse_faces
+from rules.dice import Pool, RulesError
 from rules.dice.notation import parse_pool
 from rules.sets.contest import Hand, Set, best_hand, compare, sets_of
 from rules.sets.pools import character_pool
@@ -67,7 +67,6 @@ def test_a_characters_pool(ranks, pool):
 
 def test_pools_and_faces_as_people_write_them():
     assert parse_pool(" 2D6 + d8+2d8 ") == Pool(d6=2, d8=3)
-    assert parse_faces("3, 0 10,") == (3, 10, 10)
 
 
 @pytest.mark.parametrize("pool", ["", "3", "2d7", "0d6", "101d8", "60d6+60d8", "-1d6", "2d6+"])

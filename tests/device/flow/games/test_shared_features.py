@@ -193,7 +193,7 @@ def test_a_lost_contest_is_bad_only_if_a_foe_won_it(rival, good):
 def test_a_miss_names_the_attacker_and_a_foes_miss_is_good():
     for name, throws in (("roll-under", ["6 6 6"]), ("event-chart", ["1 1 1 1", "9 9 9 9"])):
         table = duel(name).option("Something else").press("ok").roll(*throws)
-        assert (table.view.title, table.state.progress.next.good) == (f"{FOES[name]} attacks", True)
+        assert (table.view.title, table.state.progress.next.good) == (f"{FOES[name]} attacks Nick", True)
 
 
 def test_experience_does_not_offer_what_only_a_hidden_npc_has():
