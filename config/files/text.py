@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from config.errors import ConfigError
 from config.files.writing import write_atomically as write_atomically  # noqa: PLC0414
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 10_000_000
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
@@ -38,7 +38,7 @@ def decode(path: Path, data: bytes) -> TextFile:
     return TextFile(path, text, (warning,) if guessed else ())
 
 
-def read_file(path: Path, max_bytes: int = MAX_BYTES) -> TextFile:
+def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -48,7 +48,11 @@ def read_file(path: Path, max_bytes: int = MAX_BYTES) -> TextFile:
         raise ConfigError(f"{path}: {error.strerror}; name a text file that you may read") from None
     if len(data) > max_bytes:
         raise ConfigError(f"{path}: larger than {max_bytes // 10**6} MB; check that it is the file you meant")
-    return decode(path, data)
+    return data
+
+
+def read_file(path: Path, max_bytes: int = MAX_BYTES) -> TextFile:
+    return decode(path, read_bytes(path, max_bytes))
 
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:

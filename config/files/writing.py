@@ -48,6 +48,14 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644, *, make_folder:
     _flush_folder(path.parent)
 
 
+def move_into_place(finished: Path, target: Path) -> None:
+    """As `write_atomically`, for a file that is already written. Raises OSError."""
+    with finished.open("rb+") as file:
+        os.fsync(file.fileno())
+    _retrying(lambda: finished.replace(target))
+    _flush_folder(target.parent)
+
+
 def write_together(folder: Path, changes: Changes) -> None:
     """Makes the changes in order, and any folders that they need.
 
@@ -106,12 +114,10 @@ def _stage(path: Path, content: Content) -> None:
         return
     _make_folder(path.parent)
     if isinstance(content, Path):
-        with content.open("rb+") as file:
-            os.fsync(file.fileno())
-        content.replace(_staged(path))
+        move_into_place(content, _staged(path))
     else:
         _write(_staged(path), *(content if isinstance(content, Restricted) else Restricted(content, 0o644)))
-    _flush_folder(path.parent)
+        _flush_folder(path.parent)
 
 
 def _apply(path: Path, new: bool) -> None:

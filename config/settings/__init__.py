@@ -3,24 +3,16 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PlainSerializer,
-    SecretStr,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, SecretStr, model_validator
 
 from config.document import Document
-from config.files.schema import Text, adapter_for
+from config.files.schema import Text
 from config.files.toml_file import normalize_key
-from config.files.validation import Int, Section, Version, any_case, problems_in, validation_error
+from config.files.validation import Int, Section, Version, any_case, validation_error
 from config.settings.addresses import checked_origin, checked_webhook
 from config.settings.boards import BOARDS
 from config.settings.camera_source import checked_source, without_password
-from rules.party import suggestion
+from config.settings.house_rules import checked_rules_by_game
 from rules.registry import GAMES, game_named
 
 VERSION = 1
@@ -34,25 +26,6 @@ class Table(Section):
     party: str = ""
     campaign: Annotated[Text, Field(min_length=1)] = "main"
     gm_colour: Annotated[Literal[Colour, ""], _colour_synonyms, any_case] = ""  # empty when unset
-
-
-def _validate_rulings(table: object) -> dict[str, Any]:
-    """Each game's house rules, checked against its own dataclass."""
-    if not isinstance(table, dict):
-        raise validation_error("should be tables of keys, under headings such as [rules.sets]")
-    rulings = {}
-    for key, values in table.items():
-        if (game := normalize_key(key).replace("_", "-")) not in GAMES or not isinstance(values, dict):
-            games = [name for name in GAMES if normalize_key(key) in vars(game_named(name).rulings_kind())]
-            raise validation_error(
-                f"put it under [rules.{games[0]}]" if games else f"no such game; {suggestion(key, GAMES)}", key
-            )
-        try:
-            rulings[game] = adapter_for(game_named(game).rulings_kind).validate_python(values)
-        except ValidationError as errors:
-            place, message = problems_in(errors)[0]
-            raise validation_error(message, key, *place) from None
-    return rulings
 
 
 class Camera(Section):
@@ -148,7 +121,7 @@ class Settings(Section):
     version: Version = 1
     board: Annotated[Literal["bonnet", "waveshare", "loose", "none"], any_case] = "bonnet"
     table: Table = Field(default_factory=Table)
-    rules: Annotated[dict[str, Any], BeforeValidator(_validate_rulings)] = Field(default_factory=dict)
+    rules: Annotated[dict[str, dict[str, Any]], BeforeValidator(checked_rules_by_game)] = Field(default_factory=dict)
     camera: Camera = Field(default_factory=Camera)
     buttons: Buttons = Field(default_factory=Buttons)
     oled: Oled = Field(default_factory=Oled)
@@ -179,13 +152,16 @@ class Settings(Section):
         listen = "local" if self.page.listen == "off" else self.page.listen
         return self.model_copy(update={"page": self.page.model_copy(update={"port": port, "listen": listen})})
 
+    def without_webhook(self) -> Self:
+        return self.model_copy(update={"discord": self.discord.model_copy(update={"webhook": SecretStr("")})})
+
     def as_understood(self) -> dict[str, Any]:
         rules = {game: vars(self.rulings(game)) for game in GAMES if vars(self.rulings(game))}
         return self.model_copy(update={"rules": rules}).model_dump(mode="json")
 
     def rulings(self, game: str) -> Any:
-        """The house rules of one of the games in `GAMES`."""
-        return self.rules.get(game) or game_named(game).rulings_kind()
+        """The house rules that a new campaign starts with, in one of the games in `GAMES`."""
+        return game_named(game).rulings_kind(**self.rules.get(game, {}))
 
 
 def read_settings(document: Document) -> Settings:

@@ -7,48 +7,41 @@ import stat
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, SecretStr, TypeAdapter, ValidationError
+from pydantic import SecretStr, ValidationError
 
 from config.document import Document
 from config.errors import ConfigError
-from config.files.text import read_text, write_atomically
 from config.files.toml_file import find_key
 from config.files.validation import problems_in
+from config.files.writing import Changes, Restricted, write_atomically, write_together
 from config.settings import Settings, load_settings, read_settings
+from config.settings.camera_source import without_password
 
 log = logging.getLogger(__name__)
-OVERRIDES_FILE = "settings-changes.json"
+# These go into a backup. The others that the page can change are secrets, or name this tray's hardware.
+_PORTABLE = ("table.gm_colour", "bridge.sound", "bridge.brightness", "oled.sleep_minutes", "discord.picture")
 
-
-class _Override(BaseModel):
-    """A change kept in the data folder. It lapses when someone changes the same key in the settings file."""
-
-    value: Any
-    file_value: Any
-
-
-_OVERRIDES = TypeAdapter(dict[str, _Override])
+# By key: its `value`, and the `file_value` that the settings file had then. A change lapses once the file has another.
+# One from a backup has no `file_value` until the tray has started.
+_Entries = dict[str, dict[str, Any]]
 
 
 class SettingsStore:
-    """Keys are dotted paths, such as `bridge.sound` or `rules.sets.d10_zero`.
+    """Keys are dotted paths, such as `bridge.sound`.
 
-    A change goes into the settings file, comments kept. Where there is none, or it is read-only as on an installed
-    tray, the change goes into the data folder.
+    A change is kept in a file of the data folder. It is also written into the settings file, if that is allowed.
     """
 
-    def __init__(self, path: Path | None, data: Path, settings: Settings) -> None:
+    def __init__(self, path: Path | None, changes_path: Path, settings: Settings) -> None:
         """`settings` is what was read from `path`, with any options from the command line."""
-        self.path, self.overrides_path = path, data / OVERRIDES_FILE
-        self.settings = self._from_file = settings
+        self.path, self.changes_path, self.file_settings = path, changes_path, settings
         self.listeners: list[Callable[[Settings], None]] = []  # called after a change, on the thread that made it
-        self._lock = threading.Lock()
-        self._overrides: dict[str, _Override] = {}
-        self._load_overrides()
+        self._lock, self.settings, self._entries = threading.Lock(), settings, _Entries()
+        self.overrides_path = changes_path
+        self._load()
 
     @property
     def file_is_writable(self) -> bool:
@@ -58,84 +51,113 @@ class SettingsStore:
 
     @property
     def overridden(self) -> list[str]:
-        """The keys whose values come from the data folder."""
-        return list(self._overrides)
+        """The keys whose values are not those of the settings file."""
+        return [key for key, entry in self._entries.items() if entry["value"] != entry["file_value"]]
 
     def value(self, key: str) -> Any:
         """As plain data, secrets included."""
         return _value_of(self.settings, key)
 
-    def change(self, changes: Mapping[str, Any]) -> Settings:
-        """All of them or, with a ConfigError, none."""
+    def portable_values(self) -> dict[str, Any]:
+        return {key: self.value(key) for key in _PORTABLE}
+
+    def change(self, changes: Mapping[str, Any], also: Changes | None = None) -> Settings:
+        """All of them and `also`, which are other files of the data folder; or, with a ConfigError, nothing."""
         with self._lock:
             settings = _with_changes(self.settings, changes)
             values = {key: _value_of(settings, key) for key in changes}
-            if self.path and self.file_is_writable:
-                self._write_file(self.path, values)
-                self._from_file = _with_changes(self._from_file, values)
-                overrides = {key: each for key, each in self._overrides.items() if key not in values}
-            else:
-                overrides = self._overrides | {
-                    key: _Override(value=value, file_value=_value_of(self._from_file, key))
-                    for key, value in values.items()
-                }
-            self._write_overrides({key: each for key, each in overrides.items() if each.value != each.file_value})
+            self._save(self._entries | self._entries_for(values), also or {})
             self.settings = settings
+            if values and self.path and self.file_is_writable:
+                self._copy_to_file(self.path, values)
             self._notify()
             return settings
 
-    def reload_overrides(self) -> None:
-        """For when a backup has replaced the data folder."""
+    def reload(self) -> None:
+        """For a tray that starts, or has had a backup restored. Changes that have lapsed are dropped from the disk."""
         with self._lock:
-            self.settings, self._overrides = self._from_file, {}
-            self._load_overrides()
+            if self._load() != self._entries:
+                with suppress(ConfigError):
+                    self._save(self._entries, {})
             self._notify()
 
     def _notify(self) -> None:
         for listener in self.listeners:
             listener(self.settings)
 
-    def _load_overrides(self) -> None:
+    def _entries_for(self, values: Mapping[str, Any]) -> _Entries:
+        return {
+            key: {"value": value, "file_value": _value_of(self.file_settings, key)} for key, value in values.items()
+        }
+
+    def _load(self) -> _Entries:
+        """Returns all that were stored, whether or not they are in force."""
+        settings, stored, values = self.file_settings, _Entries(), {}
+        with suppress(OSError):
+            stored = _parse(self.changes_path.read_bytes())
+        for key, entry in stored.items():
+            with suppress(ConfigError):  # a damaged key or value
+                changed = _with_changes(settings, {key: entry["value"]})
+                if "file_value" not in entry or entry["file_value"] == _value_of(self.file_settings, key):
+                    settings, values[key] = changed, entry["value"]
+        self.settings, self._entries = settings, self._entries_for(values)
+        return stored
+
+    def _save(self, entries: _Entries, also: Changes) -> None:
+        kept = {
+            key: entry for key, entry in entries.items() if key in _PORTABLE or entry["value"] != entry["file_value"]
+        }
+        content = Restricted(json.dumps(kept, indent=2).encode(), 0o600) if kept else None
+        write_together(self.changes_path.parent, {self.changes_path: content, **also})
+        self._entries = kept
+
+    def _copy_to_file(self, path: Path, values: Mapping[str, Any]) -> None:
+        """The change is in force already, whether or not this is done."""
         try:
-            if not self.overrides_path.exists():
-                return
-            stored = _OVERRIDES.validate_json(read_text(self.overrides_path))
-        except (OSError, ConfigError, ValidationError):
-            log.warning("%s cannot be read, so the settings changed on the page are not in force", self.overrides_path)
-            return
-        for key, override in stored.items():
-            with suppress(ConfigError):  # a key or value that this release does not have
-                changed = _with_changes(self.settings, {key: override.value})
-                if _value_of(self._from_file, key) == override.file_value:
-                    self.settings, self._overrides[key] = changed, override
-
-    def _write_overrides(self, overrides: dict[str, _Override]) -> None:
-        if overrides or self.overrides_path.exists():
-            text = json.dumps({key: dict(each) for key, each in overrides.items()}, indent=2)
-            write_atomically(self.overrides_path, text.encode(), 0o600, make_folder=True)
-        self._overrides = overrides
-
-    def _write_file(self, path: Path, values: Mapping[str, Any]) -> None:
-        import tomlkit  # noqa: PLC0415 (commands that only read the settings must start quickly)
-
-        document = tomlkit.parse(Document(path).text)
-        for key, value in values.items():
-            *sections, name = key.split(".")
-            table: Any = document
-            for section in sections:
-                inline = isinstance(table, tomlkit.items.InlineTable)
-                spelling = find_key(table, section) or section
-                table.setdefault(spelling, tomlkit.inline_table() if inline else {})
-                table = table[spelling]
-            table[find_key(table, name) or name] = value
-        text = tomlkit.dumps(document)
-        has_secret = bool(read_settings(Document(path, text)).discord.webhook)
-        mode = stat.S_IMODE(path.stat().st_mode) & (~stat.S_IRWXO if has_secret else ~0)
-        write_atomically(path, text.encode(), mode)
+            _edit_file(path, values)
+            self.file_settings = _with_changes(self.file_settings, values)
+            self._save(self._entries | self._entries_for(values), {})
+        except ConfigError as error:
+            log.warning("%s (the change is kept in %s)", error, self.changes_path)
 
 
-def open_store(path: Path | None, data: Path) -> SettingsStore:
-    return SettingsStore(path, data, load_settings(path))
+def open_store(path: Path | None, changes_path: Path) -> SettingsStore:
+    changes_path = changes_path if changes_path.suffix else changes_path / "settings-changes.json"
+    return SettingsStore(path, changes_path, load_settings(path))
+
+
+def portable_changes(stored: bytes) -> dict[str, Any]:
+    """The values, in a file of changes, that go into a backup."""
+    return {key: entry["value"] for key, entry in _parse(stored).items() if key in _PORTABLE}
+
+
+def local_changes(stored: bytes) -> _Entries:
+    """The entries, in a file of changes, that a restore leaves alone."""
+    return {key: entry for key, entry in _parse(stored).items() if key not in _PORTABLE}
+
+
+def _parse(stored: bytes) -> _Entries:
+    with suppress(ValueError, AttributeError, RecursionError):
+        entries = json.loads(stored).items()
+        return {
+            key: each for key, each in entries if key.count(".") == 1 and isinstance(each, dict) and "value" in each
+        }
+    return {}
+
+
+def _edit_file(path: Path, values: Mapping[str, Any]) -> None:
+    """Its comments stay. Once it holds a secret, other users may not read it."""
+    import tomlkit  # noqa: PLC0415 (commands that only read the settings must start quickly)
+
+    document: Any = tomlkit.parse(Document(path).text)
+    for key, value in values.items():
+        section, name = key.split(".")
+        table = document.setdefault(find_key(document, section) or section, {})
+        table[find_key(table, name) or name] = value
+    text = tomlkit.dumps(document)
+    settings = read_settings(Document(path, text))
+    has_secret = settings.discord.webhook or without_password(settings.camera.source) != settings.camera.source
+    write_atomically(path, text.encode(), stat.S_IMODE(path.stat().st_mode) & (~stat.S_IRWXO if has_secret else ~0))
 
 
 def _plain(value: Any) -> Any:
@@ -145,17 +167,18 @@ def _plain(value: Any) -> Any:
 
 
 def _value_of(settings: Settings, key: str) -> Any:
-    section, *rest = key.split(".")
-    table = settings.rulings(rest.pop(0)) if section == "rules" else getattr(settings, section)
-    return _plain(reduce(getattr, rest, table))
+    section, name = key.split(".")
+    return _plain(getattr(getattr(settings, section), name))
 
 
 def _with_changes(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     data = settings.model_dump()
     data["discord"]["webhook"] = _plain(settings.discord.webhook)
     for key, value in changes.items():
-        *sections, name = key.split(".")
-        reduce(lambda table, section: table.setdefault(section, {}), sections, data)[name] = value
+        section, name = key.split(".")
+        if not isinstance(data.get(section), dict) or name not in data[section]:
+            raise ConfigError(f"there is no setting {key}")
+        data[section][name] = value
     try:
         return Settings.model_validate(data)
     except ValidationError as errors:

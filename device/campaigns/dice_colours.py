@@ -1,70 +1,74 @@
-"""Learns the colours of the dice that the tray is shown, and keeps them in the data folder."""
+"""Learns the colours of the dice that the tray is shown. The GM's are the tray's, and a player's the campaign's."""
 
-import logging
 import threading
 from collections import Counter
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
-
-from config.files.text import write_atomically
+from config.files.writing import write_atomically
 from device.camera.pipeline import CameraPipeline
-from device.errors import TrayError
-from device.flow.events import ShownColoursChanged
-from device.flow.model.colours import DiceColours
+from device.flow.events import CampaignOpened, Event, PartyReloaded, ShownColoursChanged
+from device.flow.model.colours import GM_OWNER, DiceColours
+from device.flow.screens.dice_colours import dice_owners
+from device.flow.state import State
+from device.loop_interface import Loop
+from device.storage.data_folder import CampaignFolder, DataFolder
+from device.storage.json_file import json_bytes, read_json
 from vision.reading.tint import SAME_TINT, Tint
 
-log = logging.getLogger(__name__)
-FILE_NAME = "dice-colours.json"
 _MAX_TINTS = 12  # for each owner
-_Level = Annotated[int, Field(ge=0, le=255)]
+Shown = dict[str, tuple[Tint, ...]]  # by owner
 
 
-class _File(BaseModel):
-    version: Literal[1] = 1
-    shown: dict[str, tuple[tuple[_Level, _Level, _Level], ...]]
+def _read(path: Path) -> Shown:
+    def parse(fields: dict[str, Any]) -> Shown:
+        return {owner: tuple(Tint(*bytes(list(tint))) for tint in tints) for owner, tints in fields["shown"].items()}
+
+    return read_json(path, parse) or {}
 
 
 class ColourStore:
-    def __init__(self, data: Path, pipeline: CameraPipeline) -> None:
-        self._path, self._pipeline, self._lock = data / FILE_NAME, pipeline, threading.Lock()
-        self._newer = False
-        self.shown = self._load()
+    def __init__(self, data: DataFolder, pipeline: CameraPipeline) -> None:
+        self._data, self._pipeline, self._lock = data, pipeline, threading.Lock()
 
-    def _load(self) -> dict[str, tuple[Tint, ...]]:
-        try:
-            stored = _File.model_validate_json(self._path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (OSError, ValidationError) as error:
-            self._newer = isinstance(error, ValidationError) and error.errors()[0]["loc"] == ("version",)
-            remedy = "upgrade dicetray" if self._newer else "show the tray the dice again"
-            log.warning("%s cannot be read, and is not used; %s", self._path, remedy)
-            return {}
-        return {owner: tuple(Tint(*tint) for tint in tints) for owner, tints in stored.shown.items()}
+    def attach(self, loop: Loop) -> None:
+        def update() -> Event | None:
+            shown = self.shown(state := loop.state)
+            return ShownColoursChanged(shown, state.screen.notice) if shown != state.status.colours.shown else None
 
-    def learn(self, owner: str, names: Mapping[str, str]) -> ShownColoursChanged:
-        """Take every die on the floor as the owner's. `names` are those of all owners, for the notice."""
+        def on_event(state: State, event: Event) -> None:
+            if isinstance(event, CampaignOpened | PartyReloaded):
+                loop.background.submit(update)
+
+        loop.listeners.append(on_event)
+
+    def shown(self, state: State) -> Shown:
+        """The colours in force. Those of a character who has left the party are not."""
+        stored = _read(self._data.campaign(state.play.campaign).colours) | _read(self._data.gm_colours)
+        return {owner: stored[owner] for owner in dice_owners(state) if owner in stored}
+
+    def learn(self, owner: str, state: State) -> ShownColoursChanged:
+        """Take every die on the floor as the owner's, unless someone else has that colour."""
+        shown, names = self.shown(state), dice_owners(state)
         if self._pipeline.latest is None:
-            return ShownColoursChanged(self.shown, "No camera")
+            return ShownColoursChanged(shown, "No camera")
         dice = self._pipeline.dice_on_floor()
         if not (tints := [die.tint for die in dice if die.tint][:_MAX_TINTS]):
-            return ShownColoursChanged(self.shown, "No dice in the tray")
-        alike = {other for tint in tints for other in DiceColours(shown=self.shown).owners(tint, SAME_TINT)} - {owner}
+            return ShownColoursChanged(shown, "No dice in the tray")
+        owners_of = partial(DiceColours(shown=shown).owners, within=SAME_TINT)
+        if rivals := [other for tint in tints for other in owners_of(tint) if other != owner]:
+            return ShownColoursChanged(shown, f"Too alike: {names[rivals[0]]}")
         colour = Counter(die.colour for die in dice).most_common(1)[0][0]
-        rivals = [name for other, name in names.items() if other in alike]
-        return self._save(owner, tints, f"Too alike: {rivals[0]}" if rivals else f"{names[owner]}: {colour} dice")
+        return self._save(owner, tints, state, f"{names[owner]}: {colour} dice")
 
-    def forget(self, owner: str) -> ShownColoursChanged:
-        return self._save(owner, [], "Colour forgotten")
+    def forget(self, owner: str, state: State) -> ShownColoursChanged:
+        return self._save(owner, [], state, "Colour forgotten")
 
-    def _save(self, owner: str, tints: list[Tint], notice: str) -> ShownColoursChanged:
-        if self._newer:
-            raise TrayError(f"{self._path}: its format is newer than this dicetray; upgrade it")
+    def _save(self, owner: str, tints: list[Tint], state: State, notice: str) -> ShownColoursChanged:
+        path = self._data.gm_colours if owner == GM_OWNER else self._data.campaign(state.play.campaign).colours
+        stored = DataFolder.gm_colours if owner == GM_OWNER else CampaignFolder.colours
         with self._lock:
-            shown = {key: each for key, each in {**self.shown, owner: tuple(tints)}.items() if each}
-            write_atomically(self._path, _File(shown=dict(shown)).model_dump_json().encode())
-            self.shown = shown
-        return ShownColoursChanged(shown, notice)
+            shown = {key: each for key, each in (_read(path) | {owner: tuple(tints)}).items() if each}
+            write_atomically(path, json_bytes(stored, {"shown": shown}), make_folder=True)
+        return ShownColoursChanged(self.shown(state), notice)

@@ -10,20 +10,21 @@ from typing import Any
 
 from config.document import Document
 from config.errors import ConfigError
-from config.files.text import MAX_BYTES, TextFile, read_file, read_text, write_atomically
-from config.party import GameClass, PartyFile, read_party_for
+from config.files.text import MAX_BYTES, TextFile, read_text
+from config.files.toml_file import TomlFile
+from config.files.writing import finish_pending_change, write_atomically, write_together
+from config.party import PartyFile, read_party_for
 from config.party.charts import load_chart
-from config.party.copying import start_party, with_chart
+from config.party.copying import chart_copies, party_files, start_party, with_chart, write_missing
 from config.party.editing import edit_party
-from config.settings.store import SettingsStore
+from device.campaigns.setup import Prepared
 from device.flow.events import Event, Notice, PartyReloaded, StaleError
-from device.storage.campaign_files import CampaignFolder
+from device.storage.data_folder import DataFolder
+from device.storage.stored_game import last_good_party, rulings_of
 from rules.game import Game
 from rules.party import Party
-from rules.registry import GAMES
 
 log = logging.getLogger(__name__)
-BROKEN_NOTICE = "Party file: error"
 
 
 def _stamps(paths: Sequence[Path]) -> list[tuple[int, int] | None]:
@@ -48,26 +49,46 @@ def _text_of(path: Path) -> str:
 class PartyLoader:
     """A broken file never raises: `trouble` says what is wrong, and the last good party, or none, stays in play."""
 
-    def __init__(
-        self, folder: CampaignFolder, game_class: GameClass, path: Path, store: SettingsStore, *, needed: bool
-    ) -> None:
-        """Unless it is `needed`, a missing file is a party with nobody in it."""
-        self.campaign, self.game_class, self.path, self._store = folder.name, game_class, path, store
-        self._copy_path = folder.last_good_party_path
-        self.file, self.trouble = PartyFile(game_class.name, Party(), (path,)), ""
-        self._lock = threading.Lock()
-        if needed or path.exists():
+    def __init__(self, data: DataFolder, campaign: Prepared, *, needed: bool, trial: bool = False) -> None:
+        """A missing file is a party with nobody in it, unless it is `needed` or the campaign has had a party.
+
+        In a `trial`, a file outside the data folder is copied there before it is changed.
+        """
+        self.record, self.game_kind, self.path, _ = campaign
+        self._data, self._folder, self._trial = data, data.campaign(self.record.name), trial
+        self.file, self.trouble = PartyFile(self.game_kind.name, Party(), (self.path,)), ""
+        self._lock, self._accepted_text = threading.Lock(), ""
+        if not self.path.is_relative_to(data.path):
+            with suppress(ConfigError):
+                finish_pending_change(self.path.parent)
+        if needed or self.path.exists() or self._folder.last_good_party.exists():
             self._load()
         if self.trouble:
             with suppress(ConfigError):
-                self.file = self._parse(self.last_good_text())
+                self.file = replace(self._parse(last_good_party(self._folder)), files=(self.path,))
         self._loaded = self._seen = _stamps(self._watched)
 
     @property
+    def campaign(self) -> str:
+        return self.record.name
+
+    @property
+    def game_class(self) -> Any:
+        return self.game_kind
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Every house rule of the game, as it is in force."""
+        return dict(vars(rulings_of(self.game_kind, self.record.rules)))
+
+    @property
     def game(self) -> Game:
-        name = self.game_class.name
-        rulings = self._store.settings.rulings(name) if name in GAMES else self.game_class.rulings_kind()
-        return self.game_class(self.file.party, rulings)
+        return self.game_kind(self.file.party, self.game_kind.rulings_kind(**self.rules))
+
+    @property
+    def notice(self) -> str:
+        """For the OLED, while there is trouble."""
+        return ("Party file: error" if self.path.exists() else "Party file is missing") if self.trouble else ""
 
     def reloaded(self) -> PartyReloaded:
         return PartyReloaded(self.game, self.campaign)
@@ -83,21 +104,22 @@ class PartyLoader:
             self._load()
             if self.trouble:
                 log.warning("%s (the last good party is still in play)", self.trouble)
-                return Notice(BROKEN_NOTICE)
+                return Notice(self.notice)
             return self.reloaded() if was_broken or self.file != previous else None
 
     def text(self) -> str:
         return _text_of(self.path)
 
     def last_good_text(self) -> str:
-        return _text_of(self._copy_path)
+        return _text_of(self._folder.last_good_party)
 
     def save(self, text: str, was: str) -> Event:
         """The file is untouched if `text` is not a good party, or if the file is no longer as it `was`."""
         with self._lock:
             if self.text() != was:
                 raise StaleError("the party file has changed since it was shown; copy your changes, and load it again")
-            file = self._parse(text)
+            self._leave_outside_file()
+            file = self._parse(Document(self.path, text))
             if not was and self.path.exists() and self.path.stat().st_size:
                 self._set_aside()
             return self._write(text, file)
@@ -105,52 +127,72 @@ class PartyLoader:
     def edit(self, change: Callable[[Party[Any]], Party[Any]]) -> Event:
         """`change` gets the party as the file has it now. The file's comments are kept."""
         with self._lock:
-            text = read_text(self.path) if self.path.exists() else start_party(self.game_class.name, self.path.parent)
-            before = self._parse(text).party
+            text = self._text_to_edit()
+            before = self.file.party if text == self._accepted_text else self._parse(Document(self.path, text)).party
             after = change(before)
-            file = self._parse(edited := edit_party(text, before, after))
+            file = self._parse(Document(self.path, edited := edit_party(text, before, after)))
             if (file.party.sheets, file.party.templates) != (after.sheets, after.templates):
                 raise ConfigError(f"{self.path}: the form cannot follow this file's layout; edit it as text")
             return self._write(edited, file)
 
     def save_chart(self, name: str, chart: TextFile) -> Event:
         """It goes beside the party file. It is saved even if something else in the party is still broken."""
-        load_chart(chart, self.game_class.charts[name])
+        load_chart(chart, self.game_kind.charts[name])
         with self._lock:
-            text = read_text(self.path) if self.path.exists() else start_party(self.game_class.name, self.path.parent)
-            text = with_chart(Document(self.path, text), name, chart.text)
-            write_atomically(self.path, text.encode())
+            text = self._text_to_edit()
+            folder = self._data.path if self.path.is_relative_to(self._data.path) else self.path.parent
+            write_together(folder, with_chart(TomlFile(self.path, text), name, chart.text))
             self._load()
             self._loaded = self._seen = _stamps(self._watched)
-            return Notice(BROKEN_NOTICE) if self.trouble else self.reloaded()
+            return Notice(self.notice) if self.trouble else self.reloaded()
+
+    def _text_to_edit(self) -> str:
+        """Without a file, an edit starts from the party that is in play."""
+        self._leave_outside_file()
+        if self.path.exists():
+            return read_text(self.path)
+        if not self._folder.last_good_party.exists():
+            return start_party(self.game_kind.name, self.path.parent)
+        files = party_files(last_good_party(self._folder), self.path)
+        text = files.pop(self.path).decode()
+        write_missing(files)
+        return text
+
+    def _leave_outside_file(self) -> None:
+        if self._trial and not self.path.is_relative_to(self._data.path):
+            with suppress(ConfigError):  # a broken file is not worth a copy
+                write_together(self._data.path, party_files(TomlFile(self.path), self._folder.party))
+            self.path = self._folder.party
 
     @property
     def _watched(self) -> list[Path]:
         """While the party is broken its charts are not known, and the fault may be in one of them."""
         return [*self.file.files, *(sorted(self.path.parent.glob("*.csv")) if self.trouble else ())]
 
-    def _parse(self, text: str) -> PartyFile:
-        why = f"campaign {self.campaign!r} plays {self.game_class.name}; start a new campaign for another game"
-        return read_party_for(self.game_class, Document(self.path, text), why, allow_empty=True)
+    def _parse(self, document: Document) -> PartyFile:
+        why = f"campaign {self.campaign!r} plays {self.game_kind.name}; start a new campaign for another game"
+        return read_party_for(self.game_kind, document, why, allow_empty=True)
 
     def _load(self) -> None:
         try:
-            source = read_file(self.path)
-            file = self._parse(source.text)
+            file = self._parse(document := Document(self.path))
         except ConfigError as error:
             self.trouble = str(error)
         else:
-            self._accept(source.text, replace(file, warnings=source.warnings + file.warnings))
+            self._accept(document.text, file)
 
     def _accept(self, text: str, file: PartyFile) -> None:
-        self.file, self.trouble = file, ""
-        if text != self.last_good_text():
-            with suppress(ConfigError):  # the party is in play without its copy
-                write_atomically(self._copy_path, text.encode(), make_folder=True)
+        self.file, self.trouble, self._accepted_text = file, "", text
+        copies = {self._folder.last_good_party: text.encode()}
+        with suppress(ConfigError):  # the party is in play without its copy
+            if file.party.charts:
+                copies |= chart_copies(TomlFile(self.path, text), self._folder.last_good_charts)
+            stale = {path: data for path, data in copies.items() if _text_of(path).encode() != data}
+            write_together(self._data.path, stale)
 
     def _write(self, text: str, file: PartyFile) -> Event:
         if len(text.encode()) > MAX_BYTES:
-            raise ConfigError("a party file is 1 MB at most; take some of it out")
+            raise ConfigError(f"a party file is {MAX_BYTES // 10**6} MB at most; take some of it out")
         write_atomically(self.path, text.encode(), make_folder=True)
         self._accept(text, file)
         self._loaded = self._seen = _stamps(self._watched)

@@ -29,10 +29,10 @@ def resume(campaign: str, game: Game, stored: Stored) -> State:
     """A saved action that cannot be read or played is dropped with a notice, so that the tray always starts."""
     fresh = PendingActions(Action(game.default_action(stored.notes)))
     state = State(Play(campaign, game, fresh, notes=stored.notes, fact_count=stored.facts, undoable=stored.undoable))
-    if not stored.bookmark:
+    if not stored.resume_point:
         return state
     try:
-        point = _RESUME_POINT.validate_json(stored.bookmark)
+        point = _RESUME_POINT.validate_json(stored.resume_point)
     except ValidationError:
         log.warning("the unconfirmed action could not be read back; everything confirmed is intact")
         return state.with_notice(_DROPPED)

@@ -2,31 +2,38 @@
 
 import logging
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from config.errors import ConfigError
 from config.files.paths import example_party
 from config.files.text import TextFile
+from config.files.toml_file import TomlFile
+from config.files.writing import Changes, write_together
 from config.house.registry import game_names, read_house_game
-from config.party.copying import copy_party
-from config.settings import Settings
+from config.party.copying import party_files
+from config.settings.house_rules import checked_rules
 from config.settings.store import SettingsStore
-from device.campaigns.party_loader import BROKEN_NOTICE, PartyLoader
+from device.campaigns.party_loader import PartyLoader
 from device.campaigns.resume import resume
-from device.campaigns.setup import CampaignSetup, MissingGame
+from device.campaigns.setup import CampaignSetup
 from device.errors import TrayError
-from device.flow.campaigns import CampaignEntry, CampaignList, GameEntry, NewCampaign, OpenCampaign
 from device.flow.events import CampaignOpened, Event, Notice
+from device.flow.model.campaigns import CampaignEntry, CampaignList, GameEntry, NewCampaign, OpenCampaign
 from device.flow.state import MAX_UNDOS, State
 from device.loop_interface import Loop
-from device.storage.campaign_files import CampaignFolder, current_campaign, recorded_campaigns, set_current_campaign
+from device.storage.campaign_records import CampaignRecord, current_campaign, current_campaign_change
+from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
 from device.storage.journal.writer import Journal
+from device.storage.stored_game import all_campaigns
 from rules.party import MAX_NAME_LENGTH, spelt_as, suggestion
+from rules.registry import GAMES
 
 log = logging.getLogger(__name__)
 
@@ -36,67 +43,90 @@ class CampaignService:
 
     party_loader: PartyLoader  # of the campaign in play
 
-    def __init__(self, data: Path, journal: Journal, store: SettingsStore) -> None:
-        self._data, self._journal, self._store = data, journal, store
-        self.on_renamed: list[Callable[[str, str], None]] = []  # with the old name and the new
-        self.on_deleted: list[Callable[[str], None]] = []
-        self._party_options: dict[str, Path | None] = {}  # --party holds for the campaign that it was given with
+    def __init__(self, data: DataFolder, journal: Journal, store: SettingsStore, *, trial: bool = False) -> None:
+        self._data, self._journal, self._store, self._trial = data, journal, store, trial
+        self.party_options: dict[str, Path] = {}  # --party holds for the campaign that it was given with
         self._opening: dict[str, tuple[PartyLoader, str]] = {}  # with the notice to show once it is in play
 
     def start(self, name: str | None, system: str | None, party: Path | None, *, offer_example: bool = False) -> State:
         """The first state, from the options of `dicetray run`."""
         name = name or current_campaign(self._data, self._store.settings.table.campaign)
-        self._party_options[name] = party
+        if party:
+            self.party_options[name] = party
         self.party_loader, state = self._load(name, system, offer_example=offer_example)
         return state.with_status(campaigns=self._for_flow())
+
+    def restart(self, preferred: str | None) -> State:
+        """After the data folder has changed. Without the `preferred` campaign, the current one is opened."""
+        name = preferred if preferred in {each.name for each in self.all()} else None
+        try:
+            return self.start(name, None, None)
+        except ConfigError:  # the command line's party is for another game than the campaign now has
+            self.party_options.clear()
+            return self.start(name, None, None)
 
     def attach(self, loop: Loop) -> None:
         self._loop = loop
         loop.listeners.append(self._on_event)
-        self._store.listeners.append(self._on_settings)
 
     def all(self) -> list[queries.Campaign]:
-        found = {name: queries.Campaign(name, game, 0) for name, game in recorded_campaigns(self._data).items()}
-        with suppress(TrayError), queries.open_readonly(self._data) as database:
-            found |= {each.name: each for each in (queries.campaigns(database) if database else ())}
-        return sorted(found.values(), key=lambda each: each.name.casefold())
+        with suppress(TrayError), queries.open_readonly(self._data.path) as database:
+            return all_campaigns(self._data, database)
+        return all_campaigns(self._data, None)
 
     def create(self, name: str, game: str, *, with_example: bool) -> str:
         """Returns the name as it is stored."""
-        folder = self._new_folder(name)
+        name, example = self.free_name(name), example_party(game)
         if game not in game_names():  # or else a path would be taken for a game's file
             raise TrayError(f"there is no game {game!r}; {suggestion(game, game_names())}")
-        if with_example and not folder.party_path.exists():
-            if not example_party(game).exists():
-                raise TrayError(f"{game} has no example party; start with none")
-            copy_party(example_party(game), folder.party_path)
-        return self._record(folder, game)
+        if with_example and not example.exists():
+            raise TrayError(f"{game} has no example party; start with none")
+        party = self._data.campaign(name).party
+        return self._record(
+            name, game, party_files(TomlFile(example), party) if with_example and not party.exists() else {}
+        )
 
     def create_with_own_game(self, name: str, file: TextFile) -> str:
         """The campaign keeps a copy of the house game's file."""
-        folder, game = self._new_folder(name), read_house_game(file.path, file.text)
-        folder.keep_game_file(file)
-        return self._record(folder, game.name)
+        name, game = self.free_name(name), read_house_game(file.path, file.text)
+        return self._record(name, game.name, {self._data.campaign(name).game: file.text.encode()})
 
-    def _new_folder(self, name: str) -> CampaignFolder:
+    def free_name(self, name: str, *, in_place_of: str | None = None) -> str:
+        """The name as it would be stored."""
         name = " ".join(unicodedata.normalize("NFC", name).split())
         if not 1 <= len(name) <= MAX_NAME_LENGTH or not name.isprintable():
             raise TrayError(f"a campaign's name has 1 to {MAX_NAME_LENGTH} letters, digits, spaces or signs")
-        if taken := spelt_as(name, self._names()):
+        if taken := spelt_as(name, self._names() - {in_place_of or ""}):
             raise TrayError(f"there is already a campaign {taken!r}; choose another name")
-        return CampaignFolder(self._data, name)
+        return name
 
-    def _record(self, folder: CampaignFolder, game: str) -> str:
-        folder.record(game, own_party=True)
+    def require(self, name: str) -> None:
+        if name not in self._names():
+            raise TrayError(f"there is no campaign {name!r}; {suggestion(name, self._names())}")
+
+    def _record(self, name: str, game: str, files: Changes) -> str:
+        rules = vars(self._store.settings.rulings(game)) if game in GAMES else {}
+        write_together(self._data.path, {**files, **CampaignRecord(name, game, rules=rules).as_change(self._data)})
         self._loop.post(self._for_flow())
-        return folder.name
+        return name
+
+    def change_settings(self, rules: Mapping[str, Any], settings: Mapping[str, Any]) -> Event | None:
+        """The house rules of the campaign in play, and the tray's own settings: both, or neither.
+
+        Returns the event that puts changed rules in force.
+        """
+        loader = self.party_loader
+        before = loader.rules
+        record = replace(loader.record, rules=before | checked_rules(loader.game_kind, rules))
+        self._store.change(settings, record.as_change(self._data) if rules else {})
+        loader.record = record
+        return loader.reloaded() if record.rules != before else None
 
     def open(self, name: str) -> Event:
         """On the storage worker, so that it reads what earlier saves wrote."""
         if name == self.party_loader.campaign:
             return Notice(name)
-        if name not in self._names():
-            raise TrayError(f"there is no campaign {name!r}; {suggestion(name, self._names())}")
+        self.require(name)
         loader, state = self._load(name)
         self._opening[name] = loader, state.screen.notice or name
         return CampaignOpened(state.play)
@@ -132,17 +162,17 @@ class CampaignService:
         )
 
     def _load(self, name: str, system: str | None = None, *, offer_example: bool = False) -> tuple[PartyLoader, State]:
-        stored, table = self._journal.load(name, MAX_UNDOS), self._store.settings.table
-        folder, party = CampaignFolder(self._data, name), self._party_options.get(name)
-        is_only = all(each.name == name for each in self.all())
-        game, path = CampaignSetup(folder, table, stored.game, is_only, system, party, offer_example).prepare()
-        loader = PartyLoader(folder, game, path, self._store, needed=str(path) == table.party)
+        stored, settings = self._journal.load(name, MAX_UNDOS), self._store.settings
+        party = self.party_options.get(name)
+        campaign = CampaignSetup(self._data, name, settings, stored, system, party, offer_example).prepare()
+        loader = PartyLoader(
+            self._data, campaign, needed=str(campaign.party) == settings.table.party, trial=self._trial
+        )
         for message in filter(None, (loader.trouble, *loader.file.warnings)):
             log.warning("%s", message)
         state = resume(name, loader.game, stored)
-        if issubclass(game, MissingGame):
-            return loader, state.with_notice("Game file: error")
-        return loader, state.with_notice(BROKEN_NOTICE) if loader.trouble else state
+        notice = "Game file: error" if campaign.game_is_missing else loader.notice
+        return loader, state.with_notice(notice or state.screen.notice)
 
     def _on_event(self, state: State, event: Event) -> None:
         if isinstance(event, CampaignOpened) and state.play.campaign != self.party_loader.campaign:
@@ -150,13 +180,12 @@ class CampaignService:
             self._loop.post(Notice(notice))
             self._loop.storage.submit(lambda: self._remember(state.play.campaign))
 
+    def as_current(self, name: str) -> Changes:
+        """The change that makes the tray start in this campaign."""
+        return current_campaign_change(self._data, name, self._store.settings.table.campaign)
+
     def _remember(self, name: str) -> None:
         try:
-            set_current_campaign(self._data, name, self._store.settings.table.campaign)
+            write_together(self._data.path, self.as_current(name))
         except ConfigError as error:
             log.warning("%s", error)
-
-    def _on_settings(self, settings: Settings) -> None:
-        if (event := self.party_loader.reloaded()).game.house_rules != self._loop.state.game.house_rules:
-            self._loop.post(event)
-            self._loop.post(Notice("House rules changed"))

@@ -11,14 +11,15 @@ from typing import assert_never
 from device.camera.clips import ClipStore
 from device.camera.setup import CameraSetup
 from device.campaigns import resume
+from device.campaigns.backups import BackupService
 from device.campaigns.dice_colours import ColourStore
 from device.campaigns.service import CampaignService
 from device.errors import TrayError
 from device.flow import events
-from device.flow.campaigns import NewCampaign, OpenCampaign
 from device.flow.effects import (
     Effect,
     FactCommitted,
+    InvitePlayer,
     LearnColour,
     Measure,
     RenewToken,
@@ -27,16 +28,19 @@ from device.flow.effects import (
     SaveClip,
     ShutDown,
     Teach,
+    WithdrawInvite,
 )
 from device.flow.events import Event
 from device.flow.facts import Fact
-from device.flow.screens.dice_colours import dice_owners
+from device.flow.model.campaigns import NewCampaign, OpenCampaign, RestoreBackup, StartEvening
+from device.flow.model.player_events import PlayerInvited
 from device.lessons.teaching import Teaching
 from device.runtime.loop import EventLoop
 from device.storage.journal.writer import Journal
+from device.storage.player_tokens import PlayerTokens
 from device.storage.token import Token
 from rules.dice import Die, Pool, faces_of
-from rules.steps import Reckoning
+from rules.steps import OddsRequest
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +52,13 @@ class EffectRunner:
     loop: EventLoop
     journal: Journal
     campaigns: CampaignService
+    backups: BackupService
     camera: CameraSetup
     teaching: Teaching
     colours: ColourStore
     clips: ClipStore
     token: Token
+    player_tokens: PlayerTokens
     rng: random.Random
     on_fact: Callable[[Fact], None]
     shutting_down: threading.Event = field(default_factory=threading.Event)
@@ -63,7 +69,7 @@ class EffectRunner:
         match effect:
             case Roll(pool):
                 self.loop.post(events.Rolled(self.roll(pool)))
-            case Reckoning():
+            case OddsRequest():
                 background(partial(self._compute_odds, effect))
             case Save():
                 self.loop.storage.submit(partial(self._save, effect))
@@ -73,9 +79,9 @@ class EffectRunner:
             case Teach(face):
                 background(partial(self.teaching.teach, face))
             case LearnColour(owner, forget=True):
-                background(partial(self.colours.forget, owner))
+                background(partial(self.colours.forget, owner, self.loop.state))
             case LearnColour(owner):
-                background(partial(self.colours.learn, owner, dice_owners(self.loop.state)))
+                background(partial(self.colours.learn, owner, self.loop.state))
             case SaveClip():
                 background(partial(self.clips.save_with_notice, self.loop.state))
             case Measure(keep=True):
@@ -86,9 +92,20 @@ class EffectRunner:
                     background(self._measure)
             case OpenCampaign() | NewCampaign():
                 self.loop.storage.submit(partial(self.campaigns.carry_out, effect))
+            case StartEvening():
+                play = self.loop.state.play
+                self.loop.storage.submit(partial(self.journal.mark_evening, play.campaign, play.fact_count + 1))
+            case RestoreBackup(name):
+                self.backups.restore(self.backups.automatic(name))
             case RenewToken():
                 self.token.renew()
+            case InvitePlayer(character):
+                campaign = self.loop.state.play.campaign
+                background(lambda: PlayerInvited(character, self.player_tokens.invite(campaign, character).token))
+            case WithdrawInvite(character):
+                background(partial(self.player_tokens.withdraw, self.loop.state.play.campaign, character))
             case ShutDown():
+                self.loop.storage.submit(self.journal.stop_playing)
                 self.shutting_down.set()
             case _:
                 assert_never(effect)
@@ -96,7 +113,7 @@ class EffectRunner:
     def roll(self, pool: Pool) -> tuple[Die, ...]:
         return tuple(self.rng.choice(faces_of(sides)) for sides in pool.shapes)
 
-    def _compute_odds(self, question: Reckoning) -> Event | None:
+    def _compute_odds(self, question: OddsRequest) -> Event | None:
         wanted = self.loop.state.status.odds  # a held UP asks faster than large pools answer
         if not wanted or wanted[0] != question:
             return None

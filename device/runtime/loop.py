@@ -11,16 +11,17 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from config.settings import Settings
+from device.buttons import Edge, Pins, Presses
 from device.errors import TrayError
 from device.flow import events
 from device.flow.effects import Effect
 from device.flow.events import Button, Event, Press, RefusedError, Tick
 from device.flow.machine import advance
+from device.flow.model.player_events import PlayerTap
 from device.flow.screens.router import screen_of
 from device.flow.state import State
 from device.loop_interface import Listener
 from device.oled.panel import Panel
-from device.runtime.buttons import Edge, Pins, Presses
 from device.runtime.workers import Worker
 from firmware_bridge.port import Port
 
@@ -60,6 +61,7 @@ class EventLoop:
         self._queue: SimpleQueue[Event | Edge | _Request | _Pause] = SimpleQueue()
         self._presses = Presses(settings.buttons.hold_seconds)
         self._next_tick, self._last_activity = 0.0, hardware.clock()
+        self._handling_thread: threading.Thread | None = None  # while it carries out effects
         self.sleep_minutes = settings.oled.sleep_minutes  # 0 for never
         with ExitStack() as parts:
             # Saving has a worker of its own, so that slow odds or lessons never delay "Confirmed".
@@ -89,8 +91,12 @@ class EventLoop:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """From another thread. Inside it no event is handled and the workers are idle, so `state` may be replaced."""
-        self._queue.put(pause := _Pause(threading.Event(), threading.Event()))
+        """Inside it no event is handled and the workers are idle, so `state` may be replaced. Not for a worker."""
+        pause = _Pause(threading.Event(), threading.Event())
+        if self._handling_thread is threading.current_thread():
+            pause.begun.set()
+        else:
+            self._queue.put(pause)
         try:
             if not pause.begun.wait(_PAUSE_TIMEOUT_SECONDS):
                 raise TrayError("the tray did not answer; look at its screen before you try again")
@@ -159,15 +165,19 @@ class EventLoop:
                 self._handle(event)
 
     def _handle(self, event: Event) -> None:
-        if isinstance(event, events.UserEvent):
+        if isinstance(event, events.UserEvent | PlayerTap):
             self._last_activity = self._hardware.clock()
         state, effects = advance(self.state, event)
         self.panel.show(screen_of(state).view, state.screen.number, lit=not self.asleep, probe=isinstance(event, Tick))
         self.state = state
-        for effect in effects:
-            self.run_effect(effect)
+        self._handling_thread = threading.current_thread()
+        try:
+            for effect in effects:
+                self.run_effect(effect)
+        finally:
+            self._handling_thread = None
         for listener in self.listeners:
-            listener(state, event)
+            listener(self.state, event)
 
     def close(self) -> None:
         self._parts.close()

@@ -52,7 +52,7 @@ class DataFolder(_Folder):
     current_campaign = StoredFile("campaigns/current.json", "The campaign last chosen", backed_up=True, version=1)
     settings_changes = StoredFile("settings-changes.json", "Settings saved on the page", backed_up=True)
     gm_colours = StoredFile("dice-colours.json", "The GM's dice colours", backed_up=True, version=1)
-    lessons = StoredFile("lessons.sqlite", "Taught dice", backed_up=True, version=1)
+    lessons = StoredFile("lessons.sqlite", "Taught dice", backed_up=True, version=2)
     calibration = StoredFile("camera.json", "The tray's outline", backed_up=True, version=1)
     focus = StoredFile("camera-focus.json", "Focus and exposure", backed_up=True)
     rules_seen = StoredFile("rules-seen.json", "The settings file's house rules", backed_up=False, version=1)

@@ -1,15 +1,22 @@
-"""Screens to see the campaigns, switch to one, and start another."""
+"""Screens to see the campaigns, switch to one and start another, and the questions about their data at start-up."""
 
 from dataclasses import dataclass
 
-from device.flow.campaigns import GameEntry, NewCampaign, OpenCampaign
+from device.flow.model.campaigns import (
+    CampaignEffect,
+    GameEntry,
+    NewCampaign,
+    OpenCampaign,
+    RestoreBackup,
+    StartEvening,
+)
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
 
 
-def _requests(state: State, label: str, effect: OpenCampaign | NewCampaign) -> ButtonAction:
+def _requests(state: State, label: str, effect: CampaignEffect) -> ButtonAction:
     return ButtonAction(label, lambda: state.close_overlays().with_effect(effect))
 
 
@@ -47,3 +54,27 @@ class PickParty(OverlayScreen):
         if self.game.has_example:
             choices.insert(0, _requests(state, "Example party", NewCampaign(self.game.name, with_example=True)))
         return list_screen(state, View("Start with"), choices)
+
+
+@dataclass(frozen=True)
+class AskSameEvening(OverlayScreen):
+    """After a power cut, on a tray that cannot tell how long it was off. Playing on says that it is the same."""
+
+    def screen(self, state: State) -> Screen:
+        choices = [ButtonAction("Same evening", state.close_overlays), _requests(state, "New evening", StartEvening())]
+        return list_screen(state, View("The power went off"), choices)
+
+
+@dataclass(frozen=True)
+class OfferBackup(OverlayScreen):
+    trouble: str
+    facts: int  # that the journal has now
+    backup: str
+    facts_in_backup: int
+
+    def screen(self, state: State) -> Screen:
+        choices = [
+            ButtonAction(f"Keep {self.facts} results", state.close_overlays),
+            _requests(state, f"Restore {self.facts_in_backup} results", RestoreBackup(self.backup)),
+        ]
+        return list_screen(state, View(self.trouble, lines=("A backup has more",)), choices)

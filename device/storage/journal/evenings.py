@@ -1,7 +1,8 @@
 """Divides a campaign's facts into evenings.
 
 A Pi has no clock of its own: offline it starts at the time when it stopped, and it jumps when it finds a network.
-So a break is measured by the uptime, and the date is used only when it is known to be right or nothing else is known.
+So a break is measured by the uptime, and across a restart by the date if that can be trusted. If it cannot, the evening
+goes on only where the tray was cut off in the middle of play.
 """
 
 import sqlite3
@@ -13,10 +14,8 @@ from typing import NamedTuple
 
 from device.errors import TrayError
 from device.storage.journal.queries import last_number
-from device.storage.journal.schema import has_table
 
 BREAK_SECONDS = 6 * 3600
-_MAX_CLOCK_CORRECTION = 60  # seconds; a longer step back means that the Pi was restarted
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _CLOCK_IS_SET = Path("/run/systemd/timesync/synchronized")
 
@@ -33,6 +32,7 @@ class Evening(NamedTuple):
     first: int  # the numbers of its first and last facts
     last: int
     time: str  # of its first fact, by the tray's clock
+    joined: tuple[int, ...] = ()  # the first facts of evenings that the GM has joined to it
 
 
 def now() -> Moment:
@@ -42,77 +42,60 @@ def now() -> Moment:
     return Moment(datetime.now(UTC))
 
 
-def _is_break(seconds: float) -> bool:
-    return not -_MAX_CLOCK_CORRECTION <= seconds < BREAK_SECONDS
+def _break_before(database: sqlite3.Connection, campaign: str, moment: Moment) -> bool | None:
+    """Whether there has been a break since the campaign's last fact. None after a power cut of unknown length."""
+    query = "SELECT boot, uptime, clock_is_set, playing FROM last_saved WHERE campaign = ?"
+    boot, uptime, clock_was_set, playing = database.execute(query, (campaign,)).fetchone() or (None, 0, True, False)
+    if boot and boot == moment.boot:
+        return bool(moment.uptime - uptime >= BREAK_SECONDS)
+    query = "SELECT ? - strftime('%s', time) FROM facts WHERE campaign = ? ORDER BY number DESC LIMIT 1"
+    (seconds,) = database.execute(query, (moment.time.timestamp(), campaign)).fetchone() or (None,)
+    if seconds is None:
+        return False
+    if not moment.boot or (clock_was_set and moment.clock_is_set):
+        return bool(seconds >= BREAK_SECONDS)
+    if seconds >= BREAK_SECONDS and not moment.clock_is_set:
+        return True  # a stale clock is never ahead, so this one has run on
+    return None if playing else True
 
 
-def _follows_a_break(database: sqlite3.Connection, campaign: str, previous: int, moment: Moment) -> bool:
-    query = "SELECT boot, uptime FROM last_saved WHERE campaign = ? AND number = ? AND boot IS NOT NULL"
-    saved = database.execute(query, (campaign, previous)).fetchone()
-    if saved and saved[0] == moment.boot:
-        return _is_break(moment.uptime - saved[1])
-    if saved and moment.boot and not moment.clock_is_set:
-        return True  # it was switched off for an unknown time, which is far more often days than a power cut
-    query = "SELECT ? - strftime('%s', time) FROM facts WHERE campaign = ? AND number = ?"
-    (seconds,) = database.execute(query, (moment.time.timestamp(), campaign, previous)).fetchone()
-    return seconds is not None and _is_break(seconds)
+def is_in_doubt(database: sqlite3.Connection, campaign: str, moment: Moment) -> bool:
+    """Whether the next fact would be taken for the same evening only because play was cut off."""
+    return _break_before(database, campaign, moment) is None
 
 
-def _inferred_starts(database: sqlite3.Connection, campaign: str) -> list[int]:
-    """For facts that an earlier release saved, which have only their dates."""
-    divided = 0
-    if has_table(database, "last_saved"):
-        divided = database.execute("SELECT total(number) FROM last_saved WHERE campaign = ?", (campaign,)).fetchone()[0]
-    query = (
-        "SELECT number, strftime('%s', time) - lag(strftime('%s', time)) OVER (ORDER BY number)"
-        " FROM facts WHERE campaign = ? AND number >= ?"
-    )
-    return [
-        number for number, seconds in database.execute(query, (campaign, divided)) if seconds and _is_break(seconds)
-    ]
+def before_saving(database: sqlite3.Connection, campaign: str, number: int, moment: Moment) -> None:
+    """Call in the transaction that adds the facts from this number on."""
+    if _break_before(database, campaign, moment):
+        database.execute("INSERT OR IGNORE INTO evenings VALUES (?, ?, 1)", (campaign, number))
+    row = (campaign, moment.boot, moment.uptime, moment.clock_is_set)
+    database.execute("INSERT OR REPLACE INTO last_saved VALUES (?, ?, ?, ?, 1)", row)
 
 
-def _store_inferred(database: sqlite3.Connection, campaign: str) -> int:
-    """Returns the number of the last fact."""
-    starts = [(campaign, first) for first in _inferred_starts(database, campaign)]
-    database.executemany("INSERT OR IGNORE INTO evenings VALUES (?, ?)", starts)
-    last = last_number(database, campaign)
-    database.execute("DELETE FROM last_saved WHERE campaign = ? AND number != ?", (campaign, last))
-    database.execute("INSERT OR IGNORE INTO last_saved VALUES (?, ?, NULL, NULL)", (campaign, last))
-    return last
-
-
-def before_saving(database: sqlite3.Connection, campaign: str, numbers: range, moment: Moment) -> None:
-    """Call in the transaction that adds the facts with these numbers."""
-    previous = _store_inferred(database, campaign)
-    if previous and _follows_a_break(database, campaign, previous, moment):
-        database.execute("INSERT OR IGNORE INTO evenings VALUES (?, ?)", (campaign, numbers[0]))
-    row = (campaign, numbers[-1], moment.boot, moment.uptime)
-    database.execute("INSERT OR REPLACE INTO last_saved VALUES (?, ?, ?, ?)", row)
+def stop_playing(database: sqlite3.Connection) -> None:
+    """From now until the next fact, a loss of power is no power cut."""
+    database.execute("UPDATE last_saved SET playing = 0 WHERE playing")
 
 
 def mark(database: sqlite3.Connection, campaign: str, first: int, *, starts: bool) -> None:
     """Make fact `first` the start of an evening, or join it to the evening before. It may be the next fact."""
-    _store_inferred(database, campaign)
-    add, remove = (
-        "INSERT OR IGNORE INTO evenings VALUES (?, ?)",
-        "DELETE FROM evenings WHERE campaign = ? AND first = ?",
-    )
-    database.execute(add if starts else remove, (campaign, first))
+    database.execute("INSERT OR REPLACE INTO evenings VALUES (?, ?, ?)", (campaign, first, starts))
 
 
 def evenings(database: sqlite3.Connection | None, campaign: str) -> list[Evening]:
     """Oldest first. One that has been started but has no facts yet is not listed."""
     if database is None:
         return []
-    starts = {1, *_inferred_starts(database, campaign)}
-    if has_table(database, "evenings"):
-        starts.update(row[0] for row in database.execute("SELECT first FROM evenings WHERE campaign = ?", (campaign,)))
+    marks = dict(database.execute("SELECT first, starts FROM evenings WHERE campaign = ?", (campaign,))) | {1: True}
     query = "SELECT number, time FROM facts WHERE campaign = ? AND number >= ? ORDER BY number LIMIT 1"
-    times = dict(filter(None, (database.execute(query, (campaign, start)).fetchone() for start in starts)))
-    firsts = sorted(times)
+    found = (database.execute(query, (campaign, first)).fetchone() for first, starts in marks.items() if starts)
+    times = dict(filter(None, found))
+    firsts, joins = sorted(times), sorted(first for first, starts in marks.items() if not starts)
     lasts = [*(first - 1 for first in firsts[1:]), last_number(database, campaign)]
-    return [Evening(index + 1, first, lasts[index], times[first]) for index, first in enumerate(firsts)]
+    return [
+        Evening(number, first, last, times[first], tuple(join for join in joins if first < join <= last))
+        for number, (first, last) in enumerate(zip(firsts, lasts, strict=False), 1)
+    ]
 
 
 def find_evening(database: sqlite3.Connection | None, campaign: str, which: str) -> Evening:

@@ -1,70 +1,119 @@
-"""The journal's files on disk: the lock, setting a journal aside, and putting another in its place."""
+"""The journal's files on disk: the lock, opening one to read, and putting another in its place."""
 
-import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
+from config.files.writing import Content
 from device.errors import TrayError
+from device.storage.data_folder import DataFolder
 
-_SUFFIXES = ("-wal", "-shm", "-journal", "")
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_SIDE_FILES = ("-wal", "-shm", "-journal")
+_DISK_ERRORS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "PROTOCOL", "READONLY")
 
 
-def lock_data(folder: Path) -> FileLock:
+def lock_data(data: DataFolder) -> "BaseFileLock":
     """Held for as long as a tray runs. The system releases it if the tray is killed."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / "tray.lock", thread_local=False)
+    from filelock import FileLock, Timeout  # noqa: PLC0415 (commands that only read must start quickly)
+
+    data.path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(data.lock, thread_local=False)
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise TrayError(
-            f"{folder}: another dicetray is using this data; stop it, or give this one its own --data"
-        ) from None
+        advice = "stop it, or give this one its own --data"
+        raise TrayError(f"{data.path}: another dicetray is using this data; {advice}") from None
     return lock
 
 
-def set_aside(path: Path, label: str) -> Path | None:
-    """Rename a database and its side files to a free name. A stale `-wal` would corrupt the next file of this name."""
-    if not any(Path(f"{path}{suffix}").exists() for suffix in _SUFFIXES):
-        return None
-    names = (path.with_name(f"{path.stem}.{label}-{number}{path.suffix}") for number in count(1))
-    aside = next(name for name in names if not any(Path(f"{name}{suffix}").exists() for suffix in _SUFFIXES))
-    for suffix in _SUFFIXES:
-        with suppress(FileNotFoundError):
-            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
-    return aside
+def is_damage(error: Exception) -> bool:
+    """Whether a database's content is at fault, and not the disk, the permissions or a lock."""
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return not isinstance(error, OSError) and (name == "IOERR_READ" or not name.startswith(_DISK_ERRORS))
 
 
-def remove_database(path: Path) -> None:
-    for suffix in _SUFFIXES:
-        with suppress(OSError):
-            Path(f"{path}{suffix}").unlink()
+def write_ahead_log(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def is_truncated(path: Path) -> bool:
+    """The file is empty, or only its write-ahead log is left. SQLite would take either for a new database."""
+    return not path.stat().st_size if path.exists() else write_ahead_log(path).exists()
+
+
+def decode_text(text: bytes) -> str:
+    """A connection's `text_factory`. A damaged byte then fails its row's checksum, and not the whole query."""
+    return text.decode(errors="replace")
+
+
+@contextmanager
+def connect_readonly(path: Path) -> Iterator[sqlite3.Connection]:
+    if is_truncated(path):
+        raise sqlite3.DatabaseError("it is empty, and should not be")
+    with ExitStack() as stack:
+
+        def connect(file: Path, options: str) -> sqlite3.Connection:
+            database = sqlite3.connect(f"{file.resolve().as_uri()}?{options}", uri=True, check_same_thread=False)
+            stack.enter_context(closing(database)).text_factory = decode_text
+            database.execute("PRAGMA user_version")
+            return database
+
+        try:
+            database = connect(path, "mode=ro")
+        except sqlite3.OperationalError:
+            # Even a reader needs a scratch file beside the journal, which a full or read-only disk refuses.
+            log = write_ahead_log(path)
+            if log.exists() and log.stat().st_size:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                shutil.copyfile(log, folder / log.name)
+                database = connect(shutil.copyfile(path, folder / path.name), "mode=rw")
+            else:
+                database = connect(path, "immutable=1")
+        yield database
 
 
 @contextmanager
 def staged_copy(database: sqlite3.Connection, target: Path) -> Iterator[Path]:
-    """A complete copy in a temporary file beside `target`, which is removed unless the caller renames it."""
+    """A complete copy in a temporary file beside `target`, which is removed unless the caller moves it."""
     part = target.with_name(f".{target.name}.part")
-    remove_database(part)
+    _remove(part)
     try:
         with closing(sqlite3.connect(part)) as copy:
+            copy.execute("PRAGMA synchronous = OFF")  # it is flushed once, when it is moved
             database.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
         yield part
     finally:
-        remove_database(part)
+        _remove(part)
 
 
-def move_into_place(part: Path, target: Path) -> None:
-    """The rename is flushed too, or a power cut could undo it."""
-    part.replace(target)
-    with suppress(OSError):  # not every system can open a folder
-        folder = os.open(target.parent, os.O_RDONLY)
+def replacing(path: Path, new: Path | None) -> dict[Path, Content]:
+    """The changes that replace a database. A side file that was left would corrupt the new one."""
+    return {**{Path(f"{path}{suffix}"): None for suffix in _SIDE_FILES}, path: new}
+
+
+def keep_damaged(data: DataFolder) -> Path | None:
+    """Copies the journal as it is, with its write-ahead log, to a free name. None if there is neither."""
+    names = (Path(str(data.damaged_journals.name).replace("*", f"{number}.sqlite")) for number in count(1))
+    kept = next(path for name in names if not (path := data.path / name).exists())
+    copies = [(data.journal, kept), (write_ahead_log(data.journal), write_ahead_log(kept))]
+    for source, target in (found := [pair for pair in copies if pair[0].exists()]):
         try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+            target.hardlink_to(source)  # which needs no space, and reads no bad sector
+        except OSError:
+            shutil.copyfile(source, target)
+    return kept if found else None
+
+
+def _remove(path: Path) -> None:
+    for each in replacing(path, None):
+        with suppress(OSError):
+            each.unlink()

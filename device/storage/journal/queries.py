@@ -2,27 +2,26 @@
 
 import json
 import logging
-import shutil
 import sqlite3
-import tempfile
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from device.errors import TrayError
 from device.flow.facts import SECRET, Fact
-from device.storage.journal.schema import FILE_NAME, check_tables, from_body, has_table, has_tables
+from device.storage.backups.catalogue import newest_backup
+from device.storage.data_folder import FORMAT, DataFolder
+from device.storage.journal.checks import check_journal
+from device.storage.journal.files import connect_readonly, is_damage, is_truncated
+from device.storage.journal.schema import checksum, format_of, from_body
 from rules.steps import Notes
 
 log = logging.getLogger(__name__)
 NO_LIMIT = 2**62
 _BATCH = 200
-# The newest facts that are parsed in full, and that are checked to be JSON. An older one cannot stop play.
-_RECENT, _CHECKED = 1000, 20_000
-_DISK_ERRORS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "PROTOCOL", "READONLY")
+check_integrity = check_facts = check_journal
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Stored:
     notes: Notes = field(default_factory=dict)
     facts: int = 0
     undoable: tuple[Fact, ...] = ()
-    bookmark: str | None = None
+    resume_point: str | None = None
     game: str | None = None  # None until something has been confirmed
 
 
@@ -48,88 +47,34 @@ class Entry(NamedTuple):
     undone: bool
 
 
-def is_damage(error: Exception) -> bool:
-    """Whether the journal's content is at fault, and not the disk, the permissions or a lock."""
-    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-    return not isinstance(error, OSError) and (name == "IOERR_READ" or not name.startswith(_DISK_ERRORS))
-
-
-def is_truncated(path: Path) -> bool:
-    """The file is empty, or only its write-ahead log is left. SQLite would take either for a new database."""
-    return not path.stat().st_size if path.exists() else Path(f"{path}-wal").exists()
-
-
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection | None]:
     """None if the journal is missing or new."""
-    if is_truncated(path):
-        raise sqlite3.DatabaseError("it is empty, and should not be")
-    if not path.exists():
+    if not path.exists() and not is_truncated(path):
         yield None
         return
-    with ExitStack() as stack:
-
-        def connect(address: str) -> sqlite3.Connection:
-            return stack.enter_context(closing(sqlite3.connect(address, uri=True, check_same_thread=False)))
-
-        try:
-            database = connect(f"{path.resolve().as_uri()}?mode=ro")
-            ready = has_tables(database, path)
-        except sqlite3.OperationalError:
-            # Even a reader needs a scratch file beside the journal, which a full or read-only disk refuses.
-            folder = stack.enter_context(tempfile.TemporaryDirectory())
-            for part in (path, path.with_name(path.name + "-wal")):
-                if part.exists():
-                    shutil.copyfile(part, Path(folder, part.name))
-            database = connect(Path(folder, path.name).as_uri())
-            ready = has_tables(database, path)
-        yield database if ready else None
+    with connect_readonly(path) as database:
+        if (version := format_of(database, path)) not in (0, FORMAT):
+            raise sqlite3.DatabaseError(f"it says that its format is {version}")
+        yield database if version else None
 
 
 @contextmanager
 def open_readonly(folder: Path) -> Iterator[sqlite3.Connection | None]:
-    """As `opened`, for commands that only look: damage is reported and left alone."""
-    path = folder / FILE_NAME
+    """As `opened`, for those who only look: damage is reported and left alone."""
+    data = DataFolder(folder)
     try:
-        with opened(path) as database:
+        with opened(data.journal) as database:
             yield database
     except (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError) as error:
         if not is_damage(error):
-            raise TrayError(f"{path}: cannot be read ({error}); check the disk and the permissions") from None
+            raise TrayError(f"{data.journal}: cannot be read ({error}); check the disk and the permissions") from None
+        newest = newest_backup(data)
         advice = "start the tray, which keeps every fact that can be read, or restore a backup"
-        raise TrayError(f"{path}: the journal is damaged ({str(error)[:60]}); {advice}") from None
+        advice += f" (the newest is {newest.path})" if newest else ""
+        raise TrayError(f"{data.journal}: the journal is damaged ({str(error)[:60]}); {advice}") from None
     except PermissionError as error:
-        raise TrayError(f"{path}: {error.strerror}; check its permissions") from None
-
-
-def check_integrity(database: sqlite3.Connection) -> None:
-    if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise sqlite3.DatabaseError(verdict)
-    check_tables(database)
-
-
-def check_facts(database: sqlite3.Connection) -> None:
-    """SQLite's own check does not look inside a row. Fetching a column as text also proves that it is UTF-8."""
-    query = "SELECT campaign, time, body, json_valid(body) AND typeof(number) = 'integer' FROM facts"
-    query += " ORDER BY rowid DESC LIMIT ?"
-    if not all(row[-1] for row in database.execute(query, (_CHECKED,))):
-        raise sqlite3.DatabaseError("a fact is not whole")
-    for (body,) in database.execute("SELECT body FROM facts ORDER BY rowid DESC LIMIT ?", (_RECENT,)):
-        try:
-            from_body(body)
-        except ValueError as error:
-            raise sqlite3.DatabaseError(str(error)) from None
-    if has_table(database, "checksums"):
-        for campaign, number, crc in database.execute("SELECT * FROM checksums").fetchall():
-            # An earlier release may have added facts since, and then the checksum says nothing.
-            if number == last_number(database, campaign) and crc != checksum(database, campaign):
-                raise sqlite3.DatabaseError("a campaign's state does not match its checksum")
-
-
-def checksum(database: sqlite3.Connection, campaign: str) -> int:
-    """Of the game's name and its notes. One changed letter in those is still good JSON, but the game cannot start."""
-    notes = database.execute("SELECT key, value FROM notes WHERE campaign = ? ORDER BY key", (campaign,)).fetchall()
-    return zlib.crc32(json.dumps([game_of(database, campaign), notes]).encode())
+        raise TrayError(f"{data.journal}: {error.strerror}; check its permissions") from None
 
 
 def last_number(database: sqlite3.Connection, campaign: str) -> int:
@@ -155,7 +100,7 @@ def stored(database: sqlite3.Connection, campaign: str, max_undos: int) -> Store
         {key: json.loads(value) for key, value in rows("SELECT key, value FROM notes WHERE campaign = :campaign")},
         last_number(database, campaign),
         tuple(from_body(body) for (body,) in standing)[::-1],
-        rows("SELECT max(bookmark) FROM campaigns WHERE name = :campaign").fetchone()[0],
+        rows("SELECT max(resume_point) FROM campaigns WHERE name = :campaign").fetchone()[0],
         game_of(database, campaign),
     )
 
@@ -168,20 +113,18 @@ def history(
     They are fetched in batches by index, so a slow reader holds neither memory nor a transaction.
     """
     query = (
-        "SELECT number, CAST(body AS BLOB), CAST(time AS BLOB),"
+        "SELECT number, time, undoes, body, checksum,"
         " EXISTS (SELECT 1 FROM facts WHERE campaign = fact.campaign AND undoes = fact.number)"
         " FROM facts AS fact WHERE campaign = ? AND number > ? AND number < ?"
         f" ORDER BY number {'DESC' if newest_first else 'ASC'} LIMIT {_BATCH}"
     )
     before = min(before, last_number(database, campaign) + 1)
     while rows := database.execute(query, (campaign, after, before)).fetchall():
-        for number, body, time, undone in rows:
-            try:
-                entry = Entry(from_body(body), time.decode(errors="replace"), bool(undone))
-            except ValueError:
-                log.warning("fact %s of campaign %r is damaged, and is left out", number, campaign)
+        for number, time, undoes, body, stored_checksum, undone in rows:
+            if stored_checksum == checksum(campaign, number, time, undoes, body):
+                yield Entry(from_body(body), time, bool(undone))
             else:
-                yield entry
+                log.warning("fact %s of campaign %r is damaged, and is left out", number, campaign)
         if not after < (reached := rows[-1][0]) < before:
             raise sqlite3.DatabaseError("its facts are out of order")
         after, before = (after, reached) if newest_first else (reached, before)

@@ -2,87 +2,125 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from device.errors import TrayError
 from device.flow.facts import Fact
+from device.storage.data_folder import FORMAT
 
-FILE_NAME = "journal.sqlite"
-VERSION = 1
-DEFAULT_CAMPAIGN = "main"
+_MAX_FORMAT = 999  # a larger number is damage, and no later release
 
-# `notes` is the fold of `facts`, kept in step with them so that a long campaign opens at once.
 _TABLES = f"""
-CREATE TABLE campaigns (name TEXT PRIMARY KEY, game TEXT NOT NULL, bookmark TEXT);
+CREATE TABLE campaigns (name TEXT PRIMARY KEY, game TEXT NOT NULL, resume_point TEXT NOT NULL, checksum INTEGER);
 CREATE TABLE facts (
     campaign TEXT NOT NULL, number INTEGER NOT NULL, time TEXT NOT NULL, undoes INTEGER, body TEXT NOT NULL,
-    PRIMARY KEY (campaign, number)
+    checksum INTEGER NOT NULL, PRIMARY KEY (campaign, number)
 );
 CREATE INDEX undos ON facts (campaign, undoes) WHERE undoes IS NOT NULL;
-CREATE TABLE notes (campaign TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (campaign, key));
-PRAGMA user_version = {VERSION};
+
+-- The fold of the facts, kept in step with them so that a long campaign opens at once.
+CREATE TABLE notes (
+    campaign TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, checksum INTEGER NOT NULL,
+    PRIMARY KEY (campaign, key)
+);
+
+-- Each evening's first fact. `starts` is 0 once the GM has joined it to the evening before.
+CREATE TABLE evenings (
+    campaign TEXT NOT NULL, first INTEGER NOT NULL, starts INTEGER NOT NULL, PRIMARY KEY (campaign, first)
+);
+
+-- What the machine knew of the time when it saved a campaign's last fact.
+CREATE TABLE last_saved (
+    campaign TEXT PRIMARY KEY, boot TEXT, uptime REAL NOT NULL, clock_is_set INTEGER NOT NULL, playing INTEGER NOT NULL
+);
+PRAGMA user_version = {FORMAT};
 """
-# These are optional in format 1: a journal without them is read as it is, and a release without them ignores them.
-OPTIONAL_TABLES = """
-BEGIN;
-CREATE TABLE IF NOT EXISTS evenings (campaign TEXT NOT NULL, first INTEGER NOT NULL, PRIMARY KEY (campaign, first));
-CREATE TABLE IF NOT EXISTS last_saved (campaign TEXT PRIMARY KEY, number INTEGER NOT NULL, boot TEXT, uptime REAL);
-CREATE TABLE IF NOT EXISTS checksums (campaign TEXT PRIMARY KEY, number INTEGER NOT NULL, crc INTEGER NOT NULL);
-COMMIT;
-"""
-_REQUIRED_TABLES = ("campaigns", "facts", "notes")
+# The column that names the campaign, by table.
+CAMPAIGN_COLUMNS = {"campaigns": "name"} | dict.fromkeys(("facts", "notes", "evenings", "last_saved"), "campaign")
 
 
-def empty_journal() -> sqlite3.Connection:
-    """A temporary one, which SQLite keeps in memory until it grows large."""
+def checksum(*values: object) -> int:
+    """SQLite checks a file's structure, but not a changed letter or digit inside a row."""
+    return zlib.crc32("\0".join(map(str, values)).encode(errors="replace"))
+
+
+class FactRow(NamedTuple):
+    campaign: str
+    number: int
+    time: str
+    undoes: int | None
+    body: str
+
+    def insert_into(self, database: sqlite3.Connection) -> None:
+        database.execute("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", (*self, checksum(*self)))
+
+
+def put_campaign(database: sqlite3.Connection, name: str, game: str, resume_point: str) -> None:
+    row = (name, game, resume_point)
+    database.execute("INSERT OR REPLACE INTO campaigns VALUES (?, ?, ?, ?)", (*row, checksum(*row)))
+
+
+def put_note(database: sqlite3.Connection, campaign: str, key: str, value: object) -> None:
+    """None removes it."""
+    database.execute("DELETE FROM notes WHERE campaign = ? AND key = ?", (campaign, key))
+    if value is not None:
+        row = (campaign, key, json.dumps(value))
+        database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", (*row, checksum(*row)))
+
+
+def scratch_database() -> sqlite3.Connection:
+    """A temporary one. It stays in memory up to 200 MB, so that it works on a full disk."""
     database = sqlite3.connect("", check_same_thread=False)
-    database.executescript(_TABLES + OPTIONAL_TABLES)
+    database.execute("PRAGMA cache_size = -200000")
     return database
 
 
-def has_tables(database: sqlite3.Connection, path: Path) -> bool:
-    """False for a new journal. One from a later release is refused."""
+def empty_journal() -> sqlite3.Connection:
+    database = scratch_database()
+    database.executescript(_TABLES)
+    return database
+
+
+def format_of(database: sqlite3.Connection, path: Path) -> int:
+    """0 for a new file. One from a later release is refused."""
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise TrayError(f"{path}: format {version} is newer than this dicetray, which reads {VERSION}; upgrade it")
+    if FORMAT < version <= _MAX_FORMAT:
+        raise TrayError(f"{path}: format {version} is newer than this dicetray, which reads {FORMAT}; upgrade it")
     if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise sqlite3.DatabaseError("not a dicetray journal")
-    return version > 0
+    return version
 
 
 def check_tables(database: sqlite3.Connection) -> None:
     """A damaged letter in a column's name passes SQLite's own check, and would fail every save."""
     with closing(empty_journal()) as model:
-        for (name,) in model.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        for name in CAMPAIGN_COLUMNS:
             found, wanted = (each.execute(f"PRAGMA table_info({name})").fetchall() for each in (database, model))
-            if found != wanted and (found or name in _REQUIRED_TABLES):
+            if found != wanted:
                 raise sqlite3.DatabaseError(f"its table of {name} is not as it was made")
 
 
-def has_table(database: sqlite3.Connection, name: str) -> bool:
-    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone())
-
-
-def _dumps(value: object) -> str:
+def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
 def to_body(fact: Fact) -> str:
-    return _dumps(fact.as_stored())
+    return to_json(fact.as_stored())
 
 
-def from_body(body: str | bytes) -> Fact:
+def from_body(body: str) -> Fact:
     """Raises ValueError unless it is a whole fact."""
-    return Fact.from_stored(json.loads(body if isinstance(body, str) else body.decode()))
+    return Fact.from_stored(json.loads(body))
 
 
 def is_storable(value: object) -> bool:
     try:
-        _dumps(value)
+        to_json(value)
     except (TypeError, ValueError, RecursionError):
         return False
     return True

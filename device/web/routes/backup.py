@@ -2,29 +2,26 @@
 
 import asyncio
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from device.errors import TrayError
-from device.storage.backup import back_up
-from device.web.live_restore import restore
+from device.storage.backups.catalogue import automatic_backups
+from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 
 MAX_BYTES = 500_000_000
 _TYPE = "application/vnd.sqlite3"
-_CHUNK_BYTES, _SILENT_SECONDS = 1 << 18, 20
+_SILENT_SECONDS = 20
 
 
-def _chunks(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        while chunk := file.read(_CHUNK_BYTES):
-            yield chunk
+class _Automatic(JsonBody):
+    name: str
 
 
 async def _receive(request: Request, target: Path) -> None:
@@ -49,28 +46,37 @@ async def _receive(request: Request, target: Path) -> None:
 def add_routes(api: Api) -> None:
     app, restoring = api.app, asyncio.Lock()
 
+    async def restore(backup: Path) -> dict[str, Any]:
+        try:
+            kept = await run_in_threadpool(app.backups.restore, backup)
+        except TrayError as error:
+            raise TrayError(str(error).replace(str(backup), "that file")) from None
+        return {"campaign": app.campaign, "kept": [kept.name] if kept else []}
+
     @api.route("GET", "/backup", gives=_TYPE)
     def download(request: Request) -> Response:
-        """One file with the journal, the parties, the lessons and the camera's set-up. It holds no secrets."""
-        party = app.options.party or app.settings_store.settings.table.party
-        with tempfile.TemporaryDirectory(prefix="dicetray-") as folder:
-            back_up(app.options.data, copy := Path(folder, "backup"), Path(party) if party else None)
-            headers = {"Content-Length": str(copy.stat().st_size)}
-            return StreamingResponse(_chunks(copy.open("rb")), headers=headers, media_type=_TYPE)
+        """One file with every campaign, the lessons, the camera's set-up and the page's settings, but no token."""
+        return Response(app.backups.download(), media_type=_TYPE)
 
     @api.route("GET", "/backup/status")
-    async def status(request: Request) -> Any:
-        """`trouble` says what was found wrong with the journal, and is otherwise empty."""
-        return {"trouble": app.journal.report}
+    def status(request: Request) -> Any:
+        """What was found wrong with the journal, if anything, and the tray's automatic backups, newest first."""
+        backups = automatic_backups(app.data)
+        return {
+            "trouble": app.journal.report,
+            "automatic": [{"name": each.path.name, "reason": each.reason, "date": each.date} for each in backups],
+        }
 
     @api.route("POST", "/restore", body=_TYPE)
     async def upload(request: Request) -> Any:
-        """Put a backup in the place of the tray's data. `kept` names what was there, which stays in the data folder."""
+        """Put a backup in the place of the tray's data. `kept` names the automatic backup of what was there."""
         async with restoring:
             with tempfile.TemporaryDirectory(prefix="dicetray-") as folder:
                 await _receive(request, backup := Path(folder, "backup"))
-                try:
-                    replaced = await run_in_threadpool(restore, app, backup)
-                except TrayError as error:
-                    raise TrayError(str(error).replace(str(backup), "that file")) from None
-        return {"campaign": app.campaign, "kept": [path.name for path in replaced if path]}
+                return await restore(backup)
+
+    @api.route("POST", "/restore/automatic", body=_Automatic)
+    async def restore_automatic(request: Request) -> Any:
+        """As POST /restore, with one of the tray's automatic backups."""
+        async with restoring:
+            return await restore(app.backups.automatic((await json_body(request, _Automatic)).name))

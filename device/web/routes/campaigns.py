@@ -1,4 +1,4 @@
-"""Routes to list, start and switch campaigns."""
+"""Routes to list, start, switch, rename and delete campaigns."""
 
 import asyncio
 from pathlib import Path
@@ -8,10 +8,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from config.files.text import MAX_BYTES, decode
-from config.house.registry import load_game
+from config.house.registry import game_summaries
+from device.errors import TrayError
 from device.flow.events import StaleError
 from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api
+from rules.party import spelt_as
 
 
 class _Campaign(JsonBody):
@@ -22,6 +24,16 @@ class _NewCampaign(JsonBody):
     name: str
     game: str
     example: bool = False
+
+
+class _Renaming(JsonBody):
+    name: str
+    to: str
+
+
+class _Deleting(JsonBody):
+    name: str
+    confirm: str
 
 
 def add_routes(api: Api) -> None:
@@ -36,11 +48,11 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "/campaigns")
     def campaigns(request: Request) -> Any:
         """The campaigns, the one in play, and the games that a new one may use."""
-        games = api.app.loop.state.status.campaigns.games
+        games, about = api.app.loop.state.status.campaigns.games, game_summaries()
         return {
             "current": api.app.campaign,
             "campaigns": [each._asdict() for each in service.all()],
-            "games": [game._asdict() | {"about": load_game(game.name).about} for game in games],
+            "games": [game._asdict() | {"about": about[game.name]} for game in games],
         }
 
     @api.route("POST", "/campaigns", body=_NewCampaign)
@@ -65,3 +77,17 @@ def add_routes(api: Api) -> None:
     async def switch(request: Request) -> Any:
         """Play another campaign. The action in progress waits in the one that is left."""
         return await switch_to((await json_body(request, _Campaign)).name)
+
+    @api.route("POST", "/campaigns/rename", body=_Renaming)
+    async def rename(request: Request) -> Any:
+        """Give a campaign another name. Its record, its party and its players' phones follow."""
+        body = await json_body(request, _Renaming)
+        return {"name": await run_in_threadpool(api.app.campaign_editor.rename, body.name, body.to)}
+
+    @api.route("POST", "/campaigns/delete", body=_Deleting)
+    async def delete(request: Request) -> Any:
+        """Delete a campaign that is not in play. `confirm` repeats its name, and `backup` still has it."""
+        body = await json_body(request, _Deleting)
+        if not spelt_as(" ".join(body.confirm.split()), [body.name]):
+            raise TrayError(f"nothing was deleted; to delete {body.name[:80]!r}, type its name")
+        return {"backup": (await run_in_threadpool(api.app.campaign_editor.delete, body.name)).name}

@@ -33,9 +33,10 @@ def add_routes(api: Api) -> None:
     store = api.app.colours
 
     def owners() -> list[DiceOwner]:
+        shown = store.shown(state := api.app.loop.state)
         return [
-            DiceOwner(owner, name, [f"#{bytes(tint).hex()}" for tint in store.shown.get(owner, ())])
-            for owner, name in dice_owners(api.app.loop.state).items()
+            DiceOwner(owner, name, [f"#{bytes(tint).hex()}" for tint in shown.get(owner, ())])
+            for owner, name in dice_owners(state).items()
         ]
 
     @api.route("GET", "/dice-colours")
@@ -46,11 +47,9 @@ def add_routes(api: Api) -> None:
     @api.route("POST", "/dice-colours", body=_Showing)
     async def show(request: Request) -> DiceOwners:
         """Take every die now in the tray as this owner's, or forget the owner's colour. The GM's id is empty."""
-        form, names = await json_body(request, _Showing), dice_owners(api.app.loop.state)
-        if form.owner not in names:
+        form, state = await json_body(request, _Showing), api.app.loop.state
+        if form.owner not in dice_owners(state):
             raise HTTPException(400, f"owner: nobody has the id {form.owner[:80]!r}; use one from GET /dice-colours")
-        change = await run_in_threadpool(
-            lambda: store.forget(form.owner) if form.forget else store.learn(form.owner, names)
-        )
+        change = await run_in_threadpool(store.forget if form.forget else store.learn, form.owner, state)
         await api.ask(change)
         return DiceOwners(owners(), change.notice)

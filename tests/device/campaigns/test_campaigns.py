@@ -10,7 +10,7 @@ from config.files.paths import example_party
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.mock.rig import Rig
-from device.storage.campaign_files import CampaignFolder
+from device.storage.data_folder import DataFolder
 
 CHECK = "throw d10=3 d10=3\nthrow d8=1 d8=2\npress ok\n"
 MENU = "hold ok\nchoose Campaigns\n"
@@ -34,7 +34,7 @@ def opened(data, **options):
 def test_a_campaign_in_another_game_starts_beside_the_first_and_reopens_by_name(data, play, refused, script):
     play(CHECK, "--data", data)
     play("press up", "--data", data, "--campaign", "../Zoë/2", "--system", "skirmish")
-    assert opened(data, campaign="../Zoë/2") == ("../Zoë/2", "skirmish", [], "")
+    assert opened(data, campaign="../Zoë/2") == ("../Zoë/2", "skirmish", ["Ada", "Brom"], "")
     assert opened(data)[:2] == ("main", "sets")
     assert ((data / "party.toml").read_text(), list(data.parent.rglob("Zoë*"))) == (SETS, [])
     assert "plays sets" in refused(*script("press up"), "--data", data, "--system", "skirmish")
@@ -48,19 +48,10 @@ def test_a_second_campaign_in_the_same_game_gets_a_copy_of_the_party_and_its_cha
     assert opened(data, campaign="two") == second == ("two", "event-chart", first[2], "")
 
 
-def test_campaigns_from_before_they_had_folders_still_share_the_party(data, play):
-    for name in ("main", "two"):
-        play(CHECK, "--data", data, "--campaign", name)
-    shutil.rmtree(data / "campaigns")
-    opened(data, campaign="two")
-    (data / "party.toml").write_text(SETS.replace("Ada Quill", "Ada Ink"))
-    assert [opened(data, campaign=name)[2][0] for name in ("main", "two")] == ["Ada Ink", "Ada Ink"]
-
-
 def test_the_virtual_tray_offers_the_example_only_to_a_new_campaign_with_no_party(tmp_path):
     assert opened(tmp_path, offer_example=True)[2][0] == "Ada Quill"
     assert opened(tmp_path, offer_example=True, campaign="two", game="event-chart")[2] == ["Ada"]
-    (tmp_path / "party.toml").unlink()
+    (tmp_path / "party.toml").write_text('game = "sets"')
     assert opened(tmp_path, offer_example=True)[2] == []
 
 
@@ -92,7 +83,7 @@ def test_a_campaign_newly_named_in_the_settings_wins_over_the_last_switch(data, 
 def test_with_a_broken_party_the_tray_starts_and_says_so_and_quick_checks_work(data, play, broken):
     play(CHECK, "--data", data)
     (data / "party.toml").write_bytes(broken)
-    CampaignFolder(data, "main").last_good_party_path.unlink()  # as an earlier release left it
+    DataFolder(data).campaign("main").last_good_party.unlink()
     assert opened(data) == ("main", "sets", [], "Party file: error")
     assert [fact["number"] for fact in play(CHECK, "--data", data)] == [2]
     assert (data / "party.toml").read_bytes() == broken
@@ -120,5 +111,6 @@ def test_a_broken_party_that_the_command_names_is_bad_input(data, refused, scrip
 
 def test_a_damaged_record_of_a_campaign_loses_neither_its_party_nor_its_game(tmp_path):
     before = opened(tmp_path, offer_example=True, campaign="two", game="skirmish")
-    (CampaignFolder(tmp_path, "two").path / "campaign.json").write_text("[")
+    DataFolder(tmp_path).campaign("two").record.write_text("[")
+    assert opened(tmp_path, campaign="two") == (*before[:3], "campaign.json: error")
     assert opened(tmp_path, campaign="two") == before

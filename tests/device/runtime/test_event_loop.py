@@ -5,7 +5,8 @@ from contextlib import closing
 
 from device.flow.events import Button, Press
 from device.mock.dice import parse_die
-from device.storage.journal.schema import FILE_NAME
+from device.storage.data_folder import DataFolder
+from device.storage.journal.schema import checksum
 from rules.sets.game import SetsGame
 from tests.table import seen
 from vision.sighting import Throw
@@ -38,7 +39,7 @@ def test_an_event_that_raises_changes_nothing_and_play_goes_on(rig, monkeypatch,
     throw(rig, "d8=1 d8=2")
     rig.wait(0)
     rig.press(Button.OK)
-    assert [[len(pool["dice"]) for pool in fact.pools] for fact in rig.facts] == [[2, 2]]
+    assert [[len(pool.dice) for pool in fact.pools] for fact in rig.facts] == [[2, 2]]
 
 
 def test_a_request_from_the_page_hears_of_the_error(rig, monkeypatch):
@@ -65,7 +66,7 @@ def test_a_saved_action_that_makes_the_game_raise_is_dropped(rig, monkeypatch):
 
 def test_a_saved_action_that_cannot_be_read_is_dropped(rig):
     rig.throw([parse_die("d6=3"), parse_die("d6=3")])
-    with closing(sqlite3.connect(rig.options.data / FILE_NAME)) as database, database:
-        database.execute("UPDATE campaigns SET bookmark = '{]'")
+    with closing(sqlite3.connect(rig.options.data / DataFolder.journal.name)) as database, database:
+        database.execute("UPDATE campaigns SET resume_point = '{]', checksum = ?", [checksum("main", "sets", "{]")])
     rig.restart()
     assert "Last action dropped" in rig.words

@@ -7,18 +7,19 @@ from pathlib import Path
 import pytest
 
 from config.files.paths import example_party
-from device.storage.journal.schema import FILE_NAME
+from config.settings.store import open_store
+from device.storage.data_folder import DataFolder
 from device.storage.journal.writer import Journal
 from tests.table import Table
 
-FORMAT_1 = Path(__file__).with_name("format_1")
+FIRST_RELEASE = Path(__file__).with_name("first_release")
 CHECK = "throw d6=3 d6=3\nthrow d8=2\npress ok\n"
 WEBHOOK = "https://discord.invalid/api/webhooks/1/SECRET"
 
 
 @pytest.fixture
 def data(tmp_path):
-    return shutil.copytree(FORMAT_1, tmp_path / "data")
+    return shutil.copytree(FIRST_RELEASE, tmp_path / "data")
 
 
 def count(dicetray, data):
@@ -45,14 +46,15 @@ def test_a_backup_holds_no_secrets_and_a_restore_keeps_the_trays_own(dicetray, d
     dicetray("backup", tmp_path / "copy", "--data", data)
     assert b"SECRET" not in (tmp_path / "copy").read_bytes()
     dicetray("restore", tmp_path / "copy", "--data", data)
-    assert json.loads((data / "settings-changes.json").read_text()) == changes
+    store = open_store(None, data / "settings-changes.json")
+    assert (store.value("discord.webhook"), store.value("bridge.sound")) == (WEBHOOK, False)
     assert (data / "page-token").exists()
 
 
 def test_a_backup_of_the_journal_alone_restores_and_leaves_the_rest(dicetray, play, data):
     play("hold ok", "--data", data)
     party = (data / "party.toml").read_bytes()
-    assert dicetray("restore", FORMAT_1 / FILE_NAME, "--data", data).status == 0
+    assert dicetray("restore", FIRST_RELEASE / DataFolder.journal.name, "--data", data).status == 0
     assert (count(dicetray, data), (data / "party.toml").read_bytes()) == (3, party)
 
 
@@ -66,9 +68,9 @@ def test_what_a_kill_left_behind_does_not_spoil_a_restore(dicetray, play, tmp_pa
     with closing(Journal(data)) as journal:
         journal.commit("main", "sets", table.facts[1:], "")
         shutil.copytree(data, killed)
-    (killed / FILE_NAME).unlink()
-    assert (killed / f"{FILE_NAME}-wal").stat().st_size
-    for leftover in ("restoring.part", f".{FILE_NAME}.part"):
+    (killed / DataFolder.journal.name).unlink()
+    assert (killed / f"{DataFolder.journal.name}-wal").stat().st_size
+    for leftover in ("restoring.part", f".{DataFolder.journal.name}.part"):
         (killed / leftover).write_bytes(b"half a file")
     assert dicetray("restore", tmp_path / "copy", "--data", killed).status == 0
     assert play(CHECK, "--data", killed)[0]["number"] == count(dicetray, killed) == 2
@@ -79,12 +81,12 @@ def test_a_backup_cannot_write_where_it_likes(dicetray, refused, data, tmp_path,
     dicetray("backup", copy := tmp_path / "copy", "--data", data)
     with closing(sqlite3.connect(copy)) as database, database:
         database.execute(
-            "INSERT INTO files VALUES (?, 'x')",
+            "INSERT INTO files VALUES (?, 'x', 0)",
             (name.replace("/outside", f"{tmp_path}/outside") if name[0] == "/" else name,),
         )
-    before = (data / FILE_NAME).read_bytes()
+    before = (data / DataFolder.journal.name).read_bytes()
     assert "use an earlier backup" in refused("restore", copy, "--data", data)
-    assert ((data / FILE_NAME).read_bytes(), (tmp_path / "outside.csv").exists()) == (before, False)
+    assert ((data / DataFolder.journal.name).read_bytes(), (tmp_path / "outside.csv").exists()) == (before, False)
 
 
 def test_a_cut_off_backup_is_refused(dicetray, refused, data, tmp_path):

@@ -1,5 +1,4 @@
 import shutil
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -10,7 +9,6 @@ from config.files.paths import example_party
 from device.flow.events import StartAction
 from device.storage.journal import queries
 from device.storage.journal.evenings import Moment, evenings
-from device.storage.journal.schema import FILE_NAME
 from device.storage.journal.writer import Journal
 from tests.table import Table, game
 
@@ -45,7 +43,9 @@ def checks():
         pytest.param(at(168, uptime=0.5), False, id="the clock jumps when the network comes"),
         pytest.param(at(0.2, "two", 0.1), False, id="a power cut"),
         pytest.param(at(168, "two", 0.1), True, id="switched on next week"),
-        pytest.param(at(0.1, "two", 0.1, clock_is_set=False), True, id="switched on with no network"),
+        pytest.param(at(0.1, "two", 0.1, clock_is_set=False), False, id="a power cut with no network"),
+        pytest.param(at(-0.9, "two", 0.1, clock_is_set=False), False, id="the stale clock has gone back"),
+        pytest.param(at(168, "two", 0.1, clock_is_set=False), True, id="a clock with a battery"),
     ],
 )
 def test_what_starts_an_evening(tmp_path, checks, later, is_new):
@@ -54,16 +54,31 @@ def test_what_starts_an_evening(tmp_path, checks, later, is_new):
     assert spans(tmp_path) == ([(1, 2), (3, 4)] if is_new else [(1, 4)])
 
 
-def test_an_earlier_releases_facts_are_divided_by_date_and_the_gm_can_overrule(tmp_path, checks):
+def test_a_power_cut_splits_no_evening_when_the_network_then_corrects_a_stale_clock(tmp_path, checks):
+    save(tmp_path, checks[:2], at(-500, uptime=2, clock_is_set=False))
+    with closing(Journal(tmp_path, lambda: at(0, "two", 0.1))) as journal:
+        assert journal.evening_is_in_doubt("main")
+        journal.commit("main", "sets", checks[2:], "")
+    assert spans(tmp_path) == [(1, 4)]
+
+
+def test_with_no_clock_an_evening_starts_if_play_had_stopped_before_the_power_went(tmp_path, checks):
+    with closing(Journal(tmp_path, lambda: at(0, clock_is_set=False))) as journal:
+        journal.commit("main", "sets", checks[:2], "")
+        journal.stop_playing()
+    save(tmp_path, checks[2:], at(0.1, "two", 0.1, clock_is_set=False))
+    assert spans(tmp_path) == [(1, 2), (3, 4)]
+
+
+def test_joining_two_evenings_can_be_taken_back(tmp_path, checks):
     save(tmp_path, checks[:2], at(0))
     save(tmp_path, checks[2:], at(168))
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
-        database.executescript("DROP TABLE evenings; DROP TABLE last_saved; DROP TABLE checksums")
-    assert spans(tmp_path) == [(1, 2), (3, 4)]
     with closing(Journal(tmp_path)) as journal:
         journal.mark_evening("main", 3, starts=False)
-        journal.mark_evening("main", 2)
-    assert spans(tmp_path) == [(1, 1), (2, 4)]
+        with queries.open_readonly(tmp_path) as database:
+            [evening] = evenings(database, "main")
+        journal.mark_evening("main", *evening.joined)
+    assert spans(tmp_path) == [(1, 2), (3, 4)]
 
 
 def test_the_recap_tells_one_evening(dicetray, refused, tmp_path):

@@ -20,8 +20,8 @@ from device.flow.events import Button, SheetEdit, Tap
 from device.flow.facts import fold
 from device.flow.screens.web_actions import taps_of
 from device.mock.rig import Rig
+from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
-from device.storage.journal.schema import FILE_NAME
 from rules.steps import ThrowPool
 from tests.table import seen
 from vision.sighting import Throw
@@ -136,8 +136,8 @@ def test_on_a_full_disk_play_goes_on_and_saving_is_retried(rig, before):
 @pytest.mark.parametrize(("start", "next_number"), [(0, 2), (4096, 1)])  # the second covers the page of facts
 def test_a_damaged_journal_is_set_aside_whole(play, refused, tmp_path, start, next_number):
     play(CHECK, "--data", tmp_path)
-    good = (tmp_path / FILE_NAME).read_bytes()
-    (tmp_path / FILE_NAME).write_bytes(damaged := good[:start] + b"\xff" * 9000 + good[start + 9000 :])
+    good = (tmp_path / DataFolder.journal.name).read_bytes()
+    (tmp_path / DataFolder.journal.name).write_bytes(damaged := good[:start] + b"\xff" * 9000 + good[start + 9000 :])
     assert "restore a backup" in refused("history", "--data", tmp_path)
     assert play("expect journal was damaged\n" + CHECK, "--data", tmp_path)[0]["number"] == next_number
     assert (tmp_path / "journal.damaged-1.sqlite").read_bytes() == damaged
@@ -145,8 +145,8 @@ def test_a_damaged_journal_is_set_aside_whole(play, refused, tmp_path, start, ne
 
 def test_a_journal_from_a_later_release_is_refused(play, script, refused, tmp_path):
     play(CHECK, "--data", tmp_path)
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
-        database.execute("PRAGMA user_version = 2")
+    with closing(sqlite3.connect(tmp_path / DataFolder.journal.name)) as database:
+        database.execute("PRAGMA user_version = 3")
     assert "newer than this dicetray" in refused(*script(CHECK), "--data", tmp_path)
 
 
@@ -165,9 +165,9 @@ def test_a_restore_keeps_the_journal_that_it_replaces(play, dicetray, refused, t
     dicetray("backup", tmp_path / "copy", *data)
     play(CHECK, *data)
     assert "not a journal" in refused("restore", PARTY, *data)
-    assert "journal.replaced-1.sqlite" in dicetray("restore", tmp_path / "copy", *data).err
+    kept = dicetray("restore", tmp_path / "copy", *data).err.partition(" kept as ")[2].strip()
     assert len(dicetray("history", *data, "--json").records) == 1
-    dicetray("restore", tmp_path / "data" / "journal.replaced-1.sqlite", *data)
+    dicetray("restore", kept, *data)
     assert len(dicetray("history", *data, "--json").records) == 2
 
 
@@ -196,10 +196,10 @@ def test_names_stay_text_in_every_export(play, dicetray, tmp_path):
 
 def test_what_format_1_stored_still_opens(play, dicetray, tmp_path):
     """The folder was written by the first release, in the middle of an attack. Never write it again."""
-    shutil.copytree(HERE / "format_1", data := tmp_path / "data")
+    shutil.copytree(HERE / "first_release", data := tmp_path / "data")
     options = ("--data", data, "--config", data / "settings.toml")
     assert [fact["kind"] for fact in dicetray("history", *options, "--json").records] == ["check", "fight", "attack"]
     assert dicetray("lessons", "--data", data, "--json").records == [{"name": "ours", "in_use": True, "lessons": 1}]
-    [fact] = play("expect Parry v Thug\nthrow d6=6 d6=4 d8=7 d8=8 d8=3\npress ok", *options)
+    [fact] = play("expect Thug\nthrow d6=6 d6=4 d8=7 d8=8 d8=3\npress ok", *options)
     assert (fact["number"], fact["victim"], fact["trauma"]) == (4, "ada", 4)
     assert stored(data)[1]["hurts/thug#1"]["trauma"] == 4

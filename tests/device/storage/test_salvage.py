@@ -9,8 +9,8 @@ import pytest
 
 from device.campaigns.resume import resume
 from device.errors import TrayError
+from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
-from device.storage.journal.schema import FILE_NAME
 from device.storage.journal.writer import Journal
 from tests.table import Table, game
 
@@ -34,9 +34,9 @@ def data(sound, tmp_path):
 
 
 def damage(data, old, new):
-    content = (data / FILE_NAME).read_bytes()
+    content = (data / DataFolder.journal.name).read_bytes()
     assert old in content
-    (data / FILE_NAME).write_bytes(content.replace(old, new, 1))
+    (data / DataFolder.journal.name).write_bytes(content.replace(old, new, 1))
 
 
 def start(data):
@@ -52,7 +52,7 @@ def numbers(data):
 @pytest.mark.parametrize("new", [b'{"number":7;', b'{"number\xff:7,', b'{"numbar":7,'])
 def test_one_damaged_byte_costs_one_fact(data, dicetray, play, new):
     damage(data, b'{"number":7,', new)
-    damaged, others = (data / FILE_NAME).read_bytes(), [n for n in range(1, FACTS + 1) if n != 7]
+    damaged, others = (data / DataFolder.journal.name).read_bytes(), [n for n in range(1, FACTS + 1) if n != 7]
     assert [fact["number"] for fact in dicetray("history", "--data", data, "--json").records] == others
     assert dicetray("stats", "--data", data).status == 0
     [fact] = play("expect journal was damaged\nthrow d6=1\nthrow d8=2\npress ok", "--data", data)
@@ -76,18 +76,20 @@ def test_damage_to_the_state_of_play_is_mended_from_the_facts(data):
 
 
 def test_facts_are_carried_over_when_sqlite_cannot_open_the_file(data):
-    (data / FILE_NAME).write_bytes(bytes(4096) + (data / FILE_NAME).read_bytes()[4096:])
+    (data / DataFolder.journal.name).write_bytes(bytes(4096) + (data / DataFolder.journal.name).read_bytes()[4096:])
     assert start(data)[1].notes == {"hurts/ada": {"trauma": 5}}
     assert len(numbers(data)) == FACTS
 
 
 def test_the_tray_starts_whichever_byte_is_damaged(sound, tmp_path):
-    content, rng = (sound / FILE_NAME).read_bytes(), random.Random(0)
+    content, rng = (sound / DataFolder.journal.name).read_bytes(), random.Random(0)
     used = [at for at, byte in enumerate(content) if byte and at not in range(60, 64)]  # those hold the version
     structure = [at for at in used if at < 4096 or at % 4096 < 24]
     for case, at in enumerate(rng.sample(used, 60) + rng.sample(structure, 60)):
         (data := tmp_path / str(case)).mkdir()
-        (data / FILE_NAME).write_bytes(content[:at] + bytes([content[at] ^ rng.randint(1, 255)]) + content[at + 1 :])
+        (data / DataFolder.journal.name).write_bytes(
+            content[:at] + bytes([content[at] ^ rng.randint(1, 255)]) + content[at + 1 :]
+        )
         with closing(Journal(data)) as journal:
             stored = journal.load("main", 500)
             resume("main", game(), stored)
@@ -97,14 +99,14 @@ def test_the_tray_starts_whichever_byte_is_damaged(sound, tmp_path):
 
 @pytest.mark.parametrize(("harm", "notice"), [("unlink", "Journal is missing"), ("empty", "Journal was empty")])
 def test_a_journal_that_should_not_be_empty_is_reported_once(data, harm, notice):
-    (data / FILE_NAME).unlink() if harm == "unlink" else (data / FILE_NAME).write_bytes(b"")
+    (data / DataFolder.journal.name).unlink() if harm == "unlink" else (data / DataFolder.journal.name).write_bytes(b"")
     assert [start(data)[0].notice for _ in range(2)] == [notice, ""]
 
 
 def test_damage_during_play_is_mended_by_the_retry(data):
     with closing(Journal(data)) as journal:
         fact = replace(journal.load("main", 500).undoable[-1], number=FACTS + 1)
-        (data / FILE_NAME).write_bytes(b"x" * 100 + (data / FILE_NAME).read_bytes()[100:])
+        (data / DataFolder.journal.name).write_bytes(b"x" * 100 + (data / DataFolder.journal.name).read_bytes()[100:])
         with pytest.raises(TrayError, match="not saved"):
             journal.commit("main", "sets", [fact], "")
         journal.commit("main", "sets", [fact], "")

@@ -4,7 +4,7 @@ from tests.table import seen
 from tests.waiting import eventually
 from vision.sighting import Throw
 
-FORMAT_1 = Path(__file__).parents[1] / "storage" / "format_1"
+FIRST_RELEASE = Path(__file__).parents[1] / "storage" / "first_release"
 
 
 def check(site):
@@ -29,7 +29,7 @@ def test_a_running_tray_is_restored_and_plays_on(site):
     revision = site.view["revision"]
 
     answer = site.gm.post("/restore", content=backup).json()
-    assert answer == {"campaign": "main", "kept": ["journal.replaced-1.sqlite", "replaced-1"]}
+    assert answer == {"campaign": "main", "kept": [site.gm.get("/backup/status").json()["automatic"][0]["name"]]}
     assert (numbers(site), site.view["roster"][0]["name"]) == ([1], "Ada Quill")
     assert site.gm.post("/press", json={"revision": revision, "button": "ok"}).status_code == 409
     check(site)
@@ -38,7 +38,7 @@ def test_a_running_tray_is_restored_and_plays_on(site):
 
 
 def test_an_old_backup_restores_with_its_action_in_progress(site):
-    site.gm.post("/restore", content=(FORMAT_1 / "journal.sqlite").read_bytes()).raise_for_status()
+    site.gm.post("/restore", content=(FIRST_RELEASE / "journal.sqlite").read_bytes()).raise_for_status()
     eventually(lambda: "Parry" in site.rig.words)
     assert numbers(site) == [3, 2, 1]
 
