@@ -24,3 +24,20 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: .ci/run
+
+  # What differs between systems: paths, locks, the terminal, cameras and signals.
+  laptops:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install ".[test]"
+      - run: dicetray demo --fast
+      - run: pytest -n 2 tests/config tests/rules tests/device/hardware/test_laptop.py tests/device/storage/test_backup.py

@@ -38,7 +38,7 @@ def flash(port: str | None, config: Path | None) -> None:
     print(f"The firmware is on {port}.")
 
 
-def address(config: Path | None, data: Path | None, as_json: bool) -> None:
+def address(renew: bool, config: Path | None, data: Path | None, as_json: bool) -> None:
     """Print the GM's address and its QR code, for a tray with no OLED, and the hotspot's password if there is one."""
     import segno
 
@@ -55,6 +55,8 @@ def address(config: Path | None, data: Path | None, as_json: bool) -> None:
         raise TrayError(f"{token_path.parent}: this tray has no address yet; start it once with: dicetray run")
     token_path.read_bytes()  # or else a user who may not read it would be shown a new token that does not work
     (token := Token(token_path)).load()
+    if renew:
+        token.renew()
     url = f"http://{own_address(page, hotspot)}:{page.port}/gm#{token.text}"
     lines = [f"The GM's page: {url}"]
     if page.listen == "local":
@@ -81,7 +83,8 @@ def bench(corpus: Path | None, throws: int, data: Path | None, as_json: bool) ->
 
 def add_to(commands: Commands) -> None:
     commands.add(doctor, "--config", "--data", "--json")
-    commands.add(address, "--config", "--data", "--json")
+    option = commands.add(address, "--config", "--data", "--json")
+    option("--renew", action="store_true", help="make a new code, which shuts out every phone that has the old one")
     commands.add(flash, "--config")("port", nargs="?", metavar="PORT", help="without one, it is looked for")
     option = commands.add(bench, "--data", "--json")
     option("--corpus", type=Path, metavar="DIR", help="a folder with photos.jsonl")

@@ -57,4 +57,5 @@ def test_the_address_command_gives_the_way_in_without_an_oled(dicetray, refused,
     assert "start it once" in refused(*options)
     (tmp_path / "page-token").write_text("t" * 20)
     assert dicetray(*options, "--json").records == [{"url": f"http://127.0.0.1:8610/gm#{'t' * 20}", "hotspot": HOTSPOT}]
+    assert "t" * 20 not in dicetray(*options, "--renew").out + (tmp_path / "page-token").read_text()
     assert all(part in dicetray(*options).out for part in ("█", HOTSPOT["password"]))

@@ -30,7 +30,7 @@ def test_a_roll_is_typed_or_tapped_in(site, visit):
     eventually(lambda: page.evaluate("1") and site.view["verdict"])
     tap(site, page, "Confirm")
     [fact] = eventually(lambda: site.facts)
-    assert [(die["value"], die["source"]) for die in fact.pools[0]["dice"]] == [(4, "entered"), (17, "entered")]
+    assert [(die.value, die.source) for die in fact.pools[0].dice] == [(4, "entered"), (17, "entered")]
     assert site.view["counts"] == [4, 0]
 
 
@@ -41,10 +41,15 @@ def test_discord_and_foundry_are_set_up(site, visit):
         panel = opened(page, "Discord")
         panel.get_by_label("Webhook address").fill(discord.address)
         panel.get_by_role("button", name="Use it").click()
-        discord.faults = [reply(404)]
-        for state in ("Given up", "On."):
-            panel.get_by_role("button", name="Send a test").click()
-            expect(panel.get_by_role("status")).to_contain_text(state)
+        discord.faults = [reply(400, {"code": 220001})]
+        panel.get_by_role("button", name="Send a test").click()
+        expect(panel.get_by_role("status")).to_contain_text("needs a thread")
+        panel.get_by_label("Thread").fill("https://discord.com/channels/11/22")
+        panel.get_by_role("button", name="Use it").click()
+        expect(panel.get_by_role("status")).to_contain_text("On.")
+        panel.get_by_role("button", name="Send a test").click()
+        expect(page.locator("#toast")).to_contain_text("Sent")
+        assert "thread_id=22" in discord.requests[-1].path
         assert (len(discord.channel), SECRET in page.content()) == (1, False)
     panel = opened(page, "Foundry VTT")
     panel.get_by_label("Foundry’s address").fill("http://192.168.1.20:30000/game")
