@@ -1,11 +1,13 @@
 """How soon the whole tray answers, and how much memory it holds. It runs on mock hardware, with data of its own."""
 
+import select
 import socket
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
 from queue import SimpleQueue
@@ -13,7 +15,7 @@ from urllib.parse import urlsplit
 
 from config.files.paths import example_party
 from config.settings import Settings
-from device.app import LaunchOptions
+from device.app import App, LaunchOptions
 from device.bench import history, house_odds
 from device.bench.metrics import Metric, milliseconds, p95, resident_megabytes
 from device.flow.events import Button, Press
@@ -28,11 +30,21 @@ from device.web.server import serving
 from rules.dice import Pool
 from rules.sets.odds import odds
 
-_PRESSES, _PAGES = 60, 20
+_PRESSES, _PAGES, _PHONES = 60, 20, 8
+_ATTRIBUTES = "attributes = { Strength = 4, Edge = 4, Insight = 4 }"
 
 
-def _options(folder: Path) -> LaunchOptions:
-    return LaunchOptions(Settings().serving_on(0), folder, example_party("sets"))
+def _options(folder: Path, party: Path | None = None) -> LaunchOptions:
+    return LaunchOptions(Settings().serving_on(0), folder, party or example_party("sets"))
+
+
+def _large_party(folder: Path) -> Path:
+    """The example party, and enough more characters for each phone to have its own."""
+    more = (f'[[character]]\nid = "p{n}"\nname = "Player {n}"\n{_ATTRIBUTES}\n' for n in range(_PHONES))
+    (path := folder / "large-party.toml").write_text(
+        "\n".join((example_party("sets").read_text("utf-8"), *more)), "utf-8"
+    )
+    return path
 
 
 def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Metric]:
@@ -57,7 +69,8 @@ def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Metric]:
 def _presses(folder: Path) -> Iterator[Metric]:
     shown, addresses, stop = SimpleQueue[None](), list[str](), threading.Event()
     with ExitStack() as parts:
-        rig = parts.enter_context(closing(LiveRig(_options(folder), 0, on_screen=lambda screen: shown.put(None))))
+        options = _options(folder, _large_party(folder.parent))
+        rig = parts.enter_context(closing(LiveRig(options, 0, on_screen=lambda screen: shown.put(None))))
         parts.enter_context(rig.running())
         parts.enter_context(serving(rig.app, addresses.append))
         Thrower(rig, 0).throw(Pool(d6=5, d10=5))
@@ -89,7 +102,15 @@ def _presses(folder: Path) -> Iterator[Metric]:
             "press_to_display", "A press to the display driver while dice are read, 95th percentile", busy, most=30
         )
 
-        pages = [parts.enter_context(_page(urlsplit(addresses[0].split()[-1]).port or 0)) for _ in range(_PAGES + 1)]
+        port = urlsplit(addresses[0].split()[-1]).port or 0
+        alone = p95(press([]) for _ in range(_PRESSES))
+        yield Metric("press_no_phones", "A press to the display driver with no phones, 95th percentile", alone)
+        with _phones(rig.app, port):
+            crowded = p95(press([]) for _ in range(_PRESSES))
+        about = f"The same with {_PHONES} players' phones, beside one that floods and one that is stalled"
+        yield Metric("press_with_phones", about, crowded, most=30)
+
+        pages = [parts.enter_context(_stream(port, "/events")) for _ in range(_PAGES + 1)]
         pages.pop().setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)  # this one never reads again
         spread = p95(press(pages) for _ in range(_PRESSES))
         yield Metric(
@@ -106,12 +127,41 @@ def _presses(folder: Path) -> Iterator[Metric]:
         yield Metric("press", "Deciding a press, before its commit, 95th percentile", deciding, most=10)
 
 
-def _page(port: int) -> socket.socket:
+def _stream(port: int, path: str, token: str = "") -> socket.socket:
     page = socket.create_connection(("127.0.0.1", port), timeout=5)
-    page.sendall(b"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    page.sendall(f"GET /api/v1{path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
     while b"data:" not in page.recv(1_000_000):
         pass
     return page
+
+
+@contextmanager
+def _phones(app: App, port: int) -> Iterator[None]:
+    tokens = [app.player_tokens.invite(app.campaign, each.id).token for each in app.loop.state.game.party.characters]
+    stop = threading.Event()
+
+    def read(streams: list[socket.socket]) -> None:
+        while not stop.is_set():
+            for ready in select.select(streams, [], [], 0.1)[0]:
+                ready.recv(1_000_000)
+
+    def flood() -> None:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection, suppress(OSError):
+            while not stop.is_set():
+                headers = {"Authorization": f"Bearer {tokens[0]}"}
+                connection.request("POST", "/api/v1/player/tap", '{"revision": 0, "index": 0}', headers)
+                connection.getresponse().read()
+
+    with ExitStack() as parts:
+        stalled, *streams = (
+            parts.enter_context(_stream(port, "/player/events", token)) for token in tokens[: _PHONES + 1]
+        )
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+        for thread in (threading.Thread(target=read, args=[streams]), threading.Thread(target=flood)):
+            thread.start()
+            parts.callback(thread.join)
+        parts.callback(stop.set)
+        yield
 
 
 def measure(throws: int) -> Iterator[Metric]:

@@ -17,6 +17,7 @@ class PublicDie:
     sides: int
     value: int
     source: Source
+    symbol: str | None = None  # the name of a face that is not a number
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ def public_fact(fact: Fact, game: Game | None = None) -> PublicFact | None:
 
 
 def _pool(pool: RecordedPool, game: Game | None) -> PublicPool:
-    dice, faces = tuple(PublicDie(die.sides, die.value, die.source) for die in pool.dice), [d.face for d in pool.dice]
+    dice, faces = (
+        tuple(PublicDie(die.sides, die.value, die.source, die.symbol or None) for die in pool.dice),
+        [d.face for d in pool.dice],
+    )
     groups = [group.dice for group in game.group(faces)] if game and faces else [(face,) for face in faces]
     return PublicPool(pool.who, dice, tuple(tuple(die.value for die in group) for group in groups))

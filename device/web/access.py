@@ -1,17 +1,15 @@
-"""Who may see and do what: the tokens, and the checks that every request passes first."""
+"""Who may call a route, and the checks that every request passes first."""
 
 import ipaddress
 import socket
 from collections.abc import Callable, Collection, Iterable
+from enum import Enum
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-from device.storage.token import Token
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
@@ -21,21 +19,13 @@ _HEADERS = {
 }
 
 
-def is_gm(token: Token, headers: Headers) -> bool:
-    """The token comes in a header, which another site cannot make a browser send, as it can a cookie."""
-    return token.matches(headers.get("authorization", ""))
+class Access(Enum):
+    """Who may call a route. The value is what anyone else is told."""
 
-
-def require_gm(token: Token, headers: Headers) -> None:
-    if not is_gm(token, headers):
-        advice = "this is for the GM; on the tray, hold OK and choose The tray, then GM's page"
-        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
-
-
-def require_foundry(token: Token, headers: Headers, *, enabled: bool) -> None:
-    if not (enabled and token.matches(headers.get("authorization", ""))):
-        advice = "this is for a paired Foundry; turn Foundry on in the GM's page, and copy the pairing code from there"
-        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+    ANYONE = ""
+    GM = "this is for the GM; on the tray, hold OK and choose The tray, then GM's page"
+    PLAYER = "this is for a player of the campaign in play; ask the GM to show your code"
+    FOUNDRY = "this is for a paired Foundry; turn Foundry on in the GM's page, and copy the pairing code from there"
 
 
 class _Cors(CORSMiddleware):

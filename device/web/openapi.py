@@ -10,11 +10,13 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 from typing_extensions import is_typeddict
 
-from device.web.router import PREFIX, Access, Operation
+from device.web.access import Access
+from device.web.router import PREFIX, Operation
 
 _JSON = "application/json"
 _TOKENS = {
     Access.GM: "The GM's token: the part after # in the address of the GM's page.",
+    Access.PLAYER: "A player's token, from /players/{id}/invite. It opens one character.",
     Access.FOUNDRY: "The token in Foundry's pairing code. It is good for nothing else.",
 }
 

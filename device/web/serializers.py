@@ -1,7 +1,7 @@
 """The tray's state as JSON, for one viewer."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -9,6 +9,8 @@ from typing import Any
 from device.camera.pipeline import CameraPipeline
 from device.flow.facts import Fact
 from device.flow.model.action import pools_of
+from device.flow.model.seats import PlayerRequest, RollRequest
+from device.flow.players.questions import waiting_for
 from device.flow.screens.options_menu import OptionsMenu
 from device.flow.screens.questions import ChangeAnswer, TickedOptions
 from device.flow.screens.router import screen_of
@@ -18,6 +20,7 @@ from device.flow.screens.widgets import all_sides
 from device.flow.state import State
 from device.web.dice_marks import Marks, die_in_question
 from rules.dice import Die
+from rules.game import RosterEntry
 from rules.privacy import roster_for
 from rules.steps import Outcome, ThrowPool
 from rules.viewer import GM, TABLE, Viewer
@@ -41,11 +44,18 @@ def _colours(side: Side, state: State) -> dict[Die, list[str]]:
     return {face: colours for face, colours in alike.items() if len(set(colours)) == 1} | sure
 
 
-def _side(side: Side, state: State) -> dict[str, Any]:
+def _full_names(roster: Sequence[RosterEntry], state: State) -> dict[str, str]:
+    """By the short names that the OLED uses."""
+    party = state.game.party
+    characters = {party.shorts[sheet.id]: sheet.name for sheet in party.characters}
+    return characters | {entry.short: entry.name for entry in roster if entry.short and not entry.hidden}
+
+
+def _side(side: Side, names: Mapping[str, str], state: State) -> dict[str, Any]:
     colours = _colours(side, state)
 
     def coloured(die: Die) -> dict[str, Any]:
-        return {**die._asdict(), "colour": (colours[die].pop() if colours.get(die) else "") or None}
+        return {**die.as_json(), "colour": (colours[die].pop() if colours.get(die) else "") or None}
 
     # A die that does not count may have the same label as the one that does, which comes first.
     kept = next((group for group in side.groups if group.label == side.kept), None)
@@ -53,7 +63,7 @@ def _side(side: Side, state: State) -> dict[str, Any]:
         {"label": group.label, "kept": group is kept, "dice": [coloured(die) for die in group.dice]}
         for group in side.groups
     ]
-    return {"who": side.who, "kept": side.kept, "groups": groups}
+    return {"who": side.who, "name": names.get(side.who, side.who), "kept": side.kept, "groups": groups}
 
 
 def _sides(view: View, state: State) -> Sequence[Side]:
@@ -67,10 +77,14 @@ def _sides(view: View, state: State) -> Sequence[Side]:
     return tuple(latest_by_thrower.values()) if len(latest_by_thrower) > 2 else view.sides or sides[-2:]
 
 
-def _throw(step: ThrowPool, state: State) -> dict[str, Any]:
+def _throw(step: ThrowPool, names: Mapping[str, str], state: State) -> dict[str, Any]:
     missing = state.action.entry(step.key).missing(step)
     counts = {f"d{sides}": count for sides, count in missing.counts.items()}
-    return {"who": step.who, "pool": _ALWAYS_IN_POOL | counts if missing else None}
+    return {
+        "who": step.who,
+        "name": names.get(step.who, step.who),
+        "pool": _ALWAYS_IN_POOL | counts if missing else None,
+    }
 
 
 def _verdict(outcome: Outcome) -> dict[str, Any]:
@@ -81,27 +95,35 @@ def recent_facts(state: State, viewer: Viewer, facts: Iterable[Fact]) -> list[di
     """The newest of `facts` that are saved, and that the viewer is told of."""
     seen = (fact for fact in facts if viewer.sees(fact.audience) and fact not in state.status.unsaved)
     return [
-        {"number": fact.number, "kind": fact.kind, "summary": fact.summary_for(viewer)}
+        {
+            "number": fact.number,
+            "kind": fact.kind,
+            "summary": fact.summary_for(viewer),
+            "private": fact.audience != TABLE,
+        }
         for fact in islice(seen, _MAX_RECENT)
     ]
 
 
 def shared_view(state: State, viewer: Viewer) -> dict[str, Any]:
     """The keys that every viewer's view has."""
-    view, step = screen_of(state).view, None if state.overlay else state.progress.next
-    sides = _sides(view, state)
-    if not viewer.sees(state.audience):
-        view, step, sides = View("", "One moment"), None, ()
+    view, sees_action = screen_of(state, viewer).view, viewer.sees(state.audience)
+    step = state.progress.next if sees_action and not (state.overlay or state.asked_about) else None
+    sides = _sides(view, state) if sees_action else ()
+    roster = roster_for(viewer, state.game.roster(state.notes))
+    names = _full_names(roster, state)
     return {
         "revision": state.screen.revision,
         "campaign": state.play.campaign,
         "game": state.game.name,
         **{key: getattr(view, key) for key in _VIEW_KEYS},
-        "sides": [_side(side, state) for side in sides],
-        "throw": _throw(step, state) if isinstance(step, ThrowPool) else None,
+        "sides": [_side(side, names, state) for side in sides],
+        "throw": _throw(step, names, state) if isinstance(step, ThrowPool) else None,
         "verdict": _verdict(step) if isinstance(step, Outcome) and not state.screen.cursor else None,
-        "roster": [asdict(entry) for entry in roster_for(viewer, state.game.roster(state.notes))],
+        "roster": [asdict(entry) for entry in roster],
         "recent": recent_facts(state, viewer, reversed(state.play.undoable)),
+        "waiting_for": waiting_for(state),
+        "names": names,
         "broken": sorted(state.status.broken),
     }
 
@@ -109,6 +131,16 @@ def shared_view(state: State, viewer: Viewer) -> dict[str, Any]:
 def _tap(tap: Tappable) -> dict[str, Any]:
     label, role, tick = tap.action.label, tap.action.role, tap.action.tick
     return {"place": tap.place, "label": label, "role": role, "tick": tick and {"name": tick[0], "on": tick[1]}}
+
+
+def request_json(request: PlayerRequest, state: State) -> dict[str, Any]:
+    return {
+        "number": request.number,
+        "kind": "roll" if isinstance(request, RollRequest) else "change",
+        "who": request.character,
+        "name": state.game.party.sheets[request.character].name,
+        "label": request.label,
+    }
 
 
 def table_view(state: State) -> dict[str, Any]:
@@ -122,6 +154,8 @@ def gm_view(state: State, pipeline: CameraPipeline) -> dict[str, Any]:
         **shared_view(state, GM),
         "facts": state.play.fact_count - len(state.status.unsaved),
         "taps": [_tap(tap) for tap in taps_of(state)],
+        "requests": [request_json(each, state) for each in state.status.seats.requests],
+        "photos": sorted({die.photo for entry in state.action.entries.values() for die in entry.dice if die.photo}),
         "dial": dial_name(state),
         "pools": marks.pools(),
         "correcting": die_in_question(state),

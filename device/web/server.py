@@ -21,6 +21,7 @@ from config.settings import Page
 from device.app import App
 from device.errors import TrayError
 from device.flow.events import Event, GmUrlChanged, Tick
+from device.flow.screens.players import PLAYER_PAGE
 from device.flow.state import State
 from device.web.access import HostOriginMiddleware
 from device.web.addresses import load_hotspot, own_address
@@ -29,6 +30,7 @@ from device.web.requests import EXCEPTION_HANDLERS
 from device.web.router import Api
 from device.web.routes.all import add_routes
 from device.web.stream import Broadcast
+from rules.viewer import GM
 
 STATIC = Path(__file__).parent / "static"
 MockRoutes: TypeAlias = Callable[[Api], None]  # adds the virtual tray's routes
@@ -52,12 +54,12 @@ def _app(api: Api, broadcast: Broadcast, mock: MockRoutes | None) -> HostOriginM
     @api.route("GET", "", open_to_all=True)
     async def about(request: Request) -> Any:
         """The campaign, whether this is the mock tray, and whether the token is the GM's."""
-        return {"campaign": api.app.campaign, "mock": bool(mock), "gm": api.is_gm(request)}
+        return {"campaign": api.app.campaign, "mock": bool(mock), "gm": api.viewer(request) == GM}
 
     async def page(request: Request) -> Response:
         return FileResponse(STATIC / "index.html")
 
-    pages = [Route(path, page) for path in ("/", "/gm", "/stats", "/setup", *["/tray"] * bool(mock))]
+    pages = [Route(path, page) for path in ("/", "/gm", f"/{PLAYER_PAGE}", "/stats", "/setup", *["/tray"] * bool(mock))]
     routes = [*pages, *api.routes, Mount("/static", StaticFiles(directory=STATIC))]
     return HostOriginMiddleware(
         Starlette(routes=routes, exception_handlers=EXCEPTION_HANDLERS),

@@ -3,18 +3,22 @@
 import asyncio
 import json
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from typing import Any
 
 from starlette.exceptions import HTTPException
 
 from device.camera.pipeline import CameraPipeline
 from device.flow.state import State
+from device.web.player_view import player_view
 from device.web.serializers import gm_view, table_view
+from rules.viewer import GM, TABLE, Role, Viewer
 
-MAX_CLIENTS = {False: 64, True: 16}  # the table's, and the GM's: onlookers cannot crowd the GM out
+MAX_CLIENTS = {Role.TABLE: 64, Role.PLAYER: 4, Role.GM: 16}  # for each viewer, so none can crowd out another
 _HEARTBEAT_SECONDS = 5
+_PLAYER_DELAY_SECONDS = 0.05  # the OLED is drawn first, and a burst of changes makes one view
 
 
 class Broadcast:
@@ -22,12 +26,14 @@ class Broadcast:
 
     def __init__(self, state: State, pipeline: CameraPipeline) -> None:
         self._state, self._pipeline, self._changed = state, pipeline, asyncio.Event()
-        self._texts: dict[bool, str] = {}
-        self._clients = Counter[bool]()
+        self._texts: dict[Viewer, str] = {}
+        self._clients: defaultdict[Viewer, list[object]] = defaultdict(list)
         self._closed = False
 
     def publish(self, state: State) -> None:
-        self._state, self._texts = state, {}
+        if state is not self._state:
+            self._state, self._texts = state, {}
+        self._texts.pop(GM, None)  # it also tells of the camera's last picture
         changed, self._changed = self._changed, asyncio.Event()
         changed.set()
 
@@ -35,26 +41,47 @@ class Broadcast:
         self._closed = True
         self._changed.set()
 
-    def text(self, *, gm: bool) -> str:
-        if gm not in self._texts:
-            self._texts[gm] = json.dumps(gm_view(self._state, self._pipeline) if gm else table_view(self._state))
-        return self._texts[gm]
+    def text(self, viewer: Viewer) -> str:
+        if viewer not in self._texts:
+            self._texts[viewer] = json.dumps(self._view(viewer))
+        return self._texts[viewer]
 
-    def admit(self, *, gm: bool) -> None:
-        """The place is taken at once, so that a burst cannot pass the cap. It is freed when the request's task ends."""
-        if self._clients[gm] >= MAX_CLIENTS[gm]:
-            raise HTTPException(503, "too many pages are open; close one", {"Retry-After": "5"})
-        request = asyncio.current_task()
+    def _view(self, viewer: Viewer) -> dict[str, Any]:
+        if viewer == GM:
+            return gm_view(self._state, self._pipeline)
+        return table_view(self._state) if viewer == TABLE else player_view(self._state, viewer)
+
+    def is_followed_by(self, viewer: Viewer) -> bool:
+        return bool(self._clients.get(viewer))
+
+    def admit(self, viewer: Viewer) -> Callable[[], bool]:
+        """Takes a place until the request's task ends. The function returned says whether it is still held.
+
+        A phone that loses Wi-Fi leaves a dead stream behind, so a player's newest stream takes the oldest one's place.
+        """
+        clients, request = self._clients[viewer], asyncio.current_task()
+        if len(clients) >= MAX_CLIENTS[viewer.role]:
+            if viewer.role is not Role.PLAYER:
+                raise HTTPException(503, "too many pages are open; close one", {"Retry-After": "5"})
+            del clients[0]
+
+        def leave(_: object) -> None:
+            with suppress(ValueError):
+                clients.remove(request)
+
         assert request
-        self._clients[gm] += 1
-        request.add_done_callback(lambda _: self._clients.subtract([gm]))
+        clients.append(request)
+        request.add_done_callback(leave)
+        return lambda: request in clients
 
-    async def follow(self, welcome: Callable[[], bool], *, gm: bool) -> AsyncIterator[str]:
+    async def follow(self, viewer: Viewer, welcome: Callable[[], bool]) -> AsyncIterator[str]:
         sent, sent_at = "", time.monotonic()
         while welcome() and not self._closed:
-            changed, text = self._changed, self.text(gm=gm)
+            changed, text = self._changed, self.text(viewer)
             if text != sent or time.monotonic() - sent_at >= _HEARTBEAT_SECONDS:
                 yield f"data: {text}\n\n" if text != sent else ": still here\n\n"
                 sent, sent_at = text, time.monotonic()
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), _HEARTBEAT_SECONDS)
+            if viewer.role is Role.PLAYER:
+                await asyncio.sleep(_PLAYER_DELAY_SECONDS)

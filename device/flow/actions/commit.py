@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from device.flow.actions.unconfirmed import begun_actions, carry_over, interrupt, with_waiting_action
 from device.flow.events import RefusedError, SheetEdit, StaleError
-from device.flow.facts import SECRET, Fact, RecordedDie, RecordedPool, fold
+from device.flow.facts import Fact, RecordedDie, RecordedPool, fold
 from device.flow.model.action import Action, Answer, pools_of
 from device.flow.model.pending import ConfirmedAction
 from device.flow.state import MAX_UNDOS, State
-from rules.dice import Die, Pool, RulesError
+from rules.dice import RulesError
 from rules.fight import hidden_npcs
 from rules.game import Game
 from rules.steps import Option, Outcome
-from rules.viewer import GM, GM_NAME, TABLE
+from rules.viewer import TABLE
 
 _MAX_REMEMBERED = 5  # facts that can be redone or reopened; they are saved with every press
 
@@ -73,18 +73,6 @@ def _after_edit(before: State, after: State) -> State:
     if before.overlay and before.overlay.survives_edits:
         return after.with_screen(overlays=before.screen.overlays, cursor=before.screen.cursor)
     return after
-
-
-def roll_in_secret(dice: tuple[Die, ...], state: State) -> State:
-    """Its summary tells nothing, and the screen does not change."""
-    details = {
-        "pool": str(Pool.of(die.sides for die in dice)),
-        "groups": [group.label for group in state.game.group(dice)],
-        "total": sum(die.value for die in dice),
-    }
-    pools = (RecordedPool(GM_NAME, tuple(RecordedDie(die.sides, die.value, "rolled") for die in dice), SECRET),)
-    fact = Fact(state.play.fact_count + 1, SECRET, "A secret roll", details, pools, state.game.house_rules, audience=GM)
-    return state.with_play(fact_count=fact.number).with_status(unsaved=(*state.status.unsaved, fact))
 
 
 def undo(state: State) -> State:

@@ -65,6 +65,8 @@ def _short(character: str, state: State) -> str:
 
 @dataclass(frozen=True)
 class RequestList(OverlayScreen):
+    shows_action = False
+
     def screen(self, state: State) -> Screen:
         choices = [
             opens(state, f"{_short(each.character, state)}: {each.label}", RequestQuestion(each))
@@ -75,6 +77,8 @@ class RequestList(OverlayScreen):
 
 @dataclass(frozen=True)
 class RequestQuestion(OverlayScreen):
+    shows_action = False
+
     request: PlayerRequest
 
     def screen(self, state: State) -> Screen:

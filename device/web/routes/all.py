@@ -18,6 +18,8 @@ from device.web.routes import (
     lessons,
     party,
     phones,
+    player,
+    players,
     report,
     rolls,
     settings,
@@ -29,7 +31,7 @@ _TRAY = (backup, camera, camera_source, clips, description, dice_colours, discor
 
 
 def add_routes(api: Api, broadcast: Broadcast) -> None:
-    for streaming in (game, facts, foundry):
+    for streaming in (game, facts, foundry, player, players):
         streaming.add_routes(api, broadcast)
     for module in (*_GAME, *_TRAY):
         module.add_routes(api)

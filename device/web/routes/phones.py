@@ -1,4 +1,4 @@
-"""The route that gives the page's addresses as QR codes, for a tray with no OLED or a GM with a second phone."""
+"""Routes for the page's addresses as QR codes, and for a new GM's token, so that neither needs the OLED."""
 
 from base64 import b64encode
 from dataclasses import dataclass
@@ -25,9 +25,19 @@ class Addresses:
     wifi: Address | None  # joins the tray's own hotspot, while that is up
 
 
+@dataclass(frozen=True)
+class Renewed:
+    token: str
+
+
+def qr_png(text: str) -> str:
+    """In base 64."""
+    segno.make_qr(text).save(png := BytesIO(), kind="png", scale=6)
+    return b64encode(png.getvalue()).decode()
+
+
 def _address(url: str) -> Address:
-    segno.make_qr(url).save(png := BytesIO(), kind="png", scale=6)
-    return Address(url, b64encode(png.getvalue()).decode())
+    return Address(url, qr_png(url))
 
 
 def add_routes(api: Api) -> None:
@@ -39,3 +49,9 @@ def add_routes(api: Api) -> None:
         token = request.headers["authorization"].split()[-1]
         network = api.app.options.settings.page.listen == "network"
         return Addresses(network, _address(table), _address(f"{table}gm#{token}"), _address(wifi) if wifi else None)
+
+    @api.route("POST", "/renew")
+    def renew(request: Request) -> Renewed:
+        """Make a new token for the GM. Every phone with the old one is shut out; the players' stay joined."""
+        api.app.token.renew()
+        return Renewed(api.app.token.text)

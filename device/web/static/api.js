@@ -1,19 +1,27 @@
 // Calls the tray's HTTP API.
 
 import { say } from "./dom.js";
+import { shareStream } from "./shared-stream.js";
+import { gmToken } from "./tokens.js";
 
 const STREAM_TIMEOUT_MS = 12_000; // the tray sends a heartbeat every 5 s
 const RETRY_MS = 700;
+const RELOAD_MS = 300; // time for the panel that replaced the data to say so
+const DATA_VERSION = "X-Data-Version";
 
-// The token comes after the #, which is never sent to a server. It is stored and taken off the address bar.
-function storeToken() {
-  if (!/^#[\w-]{20,}$/.test(location.hash)) return false;
-  localStorage.setItem("token", location.hash.slice(1));
-  history.replaceState(null, "", location.pathname + location.search);
-  return true;
+let dataVersion = ""; // of what this page has loaded
+
+/** After a restore, a switch of campaign or a restart, the page loads everything afresh. Its last toast is kept. */
+function checkVersion(version) {
+  dataVersion ||= version;
+  if (!version || version === dataVersion) return;
+  setTimeout(() => {
+    sessionStorage.setItem("toast", document.getElementById("toast")?.textContent ?? "");
+    location.reload();
+  }, RELOAD_MS);
 }
-storeToken();
-addEventListener("hashchange", () => storeToken() && location.reload());
+if (sessionStorage.getItem("toast")) say(sessionStorage.getItem("toast"));
+sessionStorage.removeItem("toast");
 
 /** Shows a banner at the top of the page, or with "" hides it. */
 export function setBanner(text) {
@@ -21,15 +29,23 @@ export function setBanner(text) {
 }
 
 export const OFFLINE = "Lost the tray. Trying again…";
-const RENEWED = "The GM’s code has been renewed. Scan the new one: hold OK, choose “The tray”, then “GM’s page”.";
+const RENEWED =
+  "The GM’s code has been renewed. Scan the new one on the tray or the GM’s phone, or run: dicetray address";
 
-/** Throws an Error with the tray's message, and with `status` and `body` if the tray answered. */
-export async function call(method, path, body, options = {}) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem("token")}` };
+/**
+ * Throws an Error with the tray's message, and with `status` and `body` if the tray answered.
+ * @param {string} method
+ * @param {string} path
+ * @param {any} [body]
+ * @param {RequestInit & {token?: string | null}} [options] the token is the GM's unless given
+ */
+export async function call(method, path, body, { token = gmToken(), ...options } = {}) {
+  const headers = { Authorization: `Bearer ${token}`, ...(dataVersion && { [DATA_VERSION]: dataVersion }) };
   const data = body instanceof Blob ? body : JSON.stringify(body);
   const response = await fetch(`/api/v1${path}`, { method, headers, body: data, ...options }).catch(() => {
     throw new Error("the tray does not answer");
   });
+  checkVersion(response.headers.get(DATA_VERSION) ?? "");
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   throw Object.assign(new Error(answer.error), { status: response.status, body: answer });
@@ -47,7 +63,7 @@ export async function send(path, body, method = "POST") {
 }
 
 /** The banner for a failed request that will be retried. */
-export const bannerFor = (error) => ({ 401: RENEWED, 503: error.message })[error.status] ?? OFFLINE;
+export const bannerFor = (error) => ({ 401: RENEWED, 429: error.message, 503: error.message })[error.status] ?? OFFLINE;
 
 const latestRequests = new WeakMap();
 
@@ -84,39 +100,59 @@ export function coalesced(load) {
   };
 }
 
-// EventSource cannot send the token, so the stream is parsed here.
-async function readStream(path, onView) {
+// EventSource cannot send the token, so the stream is parsed here. `emit` gets null for a heartbeat.
+async function readStream(path, token, signal, emit) {
   const abort = new AbortController();
-  let timeout = setTimeout(() => abort.abort(), STREAM_TIMEOUT_MS);
+  const stop = () => abort.abort();
+  let timeout = setTimeout(stop, STREAM_TIMEOUT_MS);
+  signal.addEventListener("abort", stop);
   try {
-    const { body } = await call("GET", path, undefined, { signal: abort.signal });
-    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    const { body } = await call("GET", path, undefined, { token, signal: abort.signal });
+    const [reader, decoder] = [body?.getReader(), new TextDecoder()];
     let unfinished = "";
     while (reader) {
       const { done, value } = await reader.read();
-      if (done) return;
+      if (done || signal.aborted) return;
       clearTimeout(timeout);
-      timeout = setTimeout(() => abort.abort(), STREAM_TIMEOUT_MS);
-      const events = (unfinished + value).split("\n\n");
+      timeout = setTimeout(stop, STREAM_TIMEOUT_MS);
+      const events = (unfinished + decoder.decode(value, { stream: true })).split("\n\n");
       unfinished = events.pop() ?? "";
-      const newest = events.findLast((event) => event.startsWith("data: "));
-      setBanner("");
-      if (newest) onView(JSON.parse(newest.slice("data: ".length)));
+      const newest = events.filter((event) => event.startsWith("data: ")).pop();
+      emit(newest ? JSON.parse(newest.slice("data: ".length)) : null);
     }
   } finally {
     clearTimeout(timeout);
-    abort.abort();
+    signal.removeEventListener("abort", stop);
+    stop();
   }
 }
 
 /**
- * Calls `onView` with each new view, and reconnects for as long as the page is open.
+ * Calls `onView` with each new view, and reconnects for as long as the page is open. Returns a function that stops.
  * @param {string} path
  * @param {(view: any) => void} onView
+ * @param {{token?: string, onRefused?: () => void}} [player] a player's token, and what to do once it is withdrawn
  */
-export async function follow(path, onView) {
-  for (;;) {
-    await readStream(path, onView).catch((error) => setBanner(bannerFor(error)));
-    await pause(RETRY_MS);
+export function follow(path, onView, { token, onRefused } = {}) {
+  async function read(signal, emit) {
+    while (!signal.aborted) {
+      try {
+        await readStream(path, token, signal, (view) => emit({ view, version: dataVersion }));
+      } catch (error) {
+        if (!signal.aborted) emit({ error: { status: error.status, message: error.message }, version: dataVersion });
+      }
+      await pause(RETRY_MS);
+    }
   }
+  function onMessage({ view, error, version }) {
+    if (version !== dataVersion) get("").catch(() => {}); // the reply says which of the two tabs is out of date
+    if (error?.status === 401 && onRefused) return onRefused();
+    setBanner(error ? bannerFor(error) : "");
+    try {
+      if (view) onView(view);
+    } catch (failure) {
+      reportError(failure); // one view that cannot be drawn must not end the stream
+    }
+  }
+  return shareStream(`${path} ${token ?? ""}`, read, onMessage);
 }

@@ -2,9 +2,11 @@
 
 import { get, OFFLINE, pause, setBanner } from "./api.js";
 import { h, panel } from "./dom.js";
+import { gmToken, PLAYER_PAGE, playerTokens } from "./tokens.js";
 
 const VIEWS = [
   { path: "/", name: "Table", file: "table" },
+  { path: PLAYER_PAGE, name: "Me", file: "me", player: true },
   { path: "/gm", name: "GM", file: "gm", gm: true },
   { path: "/tray", name: "Tray", file: "tray", gm: true, mock: true },
   { path: "/stats", name: "Stats", file: "stats" },
@@ -23,17 +25,15 @@ async function connect() {
 function gmOnly({ mock }) {
   const how = mock
     ? "Open the address that dicetray printed when it started."
-    : "On the tray, hold OK and choose “The tray”, then “GM’s page”. Scan the code that it shows. With no screen on the tray, open the address that dicetray printed when it started.";
-  return panel(
-    "For the GM only",
-    localStorage.getItem("token") && h("p", {}, "This browser’s code is no longer valid."),
-    h("p", {}, how),
-  );
+    : "On the tray, hold OK and choose “The tray”, then “GM’s page”. Scan the code that it shows. On a laptop or a tray with no screen, open the address that dicetray printed when it started, or that “dicetray address” prints.";
+  return panel("For the GM only", gmToken() && h("p", {}, "This browser’s code is no longer valid."), h("p", {}, how));
 }
 
 const about = await connect();
 const view = VIEWS.find(({ path }) => path === location.pathname) ?? VIEWS[0];
-const offered = VIEWS.filter(({ gm, mock }) => (about.gm || !gm) && (about.mock || !mock));
+const offered = VIEWS.filter(
+  ({ gm, mock, player }) => (about.gm || !gm) && (about.mock || !mock) && (playerTokens().length > 0 || !player),
+);
 const link = ({ path, name }) => h("a", { href: path, "aria-current": path === view.path && "page" }, name);
 document.querySelector("nav")?.append(...offered.map(link));
 document.title = `${view.name} · dicetray`;

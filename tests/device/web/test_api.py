@@ -9,7 +9,9 @@ import cv2
 import httpx
 import pytest
 
+from device.storage.token import Token
 from device.web import stream
+from rules.viewer import Role
 from tests.device.integrations.discord_stand_in import SECRET, DiscordStandIn, reply
 from tests.device.web.api_helpers import enter_check, is_stream, operations_of
 from tests.waiting import eventually
@@ -23,12 +25,13 @@ OPEN |= {"/foundry/module.json", "/foundry/module.zip"}
 def test_each_route_takes_only_its_own_token_and_the_open_ones_change_nothing(site):
     """The routes are those that the server describes, which test_openapi.py shows to be all of them."""
     foundry = f"Bearer {site.gm.put('/foundry', json={'enabled': True}).json()['token']}"
+    tokens = {"gm": f"Bearer {site.token}", "foundry": foundry}
     wrong = [None, "Bearer", b"Bearer \xe9" + b"x" * 19]
     routes = list(operations_of(site.anyone.get("/openapi.json").json()))
     assert {(method, path) for method, path, each in routes if not each["security"]} == {("GET", p) for p in OPEN}
-    for method, path, _ in (route for route in routes if route[1] not in OPEN):
-        other = f"Bearer {site.token}" if path.startswith("/foundry/rolls/") else foundry
-        for token in (*wrong, other):
+    for method, path, operation in (route for route in routes if route[1] not in OPEN):
+        others = (token for key, token in tokens.items() if key not in operation["security"][0])
+        for token in (*wrong, *others):
             with site.anyone.stream(method, path, headers={"Authorization": token} if token else {}) as answer:
                 assert answer.status_code == 401, (method, path, token)
     assert site.anyone.get("/view").json()["headline"] == "Throw"
@@ -120,6 +123,25 @@ def test_renewing_the_token_shuts_the_old_one_out(site):
     assert site.gm.get("/gm/view").status_code == 401
 
 
+def test_the_token_is_renewed_from_the_page_or_the_data_folder_with_no_restart(site):
+    def is_gm(token):
+        return site.anyone.get("/gm/view", headers={"Authorization": f"Bearer {token}"}).is_success
+
+    renewed = site.gm.post("/renew").json()["token"]
+    assert (is_gm(site.token), is_gm(renewed)) == (False, True)
+    (other_process := Token(site.rig.app.data.gm_token)).renew()
+    eventually(lambda: is_gm(other_process.text))
+    assert not is_gm(renewed)
+
+
+def test_a_page_from_before_a_restore_cannot_write(site):
+    loaded = {"X-Data-Version": site.gm.get("/setup").headers["X-Data-Version"]}
+    outline = {"floor": [[0, 0], [0.5, 0], [0.5, 1], [0, 1]]}
+    assert site.gm.put("/setup", json=outline, headers=loaded).status_code == 200
+    site.rig.app.restores += 1
+    assert site.gm.put("/setup", json=outline, headers=loaded).status_code == 409
+
+
 def test_bad_requests_get_a_clear_refusal(site):
     revision = site.view["revision"]
     for path, body, complaint in [
@@ -136,7 +158,7 @@ def test_bad_requests_get_a_clear_refusal(site):
         ("/amend", {"person": "ada", "gauge": "trauma", "level": -1, "was": 0}, "0 to 999"),
         ("/amend", {"person": "ada", "gauge": "trauma", "level": ["x"], "was": 0}, "kind of value"),
         ("/amend", {"person": "nobody", "gauge": "trauma", "level": 1, "was": 0}, "nobody at the table"),
-        ("/secret-roll", {"pool": "101d6"}, "1 to 100"),
+        ("/secret-roll", {"pool": "101d6"}, "at most 100"),
         ("/mock/photo", b"not a picture", "the photo: not a picture"),
         ("/lessons/set", {"name": "theirs", "action": "off"}, "no set of dice"),
     ]:
@@ -154,7 +176,7 @@ def test_an_oversized_body_is_refused_before_it_is_sent(site):
 
 
 def test_onlookers_cannot_crowd_the_gm_out(site, monkeypatch):
-    monkeypatch.setitem(stream.MAX_CLIENTS, False, 2)
+    monkeypatch.setitem(stream.MAX_CLIENTS, Role.TABLE, 2)
     with ExitStack() as pages:
         lines = [pages.enter_context(site.anyone.stream("GET", "/events")).iter_lines() for _ in range(2)]
         assert all(next(each).startswith("data: ") for each in lines)

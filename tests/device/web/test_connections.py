@@ -8,6 +8,7 @@ import pytest
 
 from device.web import connections
 from device.web.stream import MAX_CLIENTS
+from rules.viewer import Role
 from tests.waiting import eventually
 
 STREAM = b"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -48,7 +49,7 @@ def test_a_burst_of_streams_stops_at_the_cap_and_their_places_come_free(site, co
     for client in clients:
         client.sendall(STREAM)
     statuses = Counter(client.recv(12)[-3:] for client in clients)
-    assert statuses == {b"200": MAX_CLIENTS[False], b"503": 100 - MAX_CLIENTS[False]}
+    assert statuses == {b"200": MAX_CLIENTS[Role.TABLE], b"503": 100 - MAX_CLIENTS[Role.TABLE]}
     with site.gm.stream("GET", "/gm/events") as stream:
         assert stream.status_code == 200
     for client in clients:

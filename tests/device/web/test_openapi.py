@@ -30,7 +30,7 @@ def served(tmp_path_factory):
         token = site.gm.put("/foundry", json={"enabled": True}).json()["token"]
         enter_check(site)
         site.throw("d6=3")
-        tokens = {"gm": site.token, "foundry": token}
+        tokens = {"gm": site.token, "foundry": token, "player": site.gm.post("/players/ada/invite").json()["token"]}
         yield SimpleNamespace(site=site, routes=routes, tokens=tokens, document=site.gm.get("/openapi.json").json())
 
 
@@ -54,7 +54,9 @@ def test_each_route_reads_and_gives_what_it_says(served, monkeypatch):
         return served.document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
 
     succeeded = set()
-    for method, path, operation in sorted(operations_of(served.document), key=lambda each: each[1] == "/foundry/renew"):
+    for method, path, operation in sorted(
+        operations_of(served.document), key=lambda each: each[1].endswith("/renew") + (each[1] == "/renew")
+    ):
         read.query, read.body = set(), False
         headers = [("Authorization", f"Bearer {served.tokens[key]}") for each in operation["security"] for key in each]
         url, content = f"{served.site.url}/api/v1{path}", None if method == "GET" else b"{"

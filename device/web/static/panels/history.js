@@ -3,6 +3,7 @@
 import { call, coalesced, get, send } from "../api.js";
 import { button, download, fold, h, panel, part, say } from "../dom.js";
 import { dateText, recap } from "../recap.js";
+import { photoButton } from "./players.js";
 
 const PAGE_SIZE = 50;
 const EXPORTS = [
@@ -11,11 +12,20 @@ const EXPORTS = [
   { name: "JSON", format: "json", ending: "jsonl" },
 ];
 
-function factRow({ number, time, summary, dice, undone, secret }) {
+function factRow({ number, time, summary, dice, undone, secret, for_player: player, photos }) {
   const clock = new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" });
-  const tags = [secret && h("span.tag", {}, "GM only"), undone && h("span.tag", {}, "undone")];
+  const tags = [
+    secret && h("span.tag", {}, player ? `GM and ${player} only` : "GM only"),
+    undone && h("span.tag", {}, "undone"),
+  ];
   const details = h("small", {}, [`#${number}`, clock, dice].filter(Boolean).join(" · "));
-  return h(`li.${undone ? "undone" : ""}`, {}, h("p", {}, summary), h("span.plate", {}, details, tags));
+  return h(
+    `li.${undone ? "undone" : ""}`,
+    {},
+    h("p", {}, summary),
+    h("span.plate", {}, details, tags),
+    photos.map(photoButton),
+  );
 }
 
 /** The evening's newest `count` facts. All are fetched again, because an undo changes an older one. */
