@@ -152,13 +152,14 @@ drop_old_tray() {
 
 # With the tray's own editor, which keeps the owner's comments and spelling.
 set_page() {
-    "$home/current/bin/python" -I - "$settings" "$page" <<END
+    "$home/current/bin/python" -I - "$settings" "$page" "$home" <<END
 import sys
 from pathlib import Path
 from config.errors import ConfigError
 from config.settings.store import open_store
+from device.storage.data_folder import DataFolder
 try:
-    open_store(Path(sys.argv[1]), Path(sys.argv[1]).parent).change({"page.listen": sys.argv[2]})
+    open_store(Path(sys.argv[1]), DataFolder(Path(sys.argv[3])).settings_changes).change({"page.listen": sys.argv[2]})
 except ConfigError as error:
     sys.exit(f"install.sh: {error}")
 END

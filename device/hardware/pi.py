@@ -12,6 +12,7 @@ from gpiozero.exc import GPIOZeroError
 
 from config.settings import Settings
 from device.app import App, LaunchOptions
+from device.buttons import Pins
 from device.camera.sources import prepare_camera
 from device.camera.worker import CameraWorker
 from device.errors import TrayError
@@ -22,7 +23,6 @@ from device.hardware.gpio import has_board, lgpio, pin_factory
 from device.hardware.notify import Notifier
 from device.hardware.oled import Connector
 from device.oled.panel import NoPanel
-from device.runtime.buttons import Pins
 from device.runtime.loop import Hardware
 from device.runtime.signals import on_termination
 from device.storage.data_folder import DataFolder

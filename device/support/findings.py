@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from device.errors import TrayError
 from device.storage.journal import queries
+from device.storage.journal.checks import check_journal
+from device.storage.migrations import readable
 from vision.arrays import Picture
 from vision.cameras.calibration import measure
 from vision.errors import VisionError
@@ -49,8 +51,7 @@ def check_storage(data: Path) -> str:
         raise TrayError(f"{folder}: {error.strerror}; let this user write to it, or name another --data") from None
     if (free := shutil.disk_usage(folder).free) < _MIN_FREE_BYTES:
         raise TrayError(f"{folder}: the disk is full; free some space")
-    with queries.open_readonly(data) as database:
+    with queries.open_readonly(readable(data)) as database:
         if database:
-            queries.check_integrity(database)
-            queries.check_facts(database)
+            check_journal(database)
     return f"{data}: {free // 10**6} MB free"

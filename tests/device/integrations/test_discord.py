@@ -24,7 +24,8 @@ from device.integrations.discord.outbox import Outbox
 from device.integrations.discord.pictures import floor_jpeg
 from device.mock.rig import Rig
 from device.mock.script import load_script
-from device.storage.backup import back_up, restore_backup
+from device.storage.backups.making import back_up
+from device.storage.backups.restoring import restore_backup
 from rules.dice import Die
 from tests.device.integrations.discord_stand_in import SECRET, DiscordStandIn, hang, not_http, reply, saved_then
 from tests.waiting import eventually
