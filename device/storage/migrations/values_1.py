@@ -25,7 +25,25 @@ def convert_fact(game: str, old: Json) -> Json:
 
 
 def convert_notes(game: str, old: Json) -> Json:
-    return old
+    return {key: _note(key, value) for key, value in old.items()} if game == "event-chart" else old
+
+
+def _note(key: str, old: Any) -> Any:
+    if old and key == "escaped":
+        return {"npcs": [npc | {"notes": convert_notes("event-chart", npc["notes"])} for npc in old["npcs"]]}
+    return _event_chart_hurts(old) if old and key.partition("/")[0] == "hurts" else old
+
+
+def _event_chart_hurts(old: Json) -> Json:
+    """The first spell and the first poison had fields of their own. Now all are in two lists, and numbered."""
+    hurts, save = dict(old), "Ingested poison"
+    spells = [hurts.pop("spell", 0), *hurts.pop("later_spells", ())]
+    first = [hurts.pop("poison", 0), hurts.pop("saves", 0), hurts.pop("poison_save", save)]
+    lists = {"spells": [[left, 0, save] for left in spells], "poisons": [first, *hurts.pop("later_poisons", ())]}
+    for name, effects in lists.items():
+        if lasting := [each for each in effects if each[0]]:
+            hurts[name] = [[number, *each] for number, each in enumerate(lasting, 1)]
+    return hurts
 
 
 def convert_resume_point(game: str, old: Json) -> Json:
@@ -49,6 +67,8 @@ def _action(old: Json) -> Json:
     action["entries"] = {
         _LATER_HANDFUL.sub(r"roll1/part\1\2", key): each for key, each in action.get("entries", {}).items()
     }
+    if str(which := action.get("answers", {}).get("which")).isdecimal() and action["name"] in ("react", "again"):
+        action["answers"]["which"] = f"number/{int(which) + 1}"  # of event-chart's spells or poisons
     for entry in action["entries"].values():
         entry["dice"] = [_renamed(die, vouched="verified") for die in entry.get("dice", ())]
     return action

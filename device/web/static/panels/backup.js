@@ -1,26 +1,63 @@
-// Saves everything that the tray has stored as one file, and restores such a file.
+// Saves everything that the tray has stored as one file, and restores such a file or one of the tray's own backups.
 
 import { call, get } from "../api.js";
-import { button, capitalize, download, fold, h } from "../dom.js";
+import { button, capitalize, download, fold, h, part, plural, say } from "../dom.js";
+
+const REASONS = {
+  evening: "End of an evening",
+  "before-upgrade": "Before an upgrade",
+  "before-restore": "Before a restore",
+  "before-delete": "Before a campaign was deleted",
+};
+const describe = ({ reason, date }) => `${REASONS[reason]}, ${date}`;
+
+async function confirmRestore(source) {
+  const { campaigns } = await get("/campaigns");
+  const names = campaigns.map(({ name, facts }) => `• ${name}: ${plural(facts, "result")}`);
+  return confirm(
+    [
+      `Restore ${source}? It replaces every campaign on this tray, with its record, party, charts and house rules:`,
+      ...names,
+      "It also replaces the taught dice, the dice colours, the camera’s set-up and the settings on this page.",
+      "The tray first makes a backup of all this.",
+    ].join("\n"),
+  );
+}
 
 export function backup() {
   const trouble = h("p.warning", { hidden: true });
   const status = h("p", { role: "status" });
-  const picker = h("input", { type: "file", hidden: true, "aria-label": "Backup file", onchange: restore });
+  const picker = h("input", { type: "file", hidden: true, "aria-label": "Backup file", onchange: restoreFile });
+  const offer = part(h("div.taps"), (newest) =>
+    newest ? button(`Restore the newest: ${describe(newest)}`, () => restoreAutomatic(newest), "primary") : [],
+  );
+  const row = (each) =>
+    h(
+      "li",
+      {},
+      h("span", {}, describe(each)),
+      button("Restore", () => restoreAutomatic(each), "", { "aria-label": `Restore ${each.name}` }),
+    );
+  const automatic = part(h("div"), (backups) =>
+    backups.length ? [h("h3", {}, "Kept on the tray"), h("ul.rows", {}, backups.map(row))] : [],
+  );
 
-  async function showTrouble() {
+  async function refresh() {
     const answer = await get("/backup/status").catch(() => null);
-    trouble.textContent = answer?.trouble ?? "";
-    trouble.hidden = !answer?.trouble;
-    if (answer?.trouble) node.open = true;
+    if (!answer) return;
+    trouble.textContent = answer.trouble;
+    trouble.hidden = !answer.trouble;
+    offer.show((answer.trouble && answer.automatic[0]) || null);
+    automatic.show(answer.automatic);
+    if (answer.trouble) node.open = true;
   }
 
   /** `job` returns the text to show once it is done. */
   async function run(meanwhile, job) {
     status.textContent = meanwhile;
-    for (const each of buttons) each.disabled = true;
+    controls.inert = true;
     status.textContent = await job().catch((error) => capitalize(error.message));
-    for (const each of buttons) each.disabled = false;
+    controls.inert = false;
   }
 
   const save = () =>
@@ -30,25 +67,39 @@ export function backup() {
       return `Downloaded as ${name}.`;
     });
 
-  async function restore() {
+  const restore = (source, path, body) =>
+    run("", async () => {
+      if (!(await confirmRestore(source))) return "";
+      status.textContent = "Restoring…";
+      const { kept } = await (await call("POST", path, body)).json();
+      say(`Restored.${kept.length ? " What was there is kept on the tray, under Backup." : ""}`);
+      refresh();
+      return "";
+    });
+
+  function restoreAutomatic(each) {
+    restore(`the backup “${describe(each)}”`, "/restore/automatic", { name: each.name });
+  }
+  async function restoreFile() {
     const file = picker.files?.[0];
-    if (file && confirm(`Replace every campaign on the tray with those in ${file.name}?`)) {
-      await run("Restoring…", async () => {
-        const { kept } = await (await call("POST", "/restore", file)).json();
-        return `Restored.${kept.length ? ` What was there is kept in the data folder, as ${kept.join(" and ")}.` : ""}`;
-      });
-      showTrouble();
-    }
+    if (file) await restore(file.name, "/restore", file);
     picker.value = "";
   }
 
-  const buttons = [button("Download a backup", save, "primary"), button("Restore a backup…", () => picker.click())];
-  const hint = h(
-    "p.hint",
+  const controls = h(
+    "div.stack",
     {},
-    "One file holds every campaign’s record and party, the lessons and the camera’s set-up.",
+    offer,
+    h("p.hint", {}, "One file holds every campaign, the taught dice, the camera’s set-up and the settings."),
+    h(
+      "div.taps",
+      {},
+      button("Download a backup", save, "primary"),
+      button("Restore a backup…", () => picker.click()),
+    ),
+    automatic,
   );
-  const node = fold("Backup", null, trouble, hint, h("div.taps", {}, buttons), picker, status);
-  showTrouble();
+  const node = fold("Backup", refresh, trouble, status, controls, picker);
+  refresh();
   return node;
 }

@@ -2,12 +2,13 @@
 
 import { call, get } from "../api.js";
 import { button, capitalize, field, fill, h, panel, part, plural, say } from "../dom.js";
+import { editCampaigns } from "./campaign-editor.js";
 import { askBeforeLeaving } from "./drafts.js";
 import { filePicker } from "./file-picker.js";
 
 export function campaigns() {
   let games = [];
-  let shownCampaign, file;
+  let shownCampaign, file, listed;
   const failure = h("p.warning", { role: "alert" });
   const list = part(h("div.stack"), (shown) => shown.campaigns.map((each) => row(each, each.name === shown.current)));
   const name = h("input", { maxlength: 64, autocomplete: "off" });
@@ -27,7 +28,12 @@ export function campaigns() {
     exampleRow,
     h("div.taps", {}, button("Not now", toggleForm), button("Start the campaign", create, "primary")),
   );
-  const opener = button("New campaign", toggleForm);
+  const opener = h(
+    "div.taps",
+    {},
+    button("New campaign", toggleForm),
+    button("Rename or delete…", () => listed && editCampaigns(listed, refresh)),
+  );
 
   function toggleForm() {
     [form.hidden, opener.hidden] = [!form.hidden, form.hidden];
@@ -73,7 +79,8 @@ export function campaigns() {
   async function refresh() {
     const answer = await get("/campaigns").catch((error) => say(error.message));
     if (!answer) return;
-    list.show({ campaigns: answer.campaigns, current: answer.current });
+    listed = { campaigns: answer.campaigns, current: answer.current };
+    list.show(listed);
     if (games.length) return;
     games = answer.games;
     fill(game, ...games.map((each) => h("option", {}, each.name)), h("option", {}, "our own, from a file"));
@@ -85,6 +92,6 @@ export function campaigns() {
   }
 
   const node = panel("Campaigns", list, opener, form, failure);
-  askBeforeLeaving(() => !form.hidden && name.value);
+  askBeforeLeaving(() => !form.hidden && !node.inert && name.value);
   return Object.assign(node, { show, refresh });
 }

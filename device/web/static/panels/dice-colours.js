@@ -11,7 +11,7 @@ export function diceColours() {
   async function change(owner, forget) {
     const answer = await send("/dice-colours", { owner, forget });
     if (!answer) return;
-    say(answer.remark);
+    say(answer.remark.replace(/^Too alike: (.*)/, "Not saved: these are too like $1’s dice."));
     list.show({ owners: answer.owners });
   }
   const swatch = (background) => h("span", { style: { ...SWATCH, background } });

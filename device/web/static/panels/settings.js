@@ -1,4 +1,4 @@
-// The house rules of the game in play, and the tray's sound, light and colours.
+// The house rules of the campaign in play, and the tray's sound, light and colours.
 
 import { call, get } from "../api.js";
 import { button, fill, fold, h } from "../dom.js";
@@ -35,11 +35,11 @@ export function settings() {
     form.clearErrors();
     report("");
     try {
-      draw(await (await call("PUT", "/settings", { values: Object.fromEntries(edits()) })).json());
-      report("Saved, and in force.");
+      const answer = await (await call("PUT", "/settings", { values: Object.fromEntries(edits()) })).json();
+      draw(answer);
+      report(answer.changed.length ? "Saved, and in force." : "Nothing was changed.");
     } catch (error) {
-      const key = Object.keys(saved).find((each) => error.message.startsWith(`${each}: `));
-      if (key) form.showErrors([{ place: [key], message: error.message.slice(key.length + 2) }]);
+      if (error.body?.problems) form.showErrors(error.body.problems);
       else report(error.message, true);
     }
   }
