@@ -6,6 +6,7 @@ goes on only where the tray was cut off in the middle of play.
 """
 
 import sqlite3
+import sys
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -36,9 +37,10 @@ class Evening(NamedTuple):
 
 
 def now() -> Moment:
-    with suppress(OSError):
-        boot = _BOOT_ID.read_text().strip()
-        return Moment(datetime.now(UTC), boot, time.clock_gettime(time.CLOCK_BOOTTIME), _CLOCK_IS_SET.exists())
+    if sys.platform == "linux":
+        with suppress(OSError):
+            boot, uptime = _BOOT_ID.read_text().strip(), time.clock_gettime(time.CLOCK_BOOTTIME)
+            return Moment(datetime.now(UTC), boot, uptime, _CLOCK_IS_SET.exists())
     return Moment(datetime.now(UTC))
 
 

@@ -13,7 +13,6 @@ from device.errors import TrayError
 from device.flow.facts import SECRET, Fact
 from device.storage.backups.catalogue import newest_backup
 from device.storage.data_folder import FORMAT, DataFolder
-from device.storage.journal.checks import check_journal
 from device.storage.journal.files import connect_readonly, is_damage, is_truncated
 from device.storage.journal.schema import checksum, format_of, from_body
 from rules.steps import Notes
@@ -21,7 +20,6 @@ from rules.steps import Notes
 log = logging.getLogger(__name__)
 NO_LIMIT = 2**62
 _BATCH = 200
-check_integrity = check_facts = check_journal
 
 
 @dataclass(frozen=True)
