@@ -115,11 +115,9 @@ def _lists_to_tuples(value: Any) -> Any:
 
 
 class Scene(Generic[S, R]):
-    def __init__(
-        self, party: Party[S], rulings: R, notes: Notes, viewer: Viewer = TABLE, *, for_gm: bool = False
-    ) -> None:
+    def __init__(self, party: Party[S], rulings: R, notes: Notes, viewer: Viewer = TABLE) -> None:
         """Text is worded for `viewer`. For the GM, no figure is secret."""
-        self.party, self.rulings, self._notes, self._viewer = party, rulings, notes, GM if for_gm else viewer
+        self.party, self.rulings, self._notes, self._viewer = party, rulings, notes, viewer
         self._written: dict[str, Any] = {}
         self._read: dict[str, Any] = {}
         self._people: dict[str, Person[S]] = {}
@@ -274,7 +272,7 @@ class Scene(Generic[S, R]):
         return self.person((yield from choose(key, title, names(people), **how)))
 
     def aim(self, actor: Person[S], people: Sequence[Person[S]]) -> Asking[Person[S]]:
-        """Assume the last target if it is still there, or else `default_target`."""
+        """Assume the last target if it is still there, or else `default_target`. It holds once dice are thrown."""
         labels = names(sorted(people, key=lambda person: person.foe == actor.foe))
         last = self.read(FighterState, actor).target
         default = last if last in labels else self.default_target(actor, people).id
@@ -283,11 +281,10 @@ class Scene(Generic[S, R]):
         return self.person(target)
 
     def default_target(self, actor: Person[S], people: Sequence[Person[S]]) -> Person[S]:
-        """Spreads a side's attacks over its enemies. The fallen keep their places, so a fall moves no other attack."""
-        enemies = [person for person in self._all_fighters if person.foe != actor.foe]
-        side = [person for person in self._all_fighters if person.foe == actor.foe]
-        start = side.index(actor) % len(enemies) if enemies and actor in side else 0
-        return next((enemy for enemy in (*enemies[start:], *enemies[:start]) if enemy in people), people[0])
+        """Spreads a side's attacks evenly over those of `people` who are its enemies."""
+        enemies = [person for person in people if person.foe != actor.foe] or people
+        side = [person for person in self.fighters if person.foe == actor.foe]
+        return enemies[(side.index(actor) if actor in side else 0) % len(enemies)]
 
     def arm(self, person: Person[S], weapons: Sequence[str], key: str = "weapon") -> Asking[str]:
         last = self.read(FighterState, person).weapon

@@ -1,6 +1,7 @@
 """What the common jobs cost in presses, with four characters who have six Skills each."""
 
 import re
+from itertools import combinations
 
 import pytest
 
@@ -116,3 +117,30 @@ def test_a_late_character_takes_at_most_4_and_a_late_npc_7():
     assert table.presses <= 4
     assert counting(table).menu("Late arrival", "Thug", "1", "No more").confirm("joined") == (["thug#2"],)
     assert table.presses <= 7
+
+
+@pytest.mark.parametrize(("first", "second"), list(combinations(NAMES, 2)))
+def test_an_opposed_test_between_two_named_characters_takes_at_most_8(first, second):
+    table = mid_evening().option("Opposed test").turn_to(f"{first} v {second}").throw(PLAYER)
+    table.roll("4 " * len(table.state.progress.next.pool))
+    assert table.confirm("who", "skill") == (first.lower(), SKILLS[first][0])
+    assert table.last["rival"] == second.lower()
+    assert table.presses <= 8
+
+
+def two_thugs():
+    """Dain has attacked once, and it is his turn again."""
+    table = mid_evening().fight("Thug", 2, without=NAMES[:3]).press("ok").roll("1 2 3 4 5 6", "4 5 6")
+    while table.press("ok").acting != "dain" or table.state.action.has_dice:
+        if not table.state.action.has_dice:
+            table.option("Pass")
+    return counting(table)
+
+
+def test_a_repeated_attack_takes_one_and_its_injury_at_most_4_more():
+    assert two_thugs().roll("2 2 2 2 5 6", "3 4 5").confirm("wound") == ("superficial",)
+    plain = two_thugs().roll("2 2 2 2 5 6", "3 4 5").press("ok")
+    injured = two_thugs().roll("2 2 2 2 5 6", "3 4 5").pick("Injury").press("ok")
+    assert all(injured.confirm("injury", "impairment"))
+    assert plain.presses == 1
+    assert injured.presses <= 1 + 4

@@ -139,3 +139,21 @@ def test_both_sides_of_an_opposed_test_and_everyone_in_a_group_have_luck():
         ("group/brom", False),
         ("group/cyra", True),
     ]
+
+
+def test_in_an_opposed_test_of_a_pair_the_dice_say_which_skill_it_is():
+    table = Table(game()).option("Opposed test", "Ada v Brom")
+    assert (table.view.headline, table.view.lines[0]) == ("Ada: 2d6+3d8", "Sword, Edge, Duelling")
+    table.throw("d6=1 d6=1 d10=3 d10=4").throw("d6=2 d6=3 d8=4")
+    assert table.view.title == "Climb v Mend"
+    assert table.confirm("who", "skill", "rival", "rival_skill", "winner") == ("ada", "Climb", "brom", "Mend", "first")
+
+
+def test_in_an_opposed_test_of_a_pair_a_handful_is_not_taken_for_a_smaller_pool():
+    table = Table(game()).option("Opposed test", "Ada v Brom").roll("1 1 2 3 4").throw("d10=1 d10=2 d10=3")
+    assert table.view.headline == "3 of 6"  # three d10s are also Brom's Edge
+
+
+def test_in_an_opposed_test_of_a_pair_up_and_down_change_the_skill():
+    table = Table(game()).option("Opposed test", "Ada v Cyra").press("down").roll("1 2 3 4 5")
+    assert table.roll("1 2 3 4").confirm("skill", "rival_skill") == ("Dodge", "Dodge")
