@@ -16,7 +16,7 @@ HIDDEN_CAPTAIN = example_party("sets").read_text().replace('name = "Captain"', '
 
 
 def visible(table):
-    return [card.id for card in table.game.roster(table.state.notes) if not card.hidden]
+    return [card.id for card in table.state.game.roster(table.state.notes) if not card.hidden]
 
 
 def test_a_foe_who_fled_comes_back_with_their_wounds_once():
@@ -117,7 +117,7 @@ def test_one_hidden_thug_among_others_does_not_come_back_as_fled_until_revealed(
     table = Table(game()).fight("Thug", 2).press("ok").set("thug#2", trauma=9)
     table.menu("Hide an NPC", "Thug 2").press("ok").menu("End the fight").press("ok")
     assert offered(table, "Start a fight", "Done") == "Thug Captain None"
-    assert [entry.name for entry in table.game.roster(table.state.notes) if entry.hidden] == ["Thug 2"]
+    assert [entry.name for entry in table.state.game.roster(table.state.notes) if entry.hidden] == ["Thug 2"]
     assert "Thug 2 (fled)" in offered(table.menu("Reveal an NPC").press("ok"), "Start a fight", "Done")
 
 
