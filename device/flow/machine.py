@@ -162,6 +162,8 @@ def _press(press: Press, state: State, viewer: Viewer) -> State:
     if press.held and not turning:
         return state.close_overlays().open_overlay(Menu() if press.button is Button.OK else UndoQuestion())
     screen = screen_of(state, viewer)
+    if press.button is Button.UP and screen.up:
+        return state if press.held or press.screen != state.screen.number else screen.up.press()
     if turning:
         return screen.dial.turn(1 if press.button is Button.UP else -1) if screen.dial else state
     action = screen.ok if press.button is Button.OK else screen.back

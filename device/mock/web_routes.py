@@ -12,7 +12,7 @@ from config.settings import Colour
 from device.camera.photos import MAX_PHOTO_BYTES, decode_photo
 from device.flow.events import Button
 from device.mock.live import LiveRig
-from device.mock.thrower import Thrower
+from device.mock.thrower import MockThrower
 from device.web.dice_marks import Marks
 from device.web.requests import JsonBody, body_of, json_body
 from device.web.router import Api
@@ -23,6 +23,7 @@ from rules.dice.notation import parse_pool
 class _Throw(JsonBody):
     pool: str = ""  # without one, what the tray is asking for
     colours: tuple[Colour | None, ...] = ()  # of the pool's dice, the smaller shapes first
+    colour: Colour | None = None  # of each die that has none in `colours`, and that the game wants in none
     cocked: bool = False
     logo: bool = False
 
@@ -32,7 +33,7 @@ class _Press(JsonBody):
     held: bool = False
 
 
-def add_routes(rig: LiveRig, thrower: Thrower, api: Api) -> None:
+def add_routes(rig: LiveRig, thrower: MockThrower, api: Api) -> None:
     async def run_locked(job: Callable[[], None], *, needs_felt: bool = True) -> None:
         def locked() -> None:
             with rig.input_lock:
@@ -44,11 +45,13 @@ def add_routes(rig: LiveRig, thrower: Thrower, api: Api) -> None:
 
     @api.route("POST", "/mock/throw", body=_Throw)
     async def throw(request: Request) -> Any:
-        """Sweep the felt and throw a `pool`, or without one what the tray is asking for."""
+        """Throw a `pool`, or without one what the tray is asking for. The felt is swept, except for a reroll."""
         body = await json_body(request, _Throw)
         pool = parse_pool(body.pool, ALL_SHAPES) if body.pool else None
         colours = [colour or "" for colour in body.colours]
-        await run_locked(lambda: thrower.throw(pool, cocked=body.cocked, logo=body.logo, colours=colours))
+        await run_locked(
+            lambda: thrower.throw(pool, cocked=body.cocked, logo=body.logo, colours=colours, colour=body.colour or "")
+        )
         return {"thrown": thrower.last}
 
     @api.route("GET", "/mock/felt")

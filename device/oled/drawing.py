@@ -11,6 +11,7 @@ from device.oled.text import BOLD, ELLIPSIS, LARGE, SMALL, TINY, Font, glyph
 WIDTH, HEIGHT = 128, 64
 _BODY_TOP, _BODY_BOTTOM, _ROW_HEIGHT = 11, 56, 9
 _MAP_SIZE = 43
+_TITLE_GAP = 7
 
 
 class Drawn(NamedTuple):
@@ -41,7 +42,7 @@ def draw(view: View) -> Drawn:
     if view.code:
         _draw_qr_code(canvas, view)
         return Drawn(canvas.image, tuple(canvas.words))
-    title_bar_gap = _draw_title_bar(canvas, view)
+    title = () if _draw_title_bar(canvas, view) else (view.title,)
     left, y = 0, _BODY_TOP
     if view.marks:
         _draw_map(canvas, view.marks)
@@ -49,42 +50,53 @@ def draw(view: View) -> Drawn:
     if view.headline:
         y = _draw_headline(canvas, left, view.headline)
     rows = (_BODY_BOTTOM - y) // _ROW_HEIGHT
-    title = (view.title,) if view.notice else ()  # a notice takes the title's place
     if view.choices:
         y = _draw_lines(canvas, left, y, title + view.lines, rows - min(2, len(view.choices)))
         _draw_choices(canvas, y, view)
     else:
-        lines = view.lines[view.cursor :]
-        spare = rows - sum(len(TINY.wrap(line, WIDTH - left)) for line in lines)
-        sides = view.sides if spare >= len(view.sides) or any(side.kept for side in view.sides) else ()
-        if title and sum(len(SMALL.wrap(line, WIDTH - left)) for line in lines + title) + len(sides) <= rows:
-            lines += title
-        elif title and (width := len(TINY.transliterate(view.title)) * TINY.width) <= len(title_bar_gap):
-            canvas.write(title_bar_gap.stop - width, 1, view.title, TINY)
-        y = _draw_lines(canvas, left, y, lines, rows - len(sides))
-        for index, side in enumerate(sides):
-            _draw_side(canvas, y + index * _ROW_HEIGHT, side, max(len(SMALL.transliterate(each.who)) for each in sides))
-        if view.hint and y + (len(sides) + 1) * _ROW_HEIGHT <= _BODY_BOTTOM:
-            canvas.write(left, _BODY_BOTTOM - _ROW_HEIGHT, view.hint, TINY)
+        _draw_body(canvas, left, y, title, view)
     _draw_footer(canvas, view)
     return Drawn(canvas.image, tuple(canvas.words))
 
 
-def _draw_title_bar(canvas: _Canvas, view: View) -> range:
-    """Returns the columns that are left free, less a margin on each side."""
-    counts = " v ".join(map(str, view.counts)) + (" die" if view.counts == (1,) else " dice")
-    room = (WIDTH - 3) // TINY.width - len(TINY.transliterate(view.notice or view.title))
-    counts = counts if view.counts and len(counts) <= room else ""  # the title comes first
-    right = WIDTH - len(counts) * TINY.width
-    end = canvas.write(1, 1, view.notice or view.title, TINY, inverse=bool(view.notice), right=right - 2)
-    canvas.write(right + 1, 1, counts, TINY, right=WIDTH + 1)
+def _draw_title_bar(canvas: _Canvas, view: View) -> bool:
+    """The notice, the title and the counts of dice, as many as fit, in that order. Returns whether the title did."""
+    counts = " v ".join(map(str, view.counts)) + (" die" if view.counts == (1,) else " dice") * bool(view.counts)
+    end = canvas.write(1, 1, view.notice or view.title, TINY, inverse=bool(view.notice))
+    # Beside a notice, dice that are in matter more than the title, which may find room below.
+    wanted = (counts, view.title) if any(view.counts) else (view.title, counts)
+    fitting = (text for text in (wanted if view.notice else (counts,)) if text)
+    shown = next((text for text in fitting if end + _TITLE_GAP + TINY.width_of(text) <= WIDTH), "")
+    canvas.write(WIDTH + 1 - TINY.width_of(shown), 1, shown, TINY, right=WIDTH + 1)
     for x in range(0, WIDTH, 2):
         canvas.draw.point((x, 9), fill=1)
-    return range(end + 3, right - TINY.width - 2)
+    return not view.notice or shown == view.title
+
+
+def _draw_body(canvas: _Canvas, left: int, y: int, title: tuple[str, ...], view: View) -> None:
+    """Lines of text above each side's dice. If room is short, the sides share a row and show only what they keep."""
+    rows, lines, sides = (_BODY_BOTTOM - y) // _ROW_HEIGHT, view.lines[view.cursor :], view.sides
+    spare = rows - sum(len(TINY.wrap(line, WIDTH - left)) for line in lines)
+    kept = [side for side in sides if side.kept]
+    least = 1 if len(kept) == 2 and TINY.width_of(" ".join(f"{s.who} {s.kept} " for s in kept)) <= WIDTH else len(sides)
+    if spare > least:
+        lines, spare = title + lines, spare - len(title)
+    side_rows = len(sides) if spare >= len(sides) else least if kept else 0
+    y = _draw_lines(canvas, left, y, lines, rows - side_rows)
+    if side_rows == len(sides):
+        name_width = max((len(SMALL.transliterate(side.who)) for side in sides), default=0)
+        for index, side in enumerate(sides):
+            _draw_side(canvas, y + index * _ROW_HEIGHT, side, name_width)
+    elif side_rows:
+        x = 0
+        for side in kept:
+            x = canvas.write(canvas.write(x, y, side.who, TINY) + 4, y, side.kept, TINY, inverse=True) + 7
+    if view.hint and y + (side_rows + 1) * _ROW_HEIGHT <= _BODY_BOTTOM:
+        canvas.write(left, _BODY_BOTTOM - _ROW_HEIGHT, view.hint, TINY)
 
 
 def _draw_headline(canvas: _Canvas, left: int, text: str) -> int:
-    font = next((font for font in (LARGE, BOLD) if len(font.transliterate(text)) * font.width <= WIDTH - left), SMALL)
+    font = next((font for font in (LARGE, BOLD) if font.width_of(text) <= WIDTH - left), SMALL)
     canvas.write(left, _BODY_TOP + (1 if font is LARGE else 3), text, font)
     return _BODY_TOP + 2 * _ROW_HEIGHT
 
@@ -168,7 +180,11 @@ def _draw_footer(canvas: _Canvas, view: View) -> None:
     if view.back == "back" and (1 + len(view.turn) + len(back)) * TINY.width + ok_width + 5 > WIDTH:
         back = back[0]  # the arrow says as much
     right = WIDTH - len(back) * TINY.width
-    end = canvas.write(0, y, "\u2195" + view.turn, TINY, right=right - ok_width - 3) if view.turn else 0
+    end = (
+        canvas.write(0, y, ("\u2191" if view.up_only else "\u2195") + view.turn, TINY, right=right - ok_width - 3)
+        if view.turn
+        else 0
+    )
     if view.ok:
         x = max(end + 3, min((WIDTH - ok_width) // 2, right - ok_width - 2))
         canvas.write(canvas.write(x, y, "OK", TINY, inverse=True) + 2, y, view.ok, TINY)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import textwrap
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,6 +12,7 @@ from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
 ELLIPSIS = "\u2026"
+_NO_BREAK = "\u00a0"
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,17 @@ class Font:
         """Letters that the font lacks are spelt in Latin ones."""
         return "".join(char if _has_glyph(self, char) else anyascii(char) or "?" for char in text)
 
+    def width_of(self, text: str) -> int:
+        return len(self.transliterate(text)) * self.width
+
     def fit(self, text: str, pixels: int) -> str:
         text, room = self.transliterate(text), pixels // self.width
         return text if len(text) <= room else text[: room - 1].rstrip() + ELLIPSIS
 
     def wrap(self, text: str, pixels: int) -> list[str]:
-        return textwrap.wrap(self.transliterate(text), pixels // self.width)
+        """A number stays with the word before it, as in "Thug 3"."""
+        joined = re.sub(r"(?<=[^\W\d]) (?=[+-]?\d+\b)", _NO_BREAK, self.transliterate(text))
+        return [line.replace(_NO_BREAK, " ") for line in textwrap.wrap(joined, pixels // self.width)]
 
 
 TINY, SMALL = Font("5x8", 5, 8, 1), Font("6x10", 6, 10, 1)

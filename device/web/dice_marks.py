@@ -26,6 +26,15 @@ def die_in_question(state: State) -> dict[str, Any] | None:
     return {"pool": step.key, "index": entry.in_doubt(step)}
 
 
+def _counted_ids(state: State) -> set[int]:
+    """A die that the GM has taken out or dropped is not among these."""
+    play, position = state.play, state.position
+    others = (each.action for each in (*play.held, *play.confirmed))
+    actions = (position.action, *position.waiting, *position.interrupted, *filter(None, others))
+    throws = (*(each.throw for each in play.queued), *(throw for each in play.held for throw in each.throws))
+    return {die.id for action in actions for die in action.dice} | {die.id for throw in throws for die in throw.dice}
+
+
 class Marks:
     """A die has a mark only if it is among `in_picture`, so none is left where a die has gone."""
 
@@ -35,6 +44,7 @@ class Marks:
         self._asked_places = [(mark.x, mark.y) for mark in screen_of(state).view.marks if mark.asked]
         pools = ((step, state.action.entry(step.key).dice) for step in pools_of(state.projected_progress))
         self._pools = [(step, dice) for step, dice in pools if dice]
+        self._counted = _counted_ids(state)
 
     @property
     def picture_size(self) -> dict[str, int]:
@@ -42,17 +52,23 @@ class Marks:
 
     def pools(self) -> list[dict[str, Any]]:
         return [
-            {"key": step.key, "who": step.who, "shapes": allowed_shapes(step), "dice": [self._die(die) for die in dice]}
+            {
+                "key": step.key,
+                "who": step.who,
+                "shapes": allowed_shapes(step),
+                "symbols": step.face_names,
+                "dice": [self._die(die) for die in dice],
+            }
             for step, dice in self._pools
         ]
 
     def others(self) -> list[dict[str, Any]]:
-        """The dice in the picture that are in no pool, such as those that wait for an OK."""
+        """The dice in the picture that count for another action, or wait for one."""
         in_pools = {die.id for _, dice in self._pools for die in dice}
         return [
             {"sides": die.sides, "value": die.value, "query": None if die.sure else "doubt", "mark": self._mark(die)}
             for die in self._in_picture.values()
-            if die.id not in in_pools
+            if die.id in self._counted - in_pools
         ]
 
     def _mark(self, die: SeenDie) -> dict[str, Any]:

@@ -132,6 +132,18 @@ class PoolEntry:
         flat = Counter(die.sides for die in self.dice if die.sides and not die.unsettled)
         return Pool.of((Counter((self.target(step) or Pool()).shapes) - flat).elements())
 
+    def to_pick_up(self, step: ThrowPool) -> list[tuple[int, str]]:
+        """The shape and colour of each die that is still to be thrown. The colour is empty where any will do."""
+        if step.free_choice and not self.dice:
+            return []
+        coloured = Counter(step.colours) - Counter((die.sides or 0, die.colour) for die in self.dice)
+        missing = Counter(self.missing(step).shapes)
+        dice = []
+        for sides, count in missing.items():
+            colours = [colour for shape, colour in coloured.elements() if shape == sides][:count]
+            dice += [(sides, colour) for colour in [""] * (count - len(colours)) + colours]
+        return dice
+
     def need(self, step: ThrowPool) -> Need | None:
         if not self.dice:
             return Need.DICE

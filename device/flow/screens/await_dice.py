@@ -110,8 +110,8 @@ def _again_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
 
 
 def _owed_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
-    headline, them = ("1 die is out", "it") if entry.owed == 1 else (f"{entry.owed} dice are out", "them")
-    view = View(f"{step.who}'s dice", headline, (f"Throw {them} again",), sides_of(state)[-2:])
+    them = "it" if entry.owed == 1 else "them"
+    view = View(f"{step.who}'s dice", f"{entry.owed} jumped out", (f"Throw {them} again",), sides_of(state)[-2:])
     return Screen(view, _accept_button(f"skip {them}", step, state))
 
 

@@ -55,9 +55,10 @@ class PickDie(OverlayScreen):
         for step in pools:
             entry = state.action.entry(step.key)
             for index, die in enumerate(entry.dice):
-                lines = (step.who, f"{index + 1} of {len(entry.dice)}")
+                lines = (f"{step.who}'s die", f"{index + 1} of {len(entry.dice)}")
                 view = View("Which die?", face_name(die.face), lines, marks=tray_map(entry, index))
-                stops.append((view, opens(state, "change", CorrectDie(step.key, index))))
+                change = opens(state, "change", CorrectDie(step.key, index))
+                stops.append((view, replace(change, gm_label=f"{step.who}'s {view.headline}")))
         for step in pools:
             add = opens(state, "add", EnterDice(step.key, step.default_shape))
             stops.append((View("Which die?", f"Add a die: {step.who}", ("that the camera missed",)), add))

@@ -1,5 +1,6 @@
 """The question about dice that the tray cannot place by itself."""
 
+from dataclasses import replace
 from functools import partial
 
 from device.flow.model.action import pools_of
@@ -30,8 +31,10 @@ def place_dice_screen(queued: QueuedThrow, state: State) -> Screen:
         label = f"{coming.step.who}'s throw" if coming else "A new throw"
         choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, state)))
     leave_out = ButtonAction("Not thrown: ignore", lambda: without.with_cursor(0))
-    faces = ", ".join(f"d{die.sides}: {die.face[1]}" if die.sides else "a die" for die in throw.dice)
-    dice = faces if len(throw.dice) <= _MAX_NAMED else describe([die.sides for die in throw.dice])
-    title = "Whose dice?" if queued.question == "whose" else "Were these thrown?"
+    dice = describe([die.sides for die in throw.dice])
+    if len(throw.dice) <= _MAX_NAMED and all(die.face[1] is not None for die in throw.dice):
+        dice += f" showing {' '.join(str(die.face[1]) for die in throw.dice)}"
+    thrown = "Were these thrown?" if throw.dice[1:] else "Was this thrown?"
+    title = "Whose dice?" if queued.question == "whose" else thrown
     screen = list_screen(state, View(title, lines=(dice,)), [*choices, leave_out])
-    return Screen(screen.view, screen.ok, screen.dial, ButtonAction("ignore", leave_out.press), screen.taps)
+    return replace(screen, back=replace(leave_out, label="ignore"))

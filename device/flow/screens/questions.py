@@ -54,7 +54,17 @@ def question_screen(step: Question, state: State) -> Screen:
             suggested = step.start if isinstance(step, Choose) and step.key not in state.action.answers else None
             start = suggested or present
             choices = [_pick(step.key, option, option.id, state) for option in step.options]
-            return _option_list(state, view, choices, step.options, ids.index(start) if start in ids else 0)
+            screen = _option_list(state, view, choices, step.options, ids.index(start) if start in ids else 0)
+            on_up = step.on_up if isinstance(step, Choose) else None
+            return _with_answer_on_up(screen, choices[ids.index(on_up)], state) if on_up in ids else screen
+
+
+def _with_answer_on_up(screen: Screen, answer: ButtonAction, state: State) -> Screen:
+    """Until DOWN is pressed. The cursor then never returns to 0, so that UP goes on moving it."""
+    count = len(screen.view.choices)
+    dial = Dial("move", lambda way: state.with_cursor((state.screen.cursor - way) % count or count))
+    up = replace(answer, label=answer.label.split()[0].rstrip(":,").lower())
+    return replace(screen, dial=dial, up=None if state.screen.cursor else up)
 
 
 def _pick(key: str, option: Option, answer: Answer, state: State) -> ButtonAction:
@@ -118,6 +128,11 @@ def _dial_number(step: SetNumber, present: int, state: State, way: int) -> State
     return state.with_notice("More dice are in") if wrong else turned
 
 
+def _dial_label(step: SetNumber | Choose) -> str:
+    """Without the name in a title such as "Ada: difficulty"."""
+    return step.title.rpartition(": ")[2].lower()
+
+
 def dial_for(key: str, state: State) -> Dial | None:
     """UP and DOWN for an assumed answer, while the tray waits for dice or shows a verdict.
 
@@ -126,7 +141,7 @@ def dial_for(key: str, state: State) -> Dial | None:
     key = state.screen.dialled or key
     step, present = next((pair for pair in state.progress.answered if pair[0].key == key), (None, ""))
     if isinstance(step, SetNumber):
-        return Dial(step.title.lower(), partial(_dial_number, step, int(present), state))
+        return Dial(_dial_label(step), partial(_dial_number, step, int(present), state))
     if not (isinstance(step, Choose) and step.options[1:]):
         return None
 
@@ -139,4 +154,4 @@ def dial_for(key: str, state: State) -> Dial | None:
                 return turned
         return state
 
-    return Dial(step.title.lower(), turn)
+    return Dial(_dial_label(step), turn)

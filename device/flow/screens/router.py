@@ -36,7 +36,8 @@ def screen_of(state: State, viewer: Viewer = TABLE) -> Screen:
         gm_lines=(),
         counts=_counts(state) if sees_action else (),
         notice=_notice(state),
-        turn=screen.dial.label if screen.dial else "",
+        turn=screen.up.label if screen.up else screen.dial.label if screen.dial else "",
+        up_only=screen.up is not None,
         ok=screen.ok.label if screen.ok else "",
         back=back.label if back else "",
     )

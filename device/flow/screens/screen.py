@@ -32,6 +32,7 @@ class Screen:
     dial: Dial | None = None
     back: ButtonAction | None = None  # without one, BACK has its default meaning
     taps: Callable[[], Sequence[ButtonAction]] | None = None  # all that the dial and OK can reach, for the web page
+    up: ButtonAction | None = None  # answers at once, in place of turning the dial
     on_throw: Callable[[Throw], State] | None = None  # takes throws, which then never reach the game
     on_tick: Callable[[], State] | None = None  # once a second
 

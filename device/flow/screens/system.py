@@ -33,6 +33,7 @@ class TrayMenu(OverlayScreen):
             choices.append(opens(state, "Join the Wi-Fi", JoinHotspot()))
         if capabilities.address:
             choices.append(opens(state, "GM's page", GmAddress()))
+            choices.append(opens(state, "Renew the GM's code", RenewQuestion()))
         if capabilities.address and state.game.party.characters:
             choices.append(opens(state, "Players' phones", GmAddress() if _is_local(state) else PickPlayer()))
         if capabilities.power:
@@ -75,7 +76,10 @@ class RenewQuestion(OverlayScreen):
 
     def screen(self, state: State) -> Screen:
         view = View("GM's page", "New code?", ("Every phone that has the old one is shut out",))
-        return Screen(view, ButtonAction("renew", lambda: state.close_overlay().with_effect(RenewToken())))
+        return Screen(
+            view,
+            ButtonAction("renew", lambda: state.close_overlays().open_overlay(GmAddress()).with_effect(RenewToken())),
+        )
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class View:
     counts: tuple[int, ...] = ()  # of each side's dice
     notice: str = ""
     turn: str = ""  # what UP and DOWN, OK and BACK do now
+    up_only: bool = False  # `turn` says what UP does; DOWN moves down the list
     ok: str = ""
     back: str = ""
     gm_lines: tuple[str, ...] = ()  # in place of `lines` on the GM's page; `screen_of` leaves none in its views

@@ -28,13 +28,13 @@ def list_screen(state: State, view: View, choices: Sequence[ButtonAction], start
 def carousel(
     state: State, label: str, stops: Sequence[tuple[View, ButtonAction]], *, start: int = 0, up: int = -1
 ) -> Screen:
-    """One whole screen at a time, each with its own OK."""
+    """One whole screen at a time, each with its own OK. Each is a tap too, named by its `gm_label` or headline."""
     view, ok = stops[(start + state.screen.cursor) % len(stops)]
     return Screen(
         view,
         ok,
         cursor_dial(state, label, len(stops), up=up),
-        taps=lambda: [ButtonAction(each.headline, action.press) for each, action in stops],
+        taps=lambda: [ButtonAction(action.gm_label or each.headline, action.press) for each, action in stops],
     )
 
 

@@ -24,6 +24,7 @@ class Awaited:
     who: str
     pools: list[tuple[int, ...]]
     shapes: list[int]
+    symbols: list[str]
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,14 @@ class EntryPrompt:
 
 def _awaited(found: list[AwaitedPool]) -> Awaited | None:
     """Where the dice may go to several pools, their number will say which."""
-    if len(found) == 1:
-        return Awaited(found[0].step.who, [pool.shapes for pool in found[0].pools], found[0].shapes)
-    shapes = list(dict.fromkeys(sides for each in found for sides in each.shapes))
-    return Awaited(" or ".join(dict.fromkeys(each.step.who for each in found)), [], shapes) if found else None
+    if not found:
+        return None
+    return Awaited(
+        " or ".join(dict.fromkeys(each.step.who for each in found)),
+        [] if found[1:] else [pool.shapes for pool in found[0].pools],
+        list(dict.fromkeys(sides for each in found for sides in each.shapes)),
+        list(dict.fromkeys(name for each in found for name in each.step.face_names)),
+    )
 
 
 def add_routes(api: Api) -> None:

@@ -15,7 +15,17 @@ export function correctionControls(pool, index, onAnswer) {
   if (die.crop) showPicture(crop, `/crop.jpg?name=${die.crop}`);
   const reading = h("p", {}, `${pool.who}’s ${faceName(die)}.`, h("br"), "Tap what it really shows.");
   const noDie = button("No die", () => onAnswer(null));
-  return [h("div.row", {}, crop, h("div.stack", {}, reading, noDie)), facePicker(onAnswer, die.sides, pool.shapes)];
+  return [
+    h("div.row", {}, crop, h("div.stack", {}, reading, noDie)),
+    symbolPicker(onAnswer, die.sides ?? pool.shapes[0], pool.symbols),
+    facePicker(onAnswer, die.sides, pool.shapes),
+  ];
+}
+
+/** The named faces that a pool accepts, such as those of Fudge dice. */
+export function symbolPicker(onPick, sides, symbols) {
+  const pick = (symbol) => button(symbol, () => onPick({ sides, value: 0, symbol }));
+  return symbols.length > 0 && h("div.taps", { role: "group", "aria-label": "Symbols" }, symbols.map(pick));
 }
 
 export function openCorrection(revision, pool, index) {
@@ -42,6 +52,19 @@ function markStyle({ place: [x, y], size }, { width, height }) {
   };
 }
 
+/** The marks of dice that touch overlap, so a tap goes to the one whose centre is nearest. */
+function toNearestMark(event) {
+  const tapped = event.target.closest(".mark");
+  if (!tapped || !event.detail) return; // a key, or the click that is made below
+  const distance = (mark) => {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY);
+  };
+  const [nearest] = [...event.currentTarget.querySelectorAll(".mark")].sort((a, b) => distance(a) - distance(b));
+  event.stopPropagation();
+  nearest.click();
+}
+
 export function markedPicture(path, alt) {
   let revision;
   let pictureId;
@@ -59,6 +82,8 @@ export function markedPicture(path, alt) {
       );
     return [others.map((die) => mark(die, null, faceName(die))), pools.map(poolMarks)];
   });
+
+  marks.addEventListener("click", toNearestMark, true);
 
   /** The picture comes first, so that new marks never lie on the old one. */
   let loading = Promise.resolve();

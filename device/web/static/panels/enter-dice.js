@@ -3,6 +3,7 @@
 import { call, get } from "../api.js";
 import { die, facePicker } from "../dice.js";
 import { button, capitalize, field, fill, fold, h } from "../dom.js";
+import { symbolPicker } from "../marks.js";
 
 const MAX_DRAWN = 12;
 
@@ -36,7 +37,7 @@ export function enterDice() {
 
   function tap(faces) {
     const wasLast = faces.length > tapped.length && missing().length === 1;
-    input.value = faces.map(({ sides, value }) => `d${sides}=${value}`).join(" ");
+    input.value = faces.map(({ sides, value, symbol }) => `d${sides}=${symbol ?? value}`).join(" ");
     draw(faces);
     if (wasLast && !missing().length) enter();
   }
@@ -47,11 +48,11 @@ export function enterDice() {
     form.hidden = !prompt.awaited;
     idle.hidden = !form.hidden;
     if (!prompt.awaited) return;
-    const { pools, shapes } = prompt.awaited;
+    const { pools, shapes, symbols } = prompt.awaited;
     typed.firstElementChild?.replaceChildren(labelFor(prompt.awaited));
     const next = missing()[0] ?? tapped.at(-1)?.sides ?? pools[0]?.[0] ?? shapes[0];
     const allowed = pools.length ? pools.flat() : shapes;
-    fill(picker, facePicker(pick, next, allowed));
+    fill(picker, symbolPicker(pick, next, symbols), facePicker(pick, next, allowed));
     const takeBack = button("Take back", () => tap(tapped.slice(0, -1)));
     fill(chosen, tapped.length > 0 && [tapped.slice(-MAX_DRAWN).map(die), takeBack]);
   }

@@ -21,7 +21,9 @@ function hand() {
     held.show(picked);
   }
   const options = COLOURS.map((name) => h("option", {}, name));
-  const colour = h("select", { "aria-label": "Colour" }, h("option", { value: "" }, "any colour"), options);
+  // Dice that were picked up before any colour was chosen take it too.
+  const onchange = () => set(picked.map((each) => ({ ...each, colour: each.colour ?? (colour.value || null) })));
+  const colour = h("select", { "aria-label": "Colour", onchange }, h("option", { value: "" }, "any colour"), options);
   const putDown = (each, index) =>
     button(die(each), () => set(picked.toSpliced(index, 1)), "bare", { "aria-label": `Put down a d${each.sides}` });
   const add = (sides) => set([...picked, { sides, colour: colour.value || null }].sort((a, b) => a.sides - b.sides));
@@ -33,7 +35,8 @@ function hand() {
   function take() {
     const dice = picked;
     set([]);
-    return { pool: dice.map(({ sides }) => `d${sides}`).join("+"), colours: dice.map((each) => each.colour) };
+    const pool = dice.map(({ sides }) => `d${sides}`).join("+");
+    return dice.length ? { pool, colours: dice.map((each) => each.colour) } : { colour: colour.value || null };
   }
   set([]);
   return Object.assign(h("div.bag", {}, h("div.faces", {}, shapes.map(pickUp), colour), held), { take });

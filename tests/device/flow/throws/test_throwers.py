@@ -127,8 +127,8 @@ def test_a_difficulty_of_one_is_no_straggler(table):
 
 
 def test_a_die_that_was_seen_to_jump_out_is_owed_however_long_it_takes(table):
-    assert "1 die is out Throw it again" in table.toss(PLAYER, escaped=1).screen
-    assert "1 die is out" in table.toss(GM, 2).restart().screen
+    assert "1 jumped out Throw it again" in table.toss(PLAYER, escaped=1).screen
+    assert "1 jumped out" in table.toss(GM, 2).restart().screen
     assert table.take().toss("d8=6:blue", 60).confirmed_pools() == [[1, 2, 3, 6], [4, 5]]
 
 
@@ -142,7 +142,7 @@ def test_the_gm_may_go_on_without_it(table):
     [("Add to GM", [[1, 2, 3], [4, 5, 6]]), ("Add to Player", [[1, 2, 3, 6], [4, 5]]), ("Not", RIGHT)],
 )
 def test_a_die_that_nobody_was_seen_to_throw_is_asked_about_before_the_ok(table, answer, pools):
-    assert "Were these thrown?" in table.toss(PLAYER).toss(GM).appear("d8=6").screen
+    assert "Was this thrown?" in table.toss(PLAYER).toss(GM).appear("d8=6").screen
     assert table.pick(answer).confirmed_pools() == pools
 
 
