@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from device.flow.campaigns import NewCampaign, OpenCampaign
 from device.flow.facts import Fact
+from device.flow.model.campaigns import CampaignEffect
 from device.flow.model.pending import ResumePoint
 from rules.dice import Die, Pool
 from rules.steps import OddsRequest
@@ -92,6 +92,5 @@ Effect: TypeAlias = (
     | InvitePlayer
     | WithdrawInvite
     | ShutDown
-    | OpenCampaign
-    | NewCampaign
+    | CampaignEffect
 )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal, TypeAlias
 
-from device.flow.campaigns import CampaignList
 from device.flow.model.action import Answer
+from device.flow.model.campaigns import CampaignList
 from device.flow.model.player_events import PlayerEvent
 from device.flow.state import Play
 from rules.dice import Die

@@ -7,10 +7,10 @@ from device.flow.actions.commit import amend, reload_party
 from device.flow.actions.secret_roll import roll_in_secret
 from device.flow.actions.unconfirmed import interrupt
 from device.flow.actions.withdraw import withdraw_action
-from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect, FactCommitted, Roll, Save
 from device.flow.events import Button, Event, Press, Rolled, Tick
 from device.flow.model.action import Action
+from device.flow.model.campaigns import CampaignList
 from device.flow.model.player_events import PlayerEvent
 from device.flow.players.reactions import settle
 from device.flow.screens import players, web_actions
@@ -121,7 +121,8 @@ def _react(state: State, event: Event) -> State:
         case events.GmColourChanged(colour):
             return state.with_status(colours=replace(state.status.colours, gm_colour=colour))
         case events.ShownColoursChanged(shown, notice):
-            return state.with_status(colours=replace(state.status.colours, shown=shown)).with_notice(notice)
+            colours = replace(state.status.colours, shown=shown)
+            return state.with_status(colours=colours).with_notice(notice or state.screen.notice)
         case events.CampaignOpened(play):
             if state.status.unsaved:
                 return state.with_notice("Not saved yet")

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from device.flow.campaigns import CampaignList
 from device.flow.effects import Effect
 from device.flow.facts import Fact
 from device.flow.model.action import Action, Answer, pools_of
+from device.flow.model.campaigns import CampaignList
 from device.flow.model.colours import DiceColours, LearntColours
 from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.model.pool_entry import PoolEntry

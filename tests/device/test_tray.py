@@ -3,10 +3,10 @@
 import pytest
 from PIL import Image
 
+from device.buttons import Edge, Presses
 from device.flow.events import Button, Press
 from device.mock.dice import parse_die
 from device.mock.tray_scene import TrayScene
-from device.runtime.buttons import Edge, Presses
 from rules.registry import GAMES
 
 CHECK = "throw d6=3 d6=3 d10=3 d10=5\nthrow d8=2 d8=2 d8=7 d8=8\n"

@@ -10,6 +10,7 @@ from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, opens, pool_step, tray_map, value_text
 from device.flow.state import State
 from rules.dice import MAX_DICE, Die
+from rules.steps import ThrowPool
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,17 @@ class CorrectDie(OverlayScreen):
         return carousel(state, "alter", stops, start=start, up=1)
 
 
+def dice_pools(state: State) -> list[ThrowPool]:
+    """Those that have dice."""
+    return [step for step in pools_of(state.progress) if state.action.entry(step.key).dice]
+
+
 @dataclass(frozen=True)
 class PickDie(OverlayScreen):
     """Steps through every die of the action, the latest pool first, and then offers to add one."""
 
     def screen(self, state: State) -> Screen:
-        pools = [step for step in reversed(pools_of(state.progress)) if state.action.entry(step.key).dice]
+        pools = dice_pools(state)[::-1]
         stops: list[tuple[View, ButtonAction]] = []
         for step in pools:
             entry = state.action.entry(step.key)

@@ -9,7 +9,7 @@ from device.flow.actions.unconfirmed import interrupt
 from device.flow.model.action import Action, pools_of
 from device.flow.model.pending import PendingActions
 from device.flow.model.pool_entry import PoolEntry
-from device.flow.screens.corrections import EnterDice, PickDie
+from device.flow.screens.corrections import EnterDice, PickDie, dice_pools
 from device.flow.screens.questions import ChangeAnswer
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
@@ -22,8 +22,11 @@ from rules.steps import Choose, ChooseSeveral, KeepSet, Outcome, SetNumber, Thro
 @dataclass(frozen=True)
 class OptionsMenu(OverlayScreen):
     def screen(self, state: State) -> Screen:
-        middle = max(0, len(shortcuts(state)) - 1) // 2  # starting there halves the presses to reach a name
-        return list_screen(state, View("Options"), options(state), middle)
+        choices, spread = options(state), _spread_steps(state)
+        likely = [each.label for each in shortcuts(state) or (_other_answers(*spread[0], state) if spread[1:] else [])]
+        # Starting in their middle halves the presses to reach a name or a weapon.
+        middle = [each.label for each in choices].index(likely[(len(likely) - 1) // 2]) if likely else 0
+        return list_screen(state, View("Options"), choices, middle)
 
 
 def options(state: State) -> list[ButtonAction]:
@@ -48,13 +51,27 @@ def shortcuts(state: State) -> list[ButtonAction]:
     return [ButtonAction(option.label, partial(interrupt, Action(option.id), start)) for option in offered]
 
 
+def _spread_steps(state: State) -> list[tuple[Choose, str]]:
+    """The latest `inline` steps with no pool between them, the latest first."""
+    steps: list[tuple[Choose, str]] = []
+    for step, answer in reversed(state.progress.answered):
+        if steps and isinstance(step, ThrowPool):
+            break
+        if isinstance(step, Choose) and step.inline:
+            steps.append((step, answer))
+    return steps
+
+
+def _other_answers(step: Choose, answer: str, state: State) -> list[ButtonAction]:
+    others = (option for option in step.options if option.id != answer)
+    return [ButtonAction(option.label, partial(state.with_answer, step.key, option.id)) for option in others]
+
+
 def _changes(state: State) -> Iterator[ButtonAction]:
-    """The answers that were assumed. The latest `inline` one has its options spread out, first."""
-    answered = state.progress.answered
-    inline = [(step, answer) for step, answer in answered if isinstance(step, Choose) and step.inline][-1:]
-    for spread, answer in inline:
-        others = (option for option in spread.options if option.id != answer)
-        yield from (ButtonAction(option.label, partial(state.with_answer, spread.key, option.id)) for option in others)
+    """The answers that were assumed. Those that are often changed have their options spread out, first."""
+    answered, spread = state.progress.answered, _spread_steps(state)
+    for each in spread:
+        yield from _other_answers(*each, state)
     on_verdict = isinstance(state.progress.next, Outcome)  # which steps through the sets itself
     # A chain of counters asks the same questions again, and only its last link can be told apart.
     latest = {(step.title, step.who): (step, answer) for step, answer in answered if not isinstance(step, ThrowPool)}
@@ -62,8 +79,7 @@ def _changes(state: State) -> Iterator[ButtonAction]:
         assumed = (
             isinstance(step, Choose | ChooseSeveral | SetNumber)
             and step.assumed is not None
-            and (step, answer) not in inline
-            and not (isinstance(step, Choose) and len(step.options) == 1)
+            and [(step, answer)] != spread
         )
         if assumed or (isinstance(step, KeepSet) and step.options[1:] and not on_verdict):
             yield opens(state, step.title, ChangeAnswer(step.key))
@@ -71,7 +87,7 @@ def _changes(state: State) -> Iterator[ButtonAction]:
 
 def _dice_fixes(state: State) -> Iterator[ButtonAction]:
     action, now = state.action, state.progress.next
-    thrown = [step for step in pools_of(state.progress) if action.entry(step.key).dice]
+    thrown = dice_pools(state)
     if not thrown:
         return
     if isinstance(now, Outcome) and now.reroll:

@@ -5,7 +5,7 @@ from functools import partial
 
 from device.flow.actions.commit import action_of, redo, reopen_undone, undo
 from device.flow.facts import Fact
-from device.flow.screens.corrections import PickDie
+from device.flow.screens.corrections import PickDie, dice_pools
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, opens
@@ -24,7 +24,7 @@ class UndoQuestion(OverlayScreen):
         if play.undoable:
             last = play.undoable[-1]
             stops.append((_about(last, "Undo", "Undo this?"), ButtonAction("undo", partial(undo, state), "undo")))
-            if action_of(last, state):
+            if _can_reopen(last, state):
                 stops.append((_about(last, "Undo", "Change a die?"), ButtonAction("reopen", partial(_reopen, state))))
         else:
             stops.append((View("Undo", lines=("Nothing to undo",)), ButtonAction("close", state.close_overlay)))
@@ -50,10 +50,16 @@ def _redo_question(state: State) -> tuple[View, ButtonAction]:
     return view, ButtonAction("redo", partial(redo, state), "redo")
 
 
+def _can_reopen(fact: Fact, state: State) -> bool:
+    """Dice may have been thrown for an action that, as it was confirmed, did not use them."""
+    return bool(fact.pools and action_of(fact, state))
+
+
 def _reopen(state: State) -> State:
     undone = undo(state)
     reopened = reopen_undone(undone)
-    return reopened if reopened.position == undone.position else reopened.with_notice("").open_overlay(PickDie())
+    has_dice = reopened.position != undone.position and dice_pools(reopened)
+    return reopened if not has_dice else reopened.with_notice("").open_overlay(PickDie())
 
 
 def reopen_undone_choices(state: State) -> list[ButtonAction]:
@@ -67,7 +73,7 @@ def undo_choices(state: State) -> list[ButtonAction]:
     play, choices = state.play, []
     if play.undoable:
         choices.append(replace(opens(state, "Undo", UndoQuestion()), role="undo"))
-        if action_of(play.undoable[-1], state):
+        if _can_reopen(play.undoable[-1], state):
             choices.append(ButtonAction("Reopen the last roll", partial(_reopen, state), "reopen"))
     if play.redoable:
         choices.append(replace(opens(state, "Redo", RedoQuestion()), role="redo"))

@@ -204,7 +204,8 @@ def test_back_drops_an_idle_throw(verdict):
 
 
 def test_a_paused_camera_sees_no_throws(table):
-    assert "Camera paused 0 v 0" in table.hold("ok").pick("Pause camera").throw(PLAYER).screen
+    assert "Camera paused" in table.hold("ok").pick("Pause camera").throw(PLAYER).screen
+    assert table.view.counts == (0, 0)
     assert "4 v 0" in table.hold("ok").pick("Resume camera").throw(PLAYER).screen
 
 

@@ -1,6 +1,7 @@
 """The virtual tray, which is a newcomer's first sight of dicetray."""
 
 import cv2
+import pytest
 from playwright.sync_api import expect
 
 from device.mock.dice import parse_die
@@ -59,3 +60,59 @@ def test_the_felt_follows_a_throw_from_elsewhere_a_sweep_and_a_restart(site, vis
     site.start()
     expect(page.locator(".mark")).to_have_count(0)
     expect(page.get_by_alt_text("What the camera sees")).not_to_have_attribute("src", shown)
+
+
+def playing(game):
+    return pytest.mark.parametrize("site", [{"example": False, "game": game, "offer_example": True}], indirect=True)
+
+
+def pools(site):
+    return [[(die["sides"], die["colour"]) for die in pool["dice"]] for pool in site.view["pools"]]
+
+
+@playing("push")
+def test_throw_pushes_the_dice_that_may_be_pushed_and_leaves_the_others(site, visit):
+    page = visit("/tray", gm=True)
+    site.throw("d6=1 d6=3 d6=4")
+    press(page, "Throw")
+    assert eventually(lambda: len(pools(site)) == 2)
+    assert [len(pool) for pool in pools(site)] == [3, 2]
+    expect(page.locator(".mark")).to_have_count(3)
+
+
+@playing("hunger")
+def test_hunger_dice_are_red_and_the_others_have_the_chosen_colour(site, visit):
+    site.tap("Ada", "Hunt")
+    page = visit("/tray", gm=True)
+    expect(page.get_by_role("group", name="To throw").locator("[data-colour=red]")).to_have_count(2)
+    page.get_by_label("Colour", exact=True).select_option("white")
+    press(page, "Throw")
+    assert sorted(eventually(lambda: pools(site))[0]) == [(10, "red")] * 2 + [(10, "white")] * 3
+
+
+@playing("wild")
+def test_a_free_choice_of_dice_is_not_shown_as_the_first_of_them(site, visit):
+    page = visit("/tray", gm=True)
+    expect(page.locator(".headline")).to_have_text("Throw")
+    expect(page.get_by_role("group", name="To throw")).to_have_count(0)
+
+
+@playing("d20")
+def test_throw_uses_the_games_own_dice_also_at_a_verdict(site):
+    for _ in range(3):
+        assert site.gm.post("/mock/throw", json={}).json()["thrown"].count("=") == 1
+        assert {sides for pool in pools(site) for sides, _ in pool} == {20}
+
+
+def test_a_tap_opens_the_nearest_die_and_one_that_is_taken_out_loses_its_mark(site, visit):
+    page = visit("/tray", gm=True)
+    site.throw("d6=1 d10=2")
+    expect(page.locator(".mark")).to_have_count(2)
+    # As if the two dice touched: the mark on top then reaches over the middle of the other.
+    page.add_style_tag(content=".mark:last-child::before { inset: -100vw; }")
+    first = page.locator(".mark").first
+    name, box = first.get_attribute("aria-label").removeprefix("Correct "), first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.get_by_role("dialog")).to_contain_text(name)
+    press(page.get_by_role("dialog"), "No die")
+    expect(page.locator(".mark")).to_have_count(1)
