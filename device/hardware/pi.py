@@ -87,6 +87,7 @@ def _run(options: LaunchOptions, on_fact: Callable[[Fact], None], tell: Callable
         return stop.is_set() or app.effects.shutting_down.is_set()
 
     with closing(app), ExitStack() as parts:
+        parts.callback(app.loop.settle)  # so that a result which was confirmed at the last moment is printed
         prepare_camera(app.settings_store.settings.camera)
         parts.enter_context(closing(CameraWorker(app.settings_store, app.camera_setup, app.loop.post)))
         if not has_board(settings):
