@@ -12,6 +12,7 @@ from vision.arrays import Picture
 # Taught dice are stored like this, so these two may not change. There is room for any reader to turn and zoom.
 LESSON_CROP_PX, LESSON_DIE_PX = 112, 70
 _HALVING_STEPS = (1.3, 2.9, 5.8)  # the picture's pixels to one of the crop's, above which it is halved once more
+_GRID = 256  # parts of a pixel. On this grid a warp's arithmetic is exact in floats, so x86 and ARM give the same bytes
 _INVERSE_WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -45,13 +46,19 @@ def cut_parallelogram(picture: Picture, centre: complex, across: complex, down: 
     """`across` and `down` are its sides, as x + iy. It is cut larger and halved, since warping alone would alias."""
     step = max(abs(across), abs(down)) / px
     large = px << bisect(_HALVING_STEPS, step)
-    across, down = across / large, down / large
-    corner = centre - (across + down) * (large - 1) / 2
+    across, down = _on_grid(across / large), _on_grid(down / large)
+    if not (across.imag or down.real):  # on ARM, OpenCV rounds a warp with no turn in another way
+        across += 1j / _GRID
+    corner = _on_grid(centre - (across + down) * (large - 1) / 2)
     move = np.array([[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]])
     cut = cv2.warpAffine(picture, move, (large, large), flags=_INVERSE_WARP, borderMode=cv2.BORDER_REPLICATE)
     while len(cut) > px:
         cut = cv2.resize(cut, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # OpenCV is only quick at halving
     return cut
+
+
+def _on_grid(point: complex) -> complex:
+    return complex(round(point.real * _GRID), round(point.imag * _GRID)) / _GRID
 
 
 def lesson_crop(picture: Picture, x: float, y: float, size: float) -> Picture:
