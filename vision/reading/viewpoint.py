@@ -18,8 +18,10 @@ _MIN_EXPONENT = -25  # keeps products clear of denormal floats, which are slow
 _COCKED_DENSITY_MOUNTED, _COCKED_DENSITY_HAND_HELD = 0.012, 0.001
 
 # A lean is the x and y of the floor's normal. A hand-held camera looks forward, so its floor leans up the picture.
-_LEANS = np.array([complex(x, y) for x, y in product(range(-5, 6), range(-12, 6))]) * 0.07
+_LEANS = np.array([complex(x, y) for x, y in product(range(-5, 6), range(-14, 6))]) * 0.07
 _INVERSE_FOCAL_LENGTHS = {0.0: 0.1, 0.6: 0.2, 1.0: 0.3, 1.35: 0.3, 1.8: 0.1}  # in picture widths, with their priors
+# Seen from above, cubes in a neat row all have a face edge on, just as if that were their top and the camera lay low.
+_EDGE_ON, _EDGE_ON_WEIGHT = 0.96, 0.4
 _SPREADS = {0.055: 0.7, 0.13: 0.3}  # the error in a flat die's tilt: small, or large on dice that are hard to measure
 
 
@@ -33,7 +35,7 @@ def _log_prior(lean_density: Array) -> Array:
     return np.asarray(np.log(rest[:, :, None] * lean_density), np.float32)
 
 
-_HAND_HELD_DENSITY = 0.96 * _normal_density(-0.07j, 0.19) + 0.04 * _normal_density(-0.7j, 0.17)
+_HAND_HELD_DENSITY = 0.93 * _normal_density(-0.09j, 0.19) + 0.07 * _normal_density(-0.8j, 0.19)
 _HAND_HELD, _MOUNTED = _log_prior(_HAND_HELD_DENSITY), _log_prior(0.02 * _HAND_HELD_DENSITY + _normal_density(0, 0.06))
 _LEAN_X, _LEAN_Y = np.unique(_LEANS.real).astype(np.float32), np.unique(_LEANS.imag).astype(np.float32)
 _LENSES = np.array(list(_INVERSE_FOCAL_LENGTHS), np.float32)
@@ -92,4 +94,5 @@ def _flat_densities(dice: Sequence[Observation]) -> tuple[Array, Array]:
         np.exp(np.maximum(-0.5 * ((part - grid) / _SPREAD) ** 2, _MIN_EXPONENT)) / (_SPREAD * (2 * np.pi) ** 0.5)
         for part, grid in ((lean.real, _LEAN_X), (lean.imag, _LEAN_Y))
     )
-    return across * in_view[:, None, None, :, None], down
+    weights = in_view * np.where(np.abs(tilts) > _EDGE_ON, _EDGE_ON_WEIGHT, 1).astype(np.float32)
+    return across * weights[:, None, None, :, None], down
