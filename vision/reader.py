@@ -1,31 +1,29 @@
 """A picture in, its dice out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from rules.dice import Die
 from vision.arrays import Array, Picture
 from vision.reading.classifier import Prediction, classify, look_again
 from vision.reading.colour import body_colours
 from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX
 from vision.reading.face_chances import face_chances
 from vision.reading.finder import Candidate, find_spots
+from vision.reading.guesses import best_guesses
 from vision.reading.lessons import Lesson, Lessons
-from vision.reading.model_spec import FACE_INDEX, FACES, OTHER_DIE, SHAPE_MASKS, SHAPES, Face
+from vision.reading.model_spec import FACE_INDEX, FACES, OTHER_DIE, Face
 from vision.reading.runtime import MODELS, Network
 from vision.reading.selection import real_dice
 from vision.reading.similarity import descriptor
 from vision.reading.stacks import stacked
 from vision.reading.top_face import Top, find_tops
 from vision.reading.viewpoint import Viewpoint
-from vision.sighting import Guess, SeenDie
+from vision.sighting import SeenDie
 
-# Pips and numerals are separate classes to the networks, and one value to the table.
-_READINGS = sorted({(face.sides, face.value) for face in FACES if face.sides and face.value is not None})
-_VALUES = np.array([value for _, value in _READINGS])
-_OF_READING = np.array([[face[:2] == reading for face in FACES] for reading in _READINGS], np.float32)
-_READINGS_OF_SHAPE = np.array([[reading[0] == sides for reading in _READINGS] for sides in SHAPES])
 _FAINT = 0.42  # below this heat the finder's own doubt lowers the confidence
 _SQUARE_ON = 0.985  # the cosine of 10 degrees
 _LESSON_ZOOM = {12: 1.2, 20: 1.7}
@@ -86,15 +84,17 @@ class Reader:
             top.cocked or (is_stacked and (mounted or float(top.face.normal[2]) > _SQUARE_ON))
             for top, is_stacked in zip(tops, stacked(self._stacks, picture, spots), strict=True)
         ]
-        return sorted(_seen(picture, spots, np.array(chances), cocked), key=lambda die: die.x)
+        faces = lessons.faces if lessons else FACES
+        dice = sorted(_seen(picture, spots, np.array(chances), faces, cocked), key=lambda die: die.x)
+        return [replace(die, aslant=True) for die in dice] if tops[0].aslant else dice
 
-    def study(self, crop: Picture, sides: int, value: int) -> Lesson:
+    def study(self, crop: Picture, face: Die, correction: str | None = None) -> Lesson:
         """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
         middle = (LESSON_CROP_PX - 1) / 2
         [look] = classify(self._faces, [crop], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
-        chances = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1), False))
+        chances = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1)))
         spot = _lesson_spot(look)
-        return Lesson(Face(sides, value), crop, spot, descriptor(crop, spot), chances)
+        return Lesson(Face.of(face), crop, spot, descriptor(crop, spot), chances, correction)
 
 
 def _lesson_spot(look: Prediction) -> Candidate:
@@ -105,17 +105,12 @@ def _lesson_spot(look: Prediction) -> Candidate:
     return Candidate(centre.real, centre.imag, look.spot.size / zoom, look.spot.heat)
 
 
-def _guesses(chances: Array) -> list[tuple[Guess, ...]]:
-    """For each row of chances, the best reading if the die has each of SHAPES."""
-    readings = (chances @ _OF_READING.T)[:, None] - ~_READINGS_OF_SHAPE
-    columns = (_VALUES[readings.argmax(axis=2)], readings.max(axis=2), chances @ SHAPE_MASKS.T)
-    return [tuple(map(Guess, SHAPES, *row)) for row in zip(*(column.tolist() for column in columns), strict=True)]
-
-
-def _seen(picture: Picture, spots: Sequence[Candidate], chances: Array, cocked: Sequence[bool]) -> Iterator[SeenDie]:
+def _seen(
+    picture: Picture, spots: Sequence[Candidate], chances: Array, faces: Sequence[Face], cocked: Sequence[bool]
+) -> Iterator[SeenDie]:
     chances = chances * np.array([[min(1, spot.heat / _FAINT)] for spot in spots], np.float32)
     others, colours = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), body_colours(picture, spots)
-    for n, guesses in enumerate(_guesses(chances)):
+    for n, guesses in enumerate(best_guesses(chances, faces)):
         (x, y, size, _), (colour, tint) = spots[n], colours[n]
         best = max(guesses, key=lambda guess: guess.shape_chance)
         if others[n] > best.shape_chance:
@@ -123,5 +118,16 @@ def _seen(picture: Picture, spots: Sequence[Candidate], chances: Array, cocked: 
         else:
             cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
             yield SeenDie(
-                best.sides, best.value, x, y, size, best.chance, cocked[n], cut, guesses, colour=colour, tint=tint
+                best.sides,
+                best.value,
+                x,
+                y,
+                size,
+                best.chance,
+                cocked[n],
+                cut,
+                guesses,
+                colour=colour,
+                tint=tint,
+                symbol=best.symbol,
             )

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
 from config.errors import ConfigError
 from config.files.text import read_text
-from rules.dice import ALL_SHAPES, face_values, shape_names
+from rules.dice import ALL_SHAPES, Die, face_values, shape_names, symbol_die
+from rules.dice.faces import check_symbol
 
 _EXAMPLE = '{"image": "a.jpg", "dice": [{"sides": 6, "value": 6, "x": 120, "y": 80, "size": 60}]}'
 _MAX_BYTES = 20_000_000
@@ -15,10 +16,11 @@ _REMEDIES = {10: ", so write its 0 as 10", 100: ", so write what is printed, fro
 
 
 class Label(BaseModel, frozen=True, allow_inf_nan=False):
-    """A die with no `value` shows no number, or one that is not known."""
+    """A die with no `value` shows the face that `symbol` names, or one that is not known."""
 
     sides: int | None
-    value: int | None
+    value: int | None = None
+    symbol: Annotated[str, AfterValidator(check_symbol)] | None = None
     x: Annotated[float, Field(ge=0)]
     y: Annotated[float, Field(ge=0)]
     size: Annotated[float, Field(ge=8)]
@@ -27,13 +29,23 @@ class Label(BaseModel, frozen=True, allow_inf_nan=False):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if self.value is None:
+        if self.value is None and self.symbol is None:
+            if "value" not in self.model_fields_set:
+                raise ValueError("give it a value or a symbol, or write null for its value")
             return self
         if self.sides is None or self.sides not in ALL_SHAPES:
-            raise ValueError(f"only a {shape_names(ALL_SHAPES, 'or')} has a value, so write null")
-        if self.value not in face_values(self.sides):
+            raise ValueError(f"only a {shape_names(ALL_SHAPES, 'or')} has a value or a symbol, so write null")
+        if self.symbol and self.value is not None:
+            raise ValueError("a face has a value or a symbol, so write null for one of them")
+        if self.value is not None and self.value not in face_values(self.sides):
             raise ValueError(f"a d{self.sides} has no {self.value}{_REMEDIES.get(self.sides, '')}")
         return self
+
+    @property
+    def face(self) -> Die | None:
+        if self.sides and self.symbol:
+            return symbol_die(self.sides, self.symbol)
+        return Die(self.sides, self.value) if self.sides and self.value is not None else None
 
 
 class LabelledPhoto(BaseModel, frozen=True):

@@ -7,7 +7,7 @@ from config.files.paths import default_data_dir, settings_file
 from device.cli.common import Commands, complain, data_folder, emit, name, number
 
 if TYPE_CHECKING:
-    from device.lessons.service import LessonService
+    from device.lessons.service import Learning, LessonService
 
 
 def _open_service(data: Path) -> "LessonService":
@@ -21,6 +21,20 @@ def _lesson_count(count: int) -> str:
     return "1 lesson" if count == 1 else f"{count} lessons"
 
 
+def _progress(learning: "Learning") -> str:
+    def dice(count: int) -> str:
+        return "1 die" if count == 1 else f"{count} dice"
+
+    _, known, learnt, in_use = learning
+    unread = (learning.examples - known - learnt) * in_use
+    sentences = [
+        f"Learnt from {dice(learnt)}." if learnt else "Nothing is read differently.",
+        f"It already read {dice(known)} right." * bool(known),
+        f"It is still unsure of {dice(unread)}: check each one's face and place, and add photos." * bool(unread),
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def _report_contradictions(service: "LessonService") -> None:
     for each in service.contradictions():
         complain(f"{each.text}; if one is wrong, run: dicetray lessons --drop NUMBER")
@@ -29,20 +43,23 @@ def _report_contradictions(service: "LessonService") -> None:
 def teach(labels: Path, dice_set: str | None, data: Path | None, config: Path | None, as_json: bool) -> None:
     """Learn your own dice from labelled photos."""
     from config.settings import load_settings
+    from device.storage.migrations import writable
 
-    service = _open_service(data or default_data_dir())
-    dice_set = dice_set or load_settings(settings_file(config)).camera.dice_set
-    count = service.teach(labels, dice_set)
-    kept = next(each for each in service.store.sets() if each.name.casefold() == dice_set.casefold())
+    settings = load_settings(settings_file(config))
+    service, dice_set = (
+        _open_service(writable(data or default_data_dir(), settings)),
+        dice_set or settings.camera.dice_set,
+    )
+    learning, kept = service.teach(labels, dice_set), service.store.dice_set(dice_set)
     record = {
         "set": kept.name,
-        "dice": count,
+        "dice": learning.examples,
+        "learnt": learning.learnt,
         "lessons": kept.lessons,
         "contradictions": len(service.contradictions()),
     }
-    dice = "1 die" if count == 1 else f"{count} dice"
     switched = "" if kept.in_use else ", and is switched off"
-    emit(as_json, record, f"Learnt from {dice}. The set {kept.name!r} has {_lesson_count(kept.lessons)}{switched}.")
+    emit(as_json, record, f"{_progress(learning)} The set {kept.name!r} has {_lesson_count(kept.lessons)}{switched}.")
     _report_contradictions(service)
 
 
@@ -51,8 +68,10 @@ def lessons(
 ) -> None:
     """List the sets of taught dice; switch one off, or forget it."""
     from device.lessons.store import Store
+    from device.storage.migrations import readable, writable
 
-    store = Store(folder := data_folder(data))
+    upgraded = writable if on or off or forget or drop else readable
+    store = Store(folder := upgraded(data_folder(data)))
     for dice_set, wanted in ((on, True), (off, False)):
         if dice_set:
             store.switch(dice_set, on=wanted)

@@ -38,8 +38,9 @@ def taught_reader(data: Path | None) -> "Reader":
     reader = Reader()
     if data:
         from device.lessons.service import LessonService
+        from device.storage.migrations import readable
 
-        LessonService(data_folder(data), reader).load()
+        LessonService(readable(data_folder(data)), reader).load()
     return reader
 
 

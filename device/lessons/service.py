@@ -1,7 +1,7 @@
 """Takes lessons from photos, from the tray and from the GM's corrections, and loads them into the reader."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,21 @@ from vision.reading.lessons import Lesson, Lessons
 class Contradiction(NamedTuple):
     lessons: tuple[int, int]
     text: str
+
+
+class LabelledCrop(NamedTuple):
+    crop: Picture
+    face: Die
+    origin: str
+
+
+class Learning(NamedTuple):
+    """What some examples changed. The rest of them are still misread, or asked about."""
+
+    examples: int
+    known: int  # read right, and with no question, before
+    learnt: int  # read so only now
+    in_use: bool  # their set is switched on
 
 
 class LessonService:
@@ -52,7 +67,7 @@ class LessonService:
         crop = cv2.imdecode(np.frombuffer(row.png, np.uint8), cv2.IMREAD_COLOR)
         if crop is None:
             raise TrayError(f"{self.store.path}: a picture in it is damaged; move it away, and teach the dice again")
-        return self._reader.study(crop, row.sides, row.value)
+        return self._reader.study(crop, row.face, None if row.taught else row.origin)
 
     def contradictions(self) -> list[Contradiction]:
         """One for each lesson that looks like an earlier lesson of another face."""
@@ -62,27 +77,33 @@ class LessonService:
         found: dict[Lesson, Contradiction] = {}
         for pair in pairs:
             both = [rows[lesson] for lesson in pair]
-            described = [f"lesson {key} (d{row.sides}={row.value}, {row.origin})" for key, row in both]
+            described = [f"lesson {key} (d{row.sides}={row.symbol or row.value}, {row.origin})" for key, row in both]
             found.setdefault(
                 pair[1], Contradiction((both[0][0], both[1][0]), f"{described[1]} looks like {described[0]}")
             )
         return list(found.values())
 
-    def learn(self, dice_set: str, examples: Iterable[tuple[Picture, Die, str]]) -> int:
-        """Each example is a crop, its face and its origin. Returns how many there were."""
+    def learn(self, dice_set: str, examples: Sequence[LabelledCrop], *, taught: bool = True) -> Learning:
+        """Keep the examples as lessons. They are `taught` on purpose, or else come from corrections in play."""
+        if not examples:
+            return Learning(0, 0, 0, in_use=True)
+        self.poll()
+        studied = [self._reader.study(crop, face) for crop, face, _ in examples]
+        before = self._known(studied)
         rows = [
-            LessonRow(
-                *face, origin, bool(self._reader.study(crop, *face).needed), cv2.imencode(".png", crop)[1].tobytes()
-            )
-            for crop, face, origin in examples
+            LessonRow(*face, origin, taught, lesson.needed, cv2.imencode(".png", crop)[1].tobytes())
+            for (crop, face, origin), lesson in zip(examples, studied, strict=True)
         ]
-        if rows:
-            self.store.add(dice_set, rows)
-            self.load()
-        return len(rows)
+        self.store.add(dice_set, rows)
+        self.load()
+        learnt = self._known(studied) - before
+        return Learning(len(rows), len(before), len(learnt), self.store.dice_set(dice_set).in_use)
 
-    def teach(self, labels: Path, dice_set: str) -> int:
-        """From labelled photos. Returns how many dice were labelled; after an error none of them is kept."""
+    def _known(self, examples: Sequence[Lesson]) -> set[Lesson]:
+        return set(filter((self._reader.lessons or Lessons()).is_known, examples))
+
+    def teach(self, labels: Path, dice_set: str) -> Learning:
+        """From labelled photos. After an error nothing from them is kept."""
         examples = []
         for photo in read_labels(labels):
             try:
@@ -96,12 +117,11 @@ class LessonService:
                         f"{photo.place}: die {number} is outside the picture, which is {width}x{height};"
                         " give its centre and width in pixels"
                     )
-                if die.sides and die.value is not None:
-                    examples.append(
-                        (lesson_crop(picture, die.x, die.y, die.size), Die(die.sides, die.value), photo.image.name)
-                    )
+                if die.face:
+                    crop = lesson_crop(picture, die.x, die.y, die.size)
+                    examples.append(LabelledCrop(crop, die.face, photo.image.name))
         if not examples:
-            raise TrayError(f"{labels}: no die in it has a value; label at least one")
+            raise TrayError(f"{labels}: no die in it has a value or a symbol; label at least one")
         return self.learn(dice_set, examples)
 
     def learn_from_fact(self, fact: Fact, campaign: str, dice_set: str, crops: Mapping[str, Picture]) -> None:
@@ -111,5 +131,5 @@ class LessonService:
             self.store.forget_origin(origin)
             self.poll()
         crops = dict(crops)  # the camera's thread evicts from the original
-        dice = (die for pool in fact.as_stored()["pools"] for die in pool["dice"] if die.get("crop") in crops)
-        self.learn(dice_set, ((crops[die["crop"]], Die(die["sides"], die["value"]), origin) for die in dice))
+        dice = [die for pool in fact.pools for die in pool.dice if die.crop in crops]
+        self.learn(dice_set, [LabelledCrop(crops[die.crop], die.face, origin) for die in dice], taught=False)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from device.errors import TrayError
+from device.storage.data_folder import DataFolder
+from rules.dice import Die
 from rules.party import spelt_as, suggestion
 
-FILE_NAME = "lessons.sqlite"
-VERSION = 1
 MAX_OF_A_FACE, MAX_LESSONS = 12, 1400  # in one set, and in all: 20 for each of the 70 faces, at 25 kB a crop
 
 _SCHEMA = f"""
@@ -18,9 +18,10 @@ BEGIN;
 CREATE TABLE IF NOT EXISTS sets (name TEXT PRIMARY KEY COLLATE NOCASE, in_use INTEGER NOT NULL DEFAULT 1);
 CREATE TABLE IF NOT EXISTS lessons (
     id INTEGER PRIMARY KEY AUTOINCREMENT, dice_set TEXT NOT NULL COLLATE NOCASE, sides INTEGER NOT NULL,
-    value INTEGER NOT NULL, origin TEXT NOT NULL, needed INTEGER NOT NULL, png BLOB NOT NULL
+    value INTEGER NOT NULL, origin TEXT NOT NULL, needed INTEGER NOT NULL, png BLOB NOT NULL,
+    symbol TEXT NOT NULL DEFAULT '', taught INTEGER NOT NULL DEFAULT 1
 );
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = {DataFolder.lessons.version};
 COMMIT;
 """
 
@@ -28,9 +29,18 @@ COMMIT;
 class LessonRow(NamedTuple):
     sides: int
     value: int
+    symbol: str
     origin: str  # a photo's name, or the fact that confirmed it
+    taught: bool  # on purpose, and not by a correction in play
     needed: bool  # the reader could not read it untaught; other lessons are evicted first
     png: bytes
+
+    @property
+    def face(self) -> Die:
+        return Die(self.sides, self.value, self.symbol)
+
+
+_COLUMNS = ", ".join(LessonRow._fields)
 
 
 class StoredLesson(NamedTuple):
@@ -49,7 +59,7 @@ class Store:
     """Opened for each change, so that the command line can make one while a tray is running."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
+        self.path = DataFolder(folder).lessons
 
     @contextmanager
     def _transaction(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
@@ -57,7 +67,7 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with closing(sqlite3.connect(self.path if create or self.path.exists() else ":memory:")) as database:
-                if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                if (version := database.execute("PRAGMA user_version").fetchone()[0]) > DataFolder.lessons.version:
                     raise TrayError(f"{self.path}: format {version} is newer than this dicetray; upgrade it")
                 if not version:
                     database.executescript(_SCHEMA)
@@ -69,12 +79,12 @@ class Store:
             raise TrayError(f"{self.path}: damaged ({error}); move it away, and teach the dice again") from None
 
     def in_use(self) -> dict[int, LessonRow]:
-        query = "SELECT id, sides, value, origin, needed, png FROM lessons JOIN sets ON name = dice_set WHERE in_use"
+        query = f"SELECT id, {_COLUMNS} FROM lessons JOIN sets ON name = dice_set WHERE in_use"
         with self._transaction() as database:
             return {key: LessonRow(*row) for key, *row in database.execute(f"{query} ORDER BY id")}
 
     def newest(self, count: int, skip: int = 0) -> list[StoredLesson]:
-        query = "SELECT id, dice_set, sides, value, origin, needed, png FROM lessons ORDER BY id DESC LIMIT ? OFFSET ?"
+        query = f"SELECT id, dice_set, {_COLUMNS} FROM lessons ORDER BY id DESC LIMIT ? OFFSET ?"
         with self._transaction() as database:
             rows = database.execute(query, (count, skip))
             return [StoredLesson(number, dice_set, LessonRow(*row)) for number, dice_set, *row in rows]
@@ -84,17 +94,24 @@ class Store:
         with self._transaction() as database:
             return [DiceSet(name, bool(in_use), count) for name, in_use, count in database.execute(query)]
 
+    def named_faces(self) -> list[Die]:
+        query = "SELECT DISTINCT sides, value, symbol FROM lessons WHERE symbol != '' ORDER BY sides, symbol"
+        with self._transaction() as database:
+            return [Die(*row) for row in database.execute(query)]
+
     def add(self, dice_set: str, rows: Sequence[LessonRow]) -> None:
         """All or none. A picture that was taught before takes its new face."""
         with self._transaction(create=True) as database:
             database.execute("INSERT OR IGNORE INTO sets (name) VALUES (?)", (dice_set,))
             for row in rows:
                 database.execute("DELETE FROM lessons WHERE dice_set = ? AND png = ?", (dice_set, row.png))
-                database.execute("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?)", (dice_set, *row))
+                database.execute(
+                    f"INSERT INTO lessons (dice_set, {_COLUMNS}) VALUES (?{', ?' * len(row)})", (dice_set, *row)
+                )
                 database.execute(
                     "DELETE FROM lessons WHERE id IN (SELECT id FROM lessons WHERE dice_set = ? AND sides = ?"
-                    " AND value = ? ORDER BY needed DESC, id DESC LIMIT -1 OFFSET ?)",
-                    (dice_set, row.sides, row.value, MAX_OF_A_FACE),
+                    " AND value = ? AND symbol = ? ORDER BY needed DESC, taught DESC, id DESC LIMIT -1 OFFSET ?)",
+                    (dice_set, *row.face, MAX_OF_A_FACE),
                 )
             if database.execute("SELECT count(*) FROM lessons").fetchone()[0] > MAX_LESSONS:
                 raise TrayError(f"{self.path}: no room for more than {MAX_LESSONS} lessons; forget a set of dice")
@@ -109,19 +126,19 @@ class Store:
                 raise TrayError(f"{self.path}: there is no lesson {number}; see `dicetray lessons --check`")
 
     def switch(self, dice_set: str, *, on: bool) -> None:
-        name = self._stored_name(dice_set)
+        name = self.dice_set(dice_set).name
         with self._transaction() as database:
             database.execute("UPDATE sets SET in_use = ? WHERE name = ?", (on, name))
 
     def forget(self, dice_set: str) -> None:
-        name = self._stored_name(dice_set)
+        name = self.dice_set(dice_set).name
         with self._transaction() as database:
             database.execute("DELETE FROM lessons WHERE dice_set = ?", (name,))
             database.execute("DELETE FROM sets WHERE name = ?", (name,))
 
-    def _stored_name(self, dice_set: str) -> str:
-        names = [each.name for each in self.sets()]
-        if (name := spelt_as(dice_set, names)) is None:
-            remedy = suggestion(dice_set, names) if names else "teach one first"
-            raise TrayError(f"{self.path}: there is no set of dice {dice_set!r}; {remedy}")
-        return name
+    def dice_set(self, name: str) -> DiceSet:
+        sets = {each.name: each for each in self.sets()}
+        if (stored := spelt_as(name, list(sets))) is None:
+            remedy = suggestion(name, list(sets)) if sets else "teach one first"
+            raise TrayError(f"{self.path}: there is no set of dice {name!r}; {remedy}")
+        return sets[stored]

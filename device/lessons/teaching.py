@@ -8,7 +8,7 @@ from config.settings import Camera
 from device.camera.pipeline import CameraPipeline
 from device.flow.events import Notice, StaleError
 from device.flow.facts import Fact
-from device.lessons.service import LessonService
+from device.lessons.service import LabelledCrop, Learning, LessonService
 from rules.dice import Die
 from vision.arrays import Picture
 from vision.cameras.calibration import on_floor
@@ -36,7 +36,17 @@ def _disagreement(die: SeenDie, face: Die) -> Disagreement | None:
         return "shape"
     if die.cocked:
         return "cocked"
-    return "value" if die.sure and die.sides and die.face != face else None
+    return "value" if die.sure and die.face != (face.sides, face.symbol or face.value) else None
+
+
+def _remark(learning: Learning) -> str:
+    if not learning.examples:
+        return "No dice seen"
+    if not learning.in_use:
+        return "Kept, but set is off"
+    if learning.learnt:
+        return f"Learnt from {learning.learnt}"
+    return "Reads these already" if learning.known == learning.examples else "Kept; needs more"
 
 
 class Teaching:
@@ -77,15 +87,16 @@ class Teaching:
         questioned, self._questioned = self._questioned, None
         if ask and differing and questioned != (face, differing):
             self._questioned = face, differing
-            return Notice(f"{differing} not {face.value}? OK insists")
+            return Notice(f"{differing} not {face.label}? OK insists")
         return self._learn(face, [example.crop for example in usable])
 
     def _learn(self, face: Die, crops: Sequence[Picture]) -> Notice:
         before = self._lessons.contradictions()
-        count = self._lessons.learn(self._settings.dice_set, ((crop, face, "the tray") for crop in crops))
+        examples = [LabelledCrop(crop, face, "the tray") for crop in crops]
+        learning = self._lessons.learn(self._settings.dice_set, examples)
         if any(each not in before for each in self._lessons.contradictions()):
             return Notice("Clashes with a lesson")
-        return Notice(f"Learnt from {count}" if count else "No dice seen")
+        return Notice(_remark(learning))
 
     def learn_from_fact(self, fact: Fact, campaign: str) -> None:
         crops = self._pipeline.crops if self._settings.learn_from_corrections else {}

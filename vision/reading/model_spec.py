@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rules.dice import ALL_SHAPES, face_values
+from rules.dice import ALL_SHAPES, Die, face_values
 
 CROP_PX = 56  # the face reader's input
 CROP_SPAN = 1.07  # a crop's side, in die widths
@@ -18,11 +18,20 @@ KNOWN_DIE_PX = 18  # dice of a known width are reduced to this. It is low in the
 
 
 class Face(NamedTuple):
-    """One answer of the face reader. With `sides` and no `value`, the face cannot be read."""
+    """One answer of the face reader. With `sides` alone, the face cannot be read."""
 
     sides: int | None
     value: int | None
     pips: bool = False
+    symbol: str | None = None  # the name of a face that has no value
+
+    @classmethod
+    def of(cls, die: Die) -> "Face":
+        return cls(die.sides, None, symbol=die.symbol) if die.symbol else cls(die.sides, die.value)
+
+    @property
+    def legible(self) -> bool:
+        return self.value is not None or self.symbol is not None
 
 
 NOT_A_DIE = Face(0, None)

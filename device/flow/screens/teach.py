@@ -8,7 +8,7 @@ from device.flow.screens.screen import ButtonAction, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, list_screen, opens
 from device.flow.state import Overlay, State
-from rules.dice import ALL_SHAPES, faces_of
+from rules.dice import ALL_SHAPES, faces_of, symbol_die
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,9 @@ class TeachFaces(Overlay):
 
     def screen(self, state: State) -> Screen:
         lines = (f"Lay only d{self.sides}s, this face up. OK, shuffle, and again.",)
+        named = [symbol_die(self.sides, name) for name in state.play.game.face_names]
         stops = [
             (View("Teach", face_name(face), lines), ButtonAction("learn", partial(state.with_effect, Teach(face))))
-            for face in faces_of(self.sides)
+            for face in (*faces_of(self.sides), *named)
         ]
         return replace(carousel(state, "face", stops, start=-1, up=1), on_throw=lambda throw: state)

@@ -34,14 +34,14 @@ def _example(example: Example) -> dict[str, Any]:
     return {
         "name": example.name,
         "png": b64encode(cv2.imencode(".png", example.crop)[1].tobytes()).decode(),
-        "read_as": {"sides": example.seen.sides, "value": example.seen.value},
+        "read_as": {"sides": example.seen.sides, "value": example.seen.value, "symbol": example.seen.symbol},
         "disagreement": example.disagreement,
     }
 
 
 def _lesson(lesson: StoredLesson) -> dict[str, Any]:
-    sides, value, origin, _, png = lesson.row
-    details = {"sides": sides, "value": value, "origin": origin, "png": b64encode(png).decode()}
+    row = lesson.row
+    details = {**row.face.as_json(), "origin": row.origin, "png": b64encode(row.png).decode()}
     return {"number": lesson.number, "set": lesson.dice_set, **details}
 
 
@@ -50,11 +50,13 @@ def add_routes(api: Api) -> None:
 
     @api.route("GET", "/lessons")
     def lessons(request: Request) -> Any:
-        """The sets of taught dice, and any lessons that contradict each other."""
+        """The sets of taught dice, the faces that have names, and any lessons that contradict each other."""
         service.poll()
         return {
             "teaching": api.app.options.settings.camera.dice_set,
             "sets": [each._asdict() for each in service.store.sets()],
+            "named": [face.as_json() for face in service.store.named_faces()],
+            "game_names": list(api.app.loop.state.play.game.face_names),
             "contradictions": [each._asdict() for each in service.contradictions()],
         }
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageFont
 
 from device.mock.dice import MockDie, draw_die, parse_die
 from device.mock.tray_scene import DIE_PX, TrayScene
-from rules.dice import ALL_SHAPES, face_values
+from rules.dice import ALL_SHAPES, Die, face_values
 from vision.reader import Reader
 from vision.reading.crops import lesson_crop
 from vision.reading.lessons import Lessons
@@ -126,7 +126,7 @@ def test_lessons_have_no_say_in_what_is_a_die():
     picture, reader = photo_of(DICE), Reader()
     before = reader.read(picture)
     crops = [lesson_crop(picture, 22, 22, DIE_PX), *(lesson_crop(picture, d.x, d.y, d.size) for d in before)]
-    reader.lessons = Lessons([reader.study(crop, 6, 1) for crop in crops * 2])  # the first is a corner of the tray
+    reader.lessons = Lessons([reader.study(crop, Die(6, 1)) for crop in crops * 2])  # the first is a corner of the tray
     assert [(die.x, die.y) for die in reader.read(picture)] == [(die.x, die.y) for die in before]
 
 
@@ -230,3 +230,25 @@ def test_annotated_pictures_overwrite_nothing(dicetray, tmp_path, photo):
     assert path.read_bytes() == original
     assert len({record["annotated"] for record in records}) == 2
     assert np.abs(cv2.imread(records[0]["annotated"]).astype(int) - cv2.imread(str(path))).max() > 100
+
+
+def seen_from(degrees, words):
+    """Flat dice, from a camera that is tipped so far towards the horizon."""
+    stage = Compositor(600, 300)
+    for index, word in enumerate(words.split()):
+        stage.lay(
+            draw_die(parse_die(word), np.radians(degrees), np.pi / 2, index), 140 + 80 * index, 150, 60, turned(0)
+        )
+    return stage.over(np.full((300, 600, 3), (70, 100, 40), np.uint8), [Shadow(4, 4, 3, 0.4)])
+
+
+@pytest.mark.parametrize("degrees", [50, 65, 80])
+def test_a_photo_from_the_side_gets_advice_and_no_sure_number(dicetray, tmp_path, degrees):
+    cv2.imwrite(str(path := tmp_path / "side.png"), seen_from(degrees, "d6=1 d6=5 d8=3 d6=2 d10=7"))
+    [record] = dicetray("read", path, "--json").records
+    assert "take it from above" in record["advice"]
+    assert [die["sure"] for die in record["dice"]] == [False] * 5
+
+
+def test_a_photo_that_is_a_little_tilted_is_read(reader):
+    assert " ".join(map(str, reader.read(seen_from(25, "d6=1 d6=5 d8=3 d6=2")))) == "d6=1 d6=5 d8=3 d6=2"

@@ -1,14 +1,14 @@
 // Teaches the tray the dice that lie in it, and lists what it has been taught.
 
 import { get, send } from "../api.js";
-import { faceName, facePicker, valueText } from "../dice.js";
-import { button, h, openDialog, panel, part, plural, pngImage, say } from "../dom.js";
+import { faceName, facePicker, shapes, valueText } from "../dice.js";
+import { button, field, h, openDialog, panel, part, plural, pngImage, say } from "../dom.js";
 
 const cropImage = (png, alt) => pngImage(png, alt, "crop");
 
 const DISAGREEMENTS = {
   shape: (read) => `Looks like a d${read.sides}`,
-  value: (read) => `Looks like ${valueText(read)}`,
+  value: (read) => `Looks like ${read.symbol ?? valueText(read)}`,
   cocked: () => "Not flat",
 };
 
@@ -55,11 +55,31 @@ function confirmLessons(face, dice, onTaught) {
 export function teach(onTaught) {
   async function preview(face) {
     const answer = await send("/lessons/preview", face);
-    if (answer?.dice.length) confirmLessons(face, answer.dice, onTaught);
+    if (answer?.dice.length) confirmLessons(face, answer.dice, () => showNames().then(onTaught));
     else if (answer) say("No dice are seen in the tray.");
   }
   const how = "Lay dice of one shape with the same face up, and tap that face. Shuffle them, and tap it again.";
-  return panel("Teach your dice", h("p", {}, how), facePicker(preview, 6));
+  const picker = part(h("div"), (names) => facePicker(preview, 6, undefined, names));
+  async function showNames() {
+    const { named, game_names } = await get("/lessons");
+    picker.show([...new Set([...game_names, ...named.map((face) => face.symbol)])]);
+  }
+  picker.show([]);
+  showNames().catch((error) => say(error.message));
+  return panel("Teach your dice", h("p", {}, how), picker, newName(preview));
+}
+
+/** A form for a face that shows a symbol, and has no name yet. */
+function newName(onNamed) {
+  const options = shapes.map(({ sides }) => h("option", { value: sides, selected: sides === 6 }, `d${sides}`));
+  const shape = h("select", {}, options);
+  const name = h("input", { required: true, placeholder: "skull", autocapitalize: "none" });
+  function onsubmit(event) {
+    event.preventDefault();
+    onNamed({ sides: Number(shape.value), symbol: name.value });
+  }
+  const fields = [field("Or name a symbol", name, "A house game can count it by this name."), field("On a", shape)];
+  return h("form.stack", { onsubmit }, fields, h("button", {}, "Teach this symbol"));
 }
 
 export function lessons() {
@@ -99,7 +119,7 @@ export function lessons() {
       "div.tile",
       { title: `Lesson ${lesson.number} in ${lesson.set}, from ${lesson.origin}` },
       cropImage(lesson.png, faceName(lesson)),
-      h("small", {}, `d${lesson.sides}: ${valueText(lesson)}`),
+      h("small", {}, `d${lesson.sides}: ${lesson.symbol ?? valueText(lesson)}`),
       button("Drop", () => drop(lesson.number), "", {
         "aria-label": `Drop lesson ${lesson.number}, ${faceName(lesson)}`,
       }),
