@@ -8,7 +8,6 @@ from rules.game import RosterEntry
 from rules.steps import Outcome
 from rules.viewer import GM, Viewer
 
-GM_ONLY = "gm_only"
 # Any other key of a record may hold a figure from a secret sheet, and so is for the GM alone.
 PUBLIC_KEYS = frozenset(
     {"who", "rival", "victim", "order", "joined", "round", "skill", "weapon"}

@@ -24,7 +24,7 @@ from device.flow.machine import advance
 from device.flow.screens.router import screen_of
 from device.mock.live import LiveRig
 from device.mock.rig import Rig
-from device.mock.thrower import Thrower
+from device.mock.thrower import MockThrower
 from device.mock.tray_scene import DIE_PX
 from device.web.server import serving
 from rules.dice import Pool
@@ -52,7 +52,7 @@ def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Metric]:
         facts[:] = [fact]
 
     with closing(Rig(_options(folder), 0, keep_one)) as rig, serving(rig.app, lambda address: None):
-        thrower, sizes, scenes, empty = Thrower(rig, 0), [], [], rig.felt.picture()
+        thrower, sizes, scenes, empty = MockThrower(rig, 0), [], [], rig.felt.picture()
         for pool in [Pool(d6=2, d10=3), Pool(d8=4)] * 5:  # rendered once, since that takes longer than reading
             thrower.throw(pool)
             scenes.append([empty, *[rig.felt.picture()] * 5])
@@ -73,7 +73,7 @@ def _presses(folder: Path) -> Iterator[Metric]:
         rig = parts.enter_context(closing(LiveRig(options, 0, on_screen=lambda screen: shown.put(None))))
         parts.enter_context(rig.running())
         parts.enter_context(serving(rig.app, addresses.append))
-        Thrower(rig, 0).throw(Pool(d6=5, d10=5))
+        MockThrower(rig, 0).throw(Pool(d6=5, d10=5))
         picture, buttons = rig.felt.picture(), cycle((Button.UP, Button.DOWN))
 
         def press(listeners: list[socket.socket]) -> float:

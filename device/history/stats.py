@@ -47,7 +47,7 @@ class Totals:
     tests: dict[int, dict[str, Any]] = field(default_factory=dict)
     npcs_secret: bool = False  # after the last fact counted
 
-    def add(self, fact: Fact, game: GameKind, times: int = 1) -> None:
+    def add(self, fact: Fact, game: GameKind | None, times: int = 1) -> None:
         """`times` is -1 to take back a fact that has been undone. Facts come and are taken back in play's order."""
         if NpcSettings.KEY in fact.changes and times > 0:
             self.npcs_secret = NpcSettings(**fact.changes[NpcSettings.KEY] or {}).secret_npcs
@@ -74,8 +74,6 @@ class Totals:
                     thrower.outcomes[outcome] += times
 
     def as_json(self, viewer: Viewer, characters: Collection[str]) -> dict[str, Any]:
-        """`characters` are the ids of those whose sheets are never secret."""
-
         def is_shown(attempt: Attempt) -> bool:
             secret = (attempt.npcs_secret or self.npcs_secret) and attempt.may_involve_npc(characters)
             return viewer.sees(GM if secret else TABLE)
@@ -91,9 +89,9 @@ class Totals:
         return {**_dice(everyone), "players": players, "tests": [*self.tests.values()]}
 
 
-def _luck_by_pool(fact: Fact, game: GameKind) -> Mapping[str, tuple[float, bool]]:
+def _luck_by_pool(fact: Fact, game: GameKind | None) -> Mapping[str, tuple[float, bool]]:
     try:
-        return game.luck_by_pool(fact.as_json())
+        return game.luck_by_pool(fact.as_json()) if game else {}
     except Exception as error:  # one odd fact must not cost the whole campaign its statistics
         log.warning("the luck of fact %d is left out (%r)", fact.number, error)
         return {}

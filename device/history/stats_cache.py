@@ -14,12 +14,12 @@ from typing import Any
 
 from config.errors import ConfigError
 from config.files.writing import write_atomically
-from device.history.games import game_class
 from device.history.stats import Attempt, Thrower, Totals
 from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
+from device.storage.stored_game import stored_kind
 from rules.game import GameKind
-from rules.viewer import GM, Viewer
+from rules.viewer import Viewer
 
 _VERSION = 2  # raise it when a release counts differently
 SAVE_EVERY = 200  # facts
@@ -40,7 +40,8 @@ class StatsCache:
         self._totals, self._fingerprint = Totals(), ""
         self.counted = self._saved = 0  # the number of the last fact in the totals, and in the file
 
-    def figures(self, viewer: Viewer = GM, characters: Collection[str] = ()) -> dict[str, Any]:
+    def figures(self, viewer: Viewer, characters: Collection[str] = ()) -> dict[str, Any]:
+        """`characters` are the ids of those whose sheets are never secret."""
         with self._lock:
             self._count(math.inf)
             return self._totals.as_json(viewer, characters)
@@ -57,7 +58,7 @@ class StatsCache:
         with queries.open_readonly(self._data) as database:
             if database is None:
                 return self._reset()
-            game = game_class(self._data, self.campaign, queries.game_of(database, self.campaign))
+            game = stored_kind(self._data, self.campaign, queries.game_of(database, self.campaign))
             if self._fingerprint != self._fingerprint_in(database, game):
                 self._reset()
             for fact, _, _ in queries.history(database, self.campaign, self.counted):
@@ -73,11 +74,11 @@ class StatsCache:
             self._save()
         return None
 
-    def _fingerprint_in(self, database: sqlite3.Connection, game: GameKind) -> str:
+    def _fingerprint_in(self, database: sqlite3.Connection, game: GameKind | None) -> str:
         """It differs if the facts counted are no longer those of the journal, as after a restore or a repair."""
         query = "SELECT rowid, CAST(time || body AS BLOB) FROM facts WHERE campaign = ? AND number = ?"
         rowid, row = database.execute(query, (self.campaign, self.counted)).fetchone() or (0, b"")
-        return f"{_VERSION} {getattr(game, 'name', '')} {rowid} {zlib.crc32(row)}"
+        return f"{_VERSION} {game and game.name} {rowid} {zlib.crc32(row)}"
 
     def _save(self) -> None:
         totals = self._totals

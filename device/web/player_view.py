@@ -16,10 +16,28 @@ from rules.party import Sheet
 from rules.viewer import Viewer
 
 
-def player_view(state: State, viewer: Viewer) -> dict[str, Any]:
+class PlayerViews:
+    """Every phone is sent a view after each press, so what the press has not changed is not worked out again."""
+
+    def __init__(self) -> None:
+        self._own: dict[Viewer, tuple[State, dict[str, Any]]] = {}
+
+    def view(self, state: State, viewer: Viewer, table: dict[str, Any]) -> dict[str, Any]:
+        """`table` is the table's view of the same state."""
+        if viewer not in self._own or not _same_for_players(self._own[viewer][0], state):
+            self._own[viewer] = state, _own_keys(state, viewer)
+        return (shared_view(state, viewer) if state.audience == viewer else table) | self._own[viewer][1]
+
+
+def _same_for_players(one: State, other: State) -> bool:
+    same_status = (one.status.seats, one.status.unsaved) == (other.status.seats, other.status.unsaved)
+    return one.play is other.play and same_status
+
+
+def _own_keys(state: State, viewer: Viewer) -> dict[str, Any]:
     seat, seats = PlayerSeat(viewer.character, state), state.status.seats
     return {
-        **shared_view(state, viewer),
+        "recent": recent_facts(state, viewer, reversed(state.play.undoable)),
         "revision": seat.revision,
         "sheet": _sheet(state, viewer),
         "questions": [

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from device.camera.pipeline import CameraPipeline
 from device.flow.state import State
-from device.web.player_view import player_view
+from device.web.player_view import PlayerViews
 from device.web.serializers import gm_view, table_view
 from rules.viewer import GM, TABLE, Role, Viewer
 
@@ -27,12 +27,14 @@ class Broadcast:
     def __init__(self, state: State, pipeline: CameraPipeline) -> None:
         self._state, self._pipeline, self._changed = state, pipeline, asyncio.Event()
         self._texts: dict[Viewer, str] = {}
+        self._table: dict[str, Any] | None = None
+        self._players = PlayerViews()
         self._clients: defaultdict[Viewer, list[object]] = defaultdict(list)
         self._closed = False
 
     def publish(self, state: State) -> None:
         if state is not self._state:
-            self._state, self._texts = state, {}
+            self._state, self._texts, self._table = state, {}, None
         self._texts.pop(GM, None)  # it also tells of the camera's last picture
         changed, self._changed = self._changed, asyncio.Event()
         changed.set()
@@ -49,7 +51,8 @@ class Broadcast:
     def _view(self, viewer: Viewer) -> dict[str, Any]:
         if viewer == GM:
             return gm_view(self._state, self._pipeline)
-        return table_view(self._state) if viewer == TABLE else player_view(self._state, viewer)
+        self._table = self._table or table_view(self._state)
+        return self._table if viewer == TABLE else self._players.view(self._state, viewer, self._table)
 
     def is_followed_by(self, viewer: Viewer) -> bool:
         return bool(self._clients.get(viewer))

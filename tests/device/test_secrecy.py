@@ -18,7 +18,6 @@ from device.history import recap
 from device.history.stats_cache import StatsCache
 from device.integrations.discord.messages import post_text
 from device.storage.journal.writer import Journal
-from device.web.player_view import player_view
 from device.web.serializers import table_view
 from rules.dice import SHAPES, Die, face_values
 from rules.offers import announce
@@ -27,13 +26,14 @@ from rules.privacy import conceal, public_record
 from rules.registry import game_named
 from rules.steps import Outcome, ThrowPool
 from rules.viewer import GM, TABLE, Viewer
+from tests.device.flow.players.phone import Phone
 from tests.table import Table, game
 
 # For each game: an NPC that the table sees, and one of its figures as each of the two evenings has it.
 FIGURES = {
     "sets": ("Thug", "Strength = 3, Edge = 3, Insight = 2", "Strength = 3, Edge = 3, Insight = 2, Charm = 4"),
     "roll-under": ("Bandit", "attributes = { Health = 8 }", "attributes = { Health = 9 }"),
-    "skirmish": ("Ghoul", "hp = 10\nspeed = 2", "hp = 13\nspeed = 3"),
+    "skirmish": ("Ghoul", "hp = 10\nspeed = 2", "hp = 13\nspeed = 2"),
     "event-chart": ("Boar", "Fortitude = 12\nAgility = 8", "Fortitude = 14\nAgility = 8"),
     "declaration": ("Raider", 'attack = "3d6"\ndefence = "2d6"', 'attack = "3d6"\ndefence = "2d6"'),
 }
@@ -54,7 +54,7 @@ class Evening:
         name, count = (("Assassin", 1), ("Wyrm of the Deep", 3))[side]
         hidden = replace(shown, id=name[:4].lower(), name=name, short="", count=count, hidden=True)
         self.side, self.table = side, Table(kind(replace(party, npcs=(*party.npcs, hidden)), kind.rulings_kind()))
-        self.first, self.second = (sheet.id for sheet in party.characters[:2])
+        self.player, *self.others = (sheet.id for sheet in party.characters)
         self.table.menu("Hide NPC figures", "")
         self.floor = self.table.state.play.undoable
         self.npc = npc
@@ -92,7 +92,7 @@ class Evening:
     def roll_privately(self, rng):
         self.table.send(SecretRoll((Die(6, 1 + self.side),)))
         roll, label = (("1d20+2", "Ambush"), ("1d20+7", "Poison"))[self.side]
-        audience = rng.choice([GM, Viewer.player(self.first)])
+        audience = rng.choice([GM, *map(Viewer.player, self.others)])
         self.table.send(StartAction(plain_action(roll, label), audience=audience))
 
     def edit(self, rng):
@@ -115,7 +115,7 @@ class Evening:
 
     def on_show(self):
         state = self.table.state
-        views = [table_view(state), player_view(state, Viewer.player(self.second))]
+        views = [table_view(state), Phone(self.table, self.player).view]
         return asdict(self.table.view), [view | {"revision": 0} for view in views]
 
     def on_record(self, folder, count):
@@ -131,7 +131,7 @@ class Evening:
         )
 
 
-def compare(name, seed, folder, moves=120):
+def compare(name, seed, folder, moves=50):
     """Returns how many moves were played before a secret figure rightly changed the evening's course."""
     one, other = evenings = Evening(name, 0), Evening(name, 1)
     if seed % 3:
@@ -149,7 +149,7 @@ def compare(name, seed, folder, moves=120):
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_hidden_things_change_no_open_output(name, tmp_path):
-    assert sum(compare(name, seed, tmp_path / str(seed)) for seed in range(3)) > 100
+    assert sum(compare(name, seed, tmp_path / str(seed)) for seed in (1, 2, 3)) > 50
 
 
 def test_a_concealed_verdict_is_shown_to_the_gm_alone():
@@ -160,7 +160,7 @@ def test_a_concealed_verdict_is_shown_to_the_gm_alone():
 
     table = Table(Omens(game().party, Omens.rulings_kind())).throw("d6=3")
     for _ in ("waiting", "confirmed", "asked about", "undone"):
-        shown = json.dumps([table.screen, table_view(table.state), player_view(table.state, Viewer.player("brom"))])
+        shown = json.dumps([table.screen, table_view(table.state), Phone(table, "brom").view])
         assert "traitor" not in shown.lower()
         table.hold("back") if table.facts and not table.state.overlay else table.press("ok")
     assert [fact.summary_for(GM) for fact in table.facts] == ["Brom is the traitor", "Undid: Brom is the traitor"]

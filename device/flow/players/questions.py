@@ -43,7 +43,7 @@ def own(options: tuple[Option, ...]) -> list[Option]:
 
 
 def questions_for(character: str, state: State) -> list[Question]:
-    """The first answer wins: one that the GM or the player has given is not asked again."""
+    """The first answer wins: one that has been given is not asked again. Those that play waits for come first."""
     in_action = list(_in_action(character, state)) if _may_act(character, state) else []
     begun = {step.key for step in _steps(state) if step.whose == character}
     early = [
@@ -52,14 +52,15 @@ def questions_for(character: str, state: State) -> list[Question]:
         if step.whose == character and not isinstance(step, ThrowPool)
         if step.key not in begun and (character, step.key) not in state.status.seats.early
     ]
-    return [*in_action, *early]
+    return sorted([*in_action, *early], key=lambda question: question.assumed is not None)
 
 
 def awaited_from(character: str, state: State) -> ThrowPool | None:
     """The pool that the tray waits for, if it is this character's to throw."""
     step = state.progress.next
-    wanted = isinstance(step, ThrowPool) and step.whose == character and not state.tray_must_roll
-    return step if isinstance(step, ThrowPool) and wanted and _may_act(character, state) else None
+    if isinstance(step, ThrowPool) and step.whose == character and not state.tray_must_roll:
+        return step if _may_act(character, state) else None
+    return None
 
 
 def waiting_for(state: State) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from device.flow.actions.commit import amend
@@ -21,19 +22,39 @@ def with_seats(state: State, **changes: Any) -> State:
     return state.with_status(seats=replace(state.status.seats, **changes))
 
 
+class _Sheets:
+    """The sheets as they stand. It equals another for the same game and notes, which every press of a turn shares."""
+
+    def __init__(self, state: State) -> None:
+        self.game, self.notes = state.game, state.notes
+
+    def __hash__(self) -> int:
+        return id(self.notes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Sheets) and self.game is other.game and self.notes is other.notes
+
+
 def entry_of(character: str, state: State) -> RosterEntry | None:
+    return _entries(_Sheets(state)).get(character)
+
+
+@lru_cache(2)
+def _entries(sheets: _Sheets) -> dict[str, RosterEntry]:
     """The roster of a fight leaves out those who are not in it, but they still have their wounds."""
-    lasting = {key: note for key, note in state.notes.items() if not key.startswith("fight")}
-    entries = (entry for notes in (state.notes, lasting) for entry in state.game.roster(notes))
-    return next((entry for entry in entries if entry.id == character), None)
+    lasting = {key: note for key, note in sheets.notes.items() if not key.startswith("fight")}
+    return {entry.id: entry for notes in (lasting, sheets.notes) for entry in sheets.game.roster(notes)}
 
 
 def rolls_of(character: str, state: State) -> dict[str, Action]:
     """By label: the character's check by name, with each answer to its first question."""
+    return _rolls(_Sheets(state), character) if state.play.allows(check_by(character)) else {}
+
+
+@lru_cache(32)
+def _rolls(sheets: _Sheets, character: str) -> dict[str, Action]:
     action = Action(check_by(character))
-    if not state.play.allows(action.name):
-        return {}
-    match first := action.progress(state.game, state.notes).next:
+    match first := action.progress(sheets.game, sheets.notes).next:
         case Choose():
             return {each.label: action.with_answer(first.key, each.id) for each in first.options if not each.for_gm}
         case Outcome():

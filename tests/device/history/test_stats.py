@@ -103,7 +103,7 @@ def test_every_shape_and_a_house_games_outcomes_are_counted(tmp_path):
     facts = [roll(1, "hit", (4, 4), (12, 1), (20, 20)), roll(2, "hit", (100, 0)), roll(3, "miss", (100, 90))]
     with closing(Journal(tmp_path)) as journal:
         journal.commit("main", "d20", facts, "")
-    [ada] = StatsCache(tmp_path, "main").figures()["players"]
+    [ada] = StatsCache(tmp_path, "main").figures(GM)["players"]
     seen = {s["sides"]: [face for face, n in zip(s["faces"], s["counts"], strict=True) if n] for s in ada["shapes"]}
     assert seen == {4: [4], 12: [1], 20: [20], 100: [0, 90]}
     assert ada["outcomes"] == {"hit": 2, "miss": 1}
@@ -113,7 +113,7 @@ def test_a_house_game_has_luck(dicetray, tmp_path):
     table = Table(load_game("moves")(Party(), NoRulings())).throw("d6=6 d6=5").press("ok")
     with closing(Journal(tmp_path)) as journal:
         journal.commit("main", "moves", table.facts, "")
-    [player] = StatsCache(tmp_path, "main").figures()["players"]
+    [player] = StatsCache(tmp_path, "main").figures(GM)["players"]
     assert (player["luck"]["won"], player["luck"]["expected"]) == (1, pytest.approx(21 / 36))
     assert f"Outcomes: {table.last['outcome']} 1" in dicetray("stats", "--data", tmp_path).out
 
@@ -123,7 +123,7 @@ def test_kept_totals_follow_new_facts_undos_restarts_and_a_different_journal(tmp
     facts = [replace(check, number=number) for number in range(1, 301)]
 
     def threes(cache):
-        return cache.figures()["shapes"][0]["counts"][2]
+        return cache.figures(GM)["shapes"][0]["counts"][2]
 
     with closing(Journal(tmp_path)) as journal:
         journal.commit("main", "sets", facts, "")

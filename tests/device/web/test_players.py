@@ -5,7 +5,7 @@ import pytest
 
 from device.web import stream, throttle
 from rules.viewer import Role
-from tests.device.web.api_helpers import is_stream, operations_of, player_client, player_tap
+from tests.device.web.api_helpers import enter, is_stream, operations_of, player_client, player_tap
 from tests.waiting import eventually
 
 
@@ -74,7 +74,7 @@ def test_a_players_photo_is_read_and_the_gm_can_see_it(site):
         assert ["no dice" in upload(empty).text, "not a picture" in upload(b"text").text] == [True, True]
         upload(photo).raise_for_status()
     [name] = site.view["photos"]
-    site.roll("d8=1")
+    enter(site, "d8=1")
     site.tap("confirm")
     [row] = eventually(lambda: site.gm.get("/history/page").json()["facts"])
     assert (row["photos"], "(3 photo)" in row["dice"]) == ([name], True)

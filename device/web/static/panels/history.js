@@ -62,7 +62,7 @@ export function history() {
     picker.show({ evenings: evenings.map(({ number, time }) => ({ number, time })), shown: evening?.number });
     if (!evening) return list.show({ facts: [], more: false });
     list.show({ ...(await newestFacts(evening, count)), total: evening.last - evening.first + 1 });
-    actions.show({ number: evening.number, first: evening.first, campaign: seen.campaign });
+    actions.show({ number: evening.number, first: evening.first, joined: evening.joined, campaign: seen.campaign });
     if (summary.open) highlights.show(await get(`/recap?evening=${evening.number}`));
   }
   const refresh = coalesced(() => load().catch((error) => say(error.message)));
@@ -85,12 +85,13 @@ export function history() {
     facts.length ? h("ol.rows", {}, facts.map(factRow)) : h("p.hint", {}, "Nothing confirmed yet."),
     more && button(`Show older (${total - facts.length} more)`, () => go(picked, count + PAGE_SIZE)),
   ]);
-  const actions = part(h("div.stack"), ({ number, first, campaign }) => [
+  const actions = part(h("div.stack"), ({ number, first, joined, campaign }) => [
     exportButtons("Save this evening", `&evening=${number}`, `${campaign}-evening-${number}`),
     exportButtons("Save the whole campaign", "", campaign),
     h("p.hint", {}, "A new evening starts by itself after a break of six hours."),
     button("Start a new evening", () => mark({}, "The next result starts a new evening.")),
     number > 1 && button("Join this evening to the one before", () => mark({ first, starts: false }, "Joined.")),
+    joined.map((start) => button(`Split it again at #${start}`, () => mark({ first: start }, "Split."))),
   ]);
   const highlights = part(h("div"), recap);
   const summary = fold("Recap", refresh, highlights);

@@ -51,18 +51,23 @@ function seatPage(post) {
     return button(words, onclick, role === "assumed" ? "suggested" : "");
   }
   const group = (label, taps) => h("div.taps", { role: "group", "aria-label": label }, taps.map(tapButton));
-  const question = ({ title, lines, assumed, taps }) =>
-    h(
-      "section.panel.question",
+  function question({ title, lines, assumed, taps }) {
+    const sameStakes = taps.every(({ stakes }) => stakes === taps[0].stakes);
+    return h(
+      `section.panel.question.${assumed ? "" : "asked"}`,
       { "aria-label": title },
       h("h2", {}, title),
       lines.filter(Boolean).map((line) => h("p", {}, line)),
-      group(title, taps),
-      assumed && taps.some(({ role }) => role) && h("p.hint", {}, "The marked one stands unless you tap another."),
+      group(title, sameStakes ? taps.map((tap) => ({ ...tap, stakes: "" })) : taps),
     );
+  }
 
   const prompt = part(h("p.prompt", { role: "status" }), (text) => text);
   const questions = part(h("div.column.questions"), (all) => all.map(question));
+  const changeable = part(h("div.column.questions"), (all) => [
+    all.length > 0 && h("p.hint", {}, "What is marked stands, unless you tap another."),
+    all.map(question),
+  ]);
   const rolls = part(h("section.panel", { "aria-label": "Rolls" }), (taps) => {
     return taps.length > 0 && [h("h2", {}, "Ask for a roll"), group("Ask for a roll", taps)];
   });
@@ -71,7 +76,7 @@ function seatPage(post) {
   const node = h(
     "div.columns.seat",
     {},
-    h("div.column", {}, prompt, questions, stage, dice, rolls),
+    h("div.column", {}, prompt, questions, stage, changeable, dice, rolls),
     h("aside", {}, sheet, order),
   );
 
@@ -84,7 +89,9 @@ function seatPage(post) {
     prompt.show(text);
     document.title = `${mine ? "● " : ""}${view.sheet.name} · dicetray`;
     const taps = view.taps.map((tap, index) => ({ ...tap, index }));
-    questions.show(view.questions.map((each, at) => ({ ...each, taps: taps.filter((tap) => tap.question === at) })));
+    const all = view.questions.map((each, at) => ({ ...each, taps: taps.filter((tap) => tap.question === at) }));
+    questions.show(all.filter(({ assumed }) => !assumed));
+    changeable.show(all.filter(({ assumed }) => assumed));
     rolls.show(taps.filter((tap) => tap.question === null));
     for (const each of [stage, dice, sheet]) each.show(view);
     order.show(view.roster);

@@ -1,17 +1,18 @@
 """A player's phone, for the flow's test table."""
 
 from device.flow.model.player_events import PlayerProposal, PlayerTap, PlayerTyped
-from device.web.player_view import player_view
+from device.web.player_view import PlayerViews
+from device.web.serializers import table_view
 from rules.viewer import Viewer
 
 
 class Phone:
     def __init__(self, table, character):
-        self.table, self.character = table, character
+        self.table, self.character, self._views = table, character, PlayerViews()
 
     @property
     def view(self):
-        return player_view(self.table.state, Viewer.player(self.character))
+        return self._views.view(self.table.state, Viewer.player(self.character), table_view(self.table.state))
 
     def labels(self, place="choice"):
         return [tap["label"] for tap in self.view["taps"] if tap["place"] == place]

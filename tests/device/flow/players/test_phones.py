@@ -140,7 +140,7 @@ def test_everyone_declares_at_once_and_the_gm_confirms_each():
         table.send(tap)
     assert not [fact for fact in table.facts if fact.kind == "declare"]
     while len(declared := [fact.record for fact in table.facts if fact.kind == "declare"]) <= len(phones):
-        assert not any(phone.labels() for phone in phones)
+        assert all(question["assumed"] for phone in phones for question in phone.view["questions"])
         table.press("ok")
     assert [each["actions"] for each in declared if "#" not in each["who"]] == [["defend"]] * len(phones)
 
