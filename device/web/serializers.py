@@ -78,12 +78,12 @@ def _sides(view: View, state: State) -> Sequence[Side]:
 
 
 def _throw(step: ThrowPool, names: Mapping[str, str], state: State) -> dict[str, Any]:
-    missing = state.action.entry(step.key).missing(step)
-    counts = {f"d{sides}": count for sides, count in missing.counts.items()}
+    dice = state.action.entry(step.key).to_pick_up(step)
     return {
         "who": step.who,
         "name": names.get(step.who, step.who),
-        "pool": _ALWAYS_IN_POOL | counts if missing else None,
+        "pool": _ALWAYS_IN_POOL | Counter(f"d{sides}" for sides, _ in dice) if dice else None,
+        "dice": [{"sides": sides, "colour": colour or None} for sides, colour in dice],
     }
 
 

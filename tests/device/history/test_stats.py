@@ -16,7 +16,7 @@ from rules.dice.fairness import Fairness
 from rules.party import Party
 from rules.simple import NoRulings
 from rules.steps import ThrowPool
-from rules.viewer import GM
+from rules.viewer import GM, TABLE
 from tests.table import Table, game
 
 
@@ -93,6 +93,20 @@ def test_attacker_and_defender_have_luck_in_a_fight():
         elif not isinstance(step, ThrowPool):
             table.press("ok")
     assert {player["id"]: player["luck"]["rolls"] for player in stats(table)["players"]} == {"ada": 1, "thug": 1}
+
+
+def test_open_luck_gives_away_no_secret_figure():
+    def luck(viewer):
+        return {player["id"]: player["luck"] and player["luck"]["rolls"] for player in stats(table, viewer)["players"]}
+
+    table = (
+        Table(game()).menu("Hide NPC figures", "").throw("d6=1").throw("d8=8").pick("Whose roll", "Brom").press("ok")
+    )
+    table.fight("Thug", without=("Brom", "Cyra")).press("ok").roll("2 2 2 5 7", "4 4 6").press("ok")
+    assert luck(GM) == {"brom": 1, "GM": None, "ada": 1, "thug": 1}
+    assert luck(TABLE) == {"brom": 1, "GM": None, "ada": None, "thug": None}
+    table.menu("End the fight", "").menu("Show NPC figures", "")
+    assert luck(TABLE)["thug"] is None
 
 
 def test_every_shape_and_a_house_games_outcomes_are_counted(tmp_path):

@@ -1,6 +1,5 @@
 """A GM and three players, each in a browser of their own at 360 px."""
 
-import pytest
 from playwright.sync_api import expect
 
 from device.flow.players.seat import PlayerSeat
@@ -41,30 +40,62 @@ def is_narrow(page):
 
 
 def test_a_sets_fight_with_a_counter(site, visit):
+    """The GM presses only OK and the thug's choices."""
     ada, brom, cyra = (PlayersPhone(site, visit, character) for character in ("ada", "brom", "cyra"))
     gm = visit("/gm", gm=True)
-    site.tap("Start a fight", "Done", "Thug", "1", "No more", "The GM")
-    tap(site, gm, "Confirm")
+    site.tap("Start a fight", "Done", "Thug", "1", "No more", "The GM", "confirm")
 
     expect(ada.prompt).to_have_text("Your turn: throw")
     site.roll("4 4 1 5 7", "5 5 5")
     expect(ada.prompt).to_have_text("Your choice")
-    expect(brom.page.locator(".question")).to_have_count(0)
     assert is_narrow(ada.page)
-    ada.page.screenshot(path="/tmp/viewer/counter.png", full_page=True)
     ada.page.reload()
     ada.tap("Parry")
     site.roll("2 2 2 2 8")
     tap(site, gm, "Take 4 on a limb", "left arm", "Confirm")
 
-    expect(cyra.prompt).to_have_class("prompt mine")
-    cyra.page.screenshot(path="/tmp/viewer/turn.png", full_page=True)
     cyra.tap("Claim")
-    while cyra.page.locator(".prompt", has_text="Your choice").count() and not site.view["verdict"]:
-        cyra.tap("")
     tap(site, gm, "Confirm")
 
-    brom.type("1 2 3 4 5 6")
-    print(site.view)
-    kinds = [fact.kind for fact in eventually(lambda: site.facts)]
-    assert kinds == ["fight", "attack", "claim"]
+    brom.page.context.set_offline(True)
+    site.roll("1 1 2 2 3 4", "3 4 5")
+    brom.page.context.set_offline(False)
+    brom.tap("2x1")
+    tap(site, gm, "Confirm")
+
+    site.roll("1 2 3")
+    ada.tap("Dodge")
+    ada.type("1 2 3 4 5")
+    expect(ada.prompt).not_to_have_text("Your throw")
+    tap(site, gm, "Confirm")
+    facts = eventually(lambda: site.facts[4:] and site.facts)
+    assert [fact.kind for fact in facts] == ["fight", "attack", "claim", "attack", "attack"]
+    assert [link["who"] for link in facts[1].record["chain"]] == ["thug#1", "ada", "thug#1"]
+    assert facts[4].pools[1].dice[0].source == "phone"
+
+
+def test_one_phone_holds_two_characters_and_the_gm_answers_what_it_asks(site, visit):
+    gm = visit("/gm", gm=True)
+    tab(gm, "More")
+    unfold(gm, "Players’ phones")
+    press(gm, "Show Ada Quill’s code")
+    link = gm.get_by_label("Link").input_value()
+    press(gm, "Close")
+    phone = PlayersPhone(site, visit, "brom")
+    phone.catch_up()
+    phone.page.goto(link)
+    expect(phone.page.get_by_role("group", name="Characters").get_by_role("button")).to_have_count(2)
+    expect(gm.get_by_role("listitem").filter(has_text="Ada Quill")).to_contain_text("connected")
+
+    phone.page.get_by_role("button", name="Trauma").click()
+    phone.page.get_by_role("spinbutton").fill("3")
+    press(phone.page, "Propose")
+    tab(gm, "Play")
+    press(gm, "Accept: Ada Quill, Trauma 3")
+    expect(phone.page.get_by_role("button", name="Trauma")).to_have_text("Trauma3")
+
+    site.tap("Brom")
+    expect(phone.page.get_by_role("button", name="Brom", exact=True)).to_have_attribute("aria-pressed", "true")
+    for character in ("ada", "brom"):
+        site.gm.delete(f"/players/{character}/invite")
+    expect(phone.page.get_by_text("has been withdrawn")).to_be_visible()
