@@ -15,12 +15,12 @@ from PIL import Image, ImageDraw
 
 from config.settings import Camera, Settings
 from config.settings.camera_source import NO_CAMERA, is_stream
+from device.camera.lights import white_level
 from device.camera.sources import camera_frames, prepare_camera
 from device.errors import TrayError
 from device.hardware.gpio import has_board, has_gpio, pin_factory
 from device.hardware.oled import Connector
 from device.oled.panel import FAULTS
-from device.runtime.lights import white_level
 from device.support.findings import Finding, check_storage, describe_picture, run_check
 from firmware_bridge.host import Host
 from firmware_bridge.link import Link

@@ -17,7 +17,7 @@ from device.flow.facts import Fact
 from device.mock.live import LiveRig
 from device.mock.rig import Rig
 from device.mock.script import UnmetError, load_script
-from device.mock.thrower import Thrower
+from device.mock.thrower import MockThrower
 from device.runtime.signals import on_termination
 
 
@@ -75,7 +75,7 @@ def run_interactive(
         rig = LiveRig(options, seed, facts.append if in_terminal else on_fact, saving_screens(screens))
         parts.enter_context(closing(rig))
         parts.enter_context(rig.running(with_camera=with_camera))
-        thrower = Thrower(rig, seed)
+        thrower = MockThrower(rig, seed)
         try:
             parts.enter_context(
                 serving(rig.app, notices.append if in_terminal else report_notice, partial(add_routes, rig, thrower))

@@ -10,7 +10,7 @@ from config.settings.camera_source import without_password
 from device.flow.events import Button
 from device.mock.live import LiveRig
 from device.mock.terminal_render import as_text
-from device.mock.thrower import Thrower
+from device.mock.thrower import MockThrower
 from rules.dice import Pool
 
 _BUTTONS = {
@@ -30,7 +30,7 @@ _DICE_HELP = "Space throw   1-9 so many d8s   p a player's dice   c clear the tr
 _MISHAP_HELP = "l throw with a logo   k with one cocked   b bump   h hover a hand"
 
 
-def _dice_keys(rig: LiveRig, thrower: Thrower) -> dict[str, Callable[[], None]]:
+def _dice_keys(rig: LiveRig, thrower: MockThrower) -> dict[str, Callable[[], None]]:
     return {
         " ": thrower.throw,
         "t": thrower.throw,
@@ -44,7 +44,7 @@ def _dice_keys(rig: LiveRig, thrower: Thrower) -> dict[str, Callable[[], None]]:
     }
 
 
-def run_in_terminal(rig: LiveRig, thrower: Thrower, notices: Sequence[str]) -> None:
+def run_in_terminal(rig: LiveRig, thrower: MockThrower, notices: Sequence[str]) -> None:
     terminal, dice_keys = Terminal(), {} if rig.camera else _dice_keys(rig, thrower)
     source = without_password(rig.options.settings.camera.source)
     help_lines = [_BUTTON_HELP, f"Camera: {source}"] if rig.camera else [_BUTTON_HELP, _DICE_HELP, _MISHAP_HELP]

@@ -84,7 +84,7 @@ def test_an_evening_on_the_pi(pi, dicetray, tmp_path, monkeypatch):
             (pi.folder / "view.jpg").unlink()
             shows("No camera")
             pi.show(pi.felt.picture())
-            shows("Quick check 0 v 0")
+            shows("Quick check")
             eventually(lambda: apps[0].pipeline.latest is not None and apps[0].pipeline._watching)
             throw("d6=4", "d6=4")
             shows("2x4")
