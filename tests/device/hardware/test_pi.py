@@ -142,8 +142,9 @@ def test_the_doctor_says_what_is_wrong(pi, dicetray, tmp_path):
 def test_the_panel_sleeps_and_the_press_that_wakes_it_does_nothing_else(rig):
     rig.wait(601)
     assert not rig.display.lit
+    before = rig.loop.state.play
     rig.press(Button.UP)
-    assert "Difficulty as thrown" in rig.words
+    assert (rig.display.lit, rig.loop.state.play) == (True, before)
     rig.wait(601)
     rig.throw([parse_die("d6=2")])
     assert "1x2" in rig.words
