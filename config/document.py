@@ -11,6 +11,13 @@ S = TypeVar("S", bound=Section)
 
 
 class Document(TomlFile):
+    @classmethod
+    def of(cls, file: TomlFile) -> "Document":
+        """Without parsing it again."""
+        document = cls(file.path, "")
+        vars(document).update(vars(file))
+        return document
+
     def validate(self, schema: type[S], version: int) -> S:
         written = self.get("version", version)
         if isinstance(written, int) and written > version:

@@ -12,7 +12,7 @@ from rules.charts import Chart
 from rules.dice import RulesError
 from rules.dice.notation import MAX_ROLL_LENGTH
 
-MAX_SHEETS = 2200  # 2,000 templates, and room for the party and its own NPCs
+MAX_CHARACTERS, MAX_NPCS = 200, 2000
 MAX_NAME_LENGTH = 64
 MAX_SHORT_NAME_LENGTH = 8  # what the OLED has room for beside a row of sets
 

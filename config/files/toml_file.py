@@ -60,7 +60,13 @@ class TomlFile:
     def _line_of(self, place: Place) -> int:
         """No TOML library keeps positions, so this finds the fewest first lines that hold as much of `place` as the
         whole file does. A missing key is thus blamed on its table's heading. 0 if none of `place` is there."""
-        lines = self.text.split("\n")
+        lines, depth, start = self.text.split("\n"), _depth(self.data, place), 0
+        if depth > 1 and isinstance(index := place[1], int):  # one of perhaps thousands of tables: search it alone
+            heading = re.compile(rf"""(?i)\s*\[\[\s*["']?{re.escape(str(place[0]))}["']?\s*\]\]""")
+            starts = [number for number, line in enumerate(lines) if heading.match(line)]
+            if len(starts) == len(self.get(str(place[0]))):
+                start, place = starts[index], (place[0], 0, *place[2:])
+                lines = lines[start : next(iter(starts[index + 1 :]), None)]
 
         def depth_within(count: int) -> int:
             for closer in ("", "]", "]}", '"""', "'''"):  # the cut may fall inside a value of several lines
@@ -68,7 +74,7 @@ class TomlFile:
                     return _depth(tomllib.loads("\n".join([*lines[:count], closer])), place)
             return 0
 
-        return bisect_left(range(len(lines)), _depth(self.data, place), key=depth_within)
+        return start + bisect_left(range(len(lines)), depth, key=depth_within)
 
     def _syntax_message(self, toml_error: str) -> str:
         lines = self.text.rstrip("\n").split("\n")

@@ -9,7 +9,8 @@ from difflib import get_close_matches
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, TypeAlias
+from types import GenericAlias
+from typing import Any
 
 from pydantic import create_model
 
@@ -22,13 +23,12 @@ from config.files.toml_file import normalize_key
 from config.files.validation import Section, Version
 from config.house.registry import game_names, load_game
 from config.party.charts import load_chart
-from config.settings import Settings
 from rules.game import GameKind
-from rules.party import MAX_NAME_LENGTH, MAX_SHEETS, Party, Sheet, SheetError, suggestion
+from rules.party import MAX_CHARACTERS, MAX_NAME_LENGTH, MAX_NPCS, Party, Sheet, SheetError, suggestion
 from rules.registry import DEFAULT_GAME
 
 VERSION = 1
-GameClass: TypeAlias = GameKind
+MAX_SHEETS = MAX_CHARACTERS + MAX_NPCS
 _PARTY_KEYS = ("game", "character", "characters", "npc", "npcs", "charts")
 
 
@@ -43,13 +43,25 @@ class PartyFile:
         charts = {name: [list(row) for row in chart.rows] for name, chart in self.party.charts.items()}
         sheets = {"character": self.party.characters, "npc": self.party.npcs}
         tables = {kind: [asdict(sheet) for sheet in each] for kind, each in sheets.items() if each}
-        return {"version": VERSION, "game": self.game, **({"charts": charts} if charts else {}), **tables}
+        own = {name: {key: asdict(row) for key, row in rows.items()} for name, rows in self.party.tables.items()}
+        return {"version": VERSION, "game": self.game, **({"charts": charts} if charts else {}), **own, **tables}
 
 
 def is_party(document: Document) -> bool:
     """False for a settings file. Misspelt keys count too."""
+    if any(normalize_key(key) in _PARTY_KEYS for key in document.data):
+        return True
+    from config.settings import Settings  # noqa: PLC0415 (it is slow to load)
+
     known = (*_PARTY_KEYS, *Settings.model_fields)
     return any(near in _PARTY_KEYS for key in document.data for near in get_close_matches(normalize_key(key), known, 1))
+
+
+def too_many(party: Party[Any]) -> str:
+    """Empty unless the party is over a limit."""
+    limits = (("characters", party.characters, MAX_CHARACTERS), ("NPCs", party.npcs, MAX_NPCS))
+    excess = (f"that makes {len(each)} {kind}; keep at most {most}" for kind, each, most in limits if len(each) > most)
+    return next(excess, "")
 
 
 def new_id(name: str, taken: Collection[str]) -> str:
@@ -57,6 +69,10 @@ def new_id(name: str, taken: Collection[str]) -> str:
     kept = "".join(char if unicodedata.category(char)[0] in "LMN" or char == "_" else " " for char in name.casefold())
     base = "-".join(kept.split())[: MAX_NAME_LENGTH - 4] or "sheet"
     return next(key for key in chain([base], (f"{base}-{number}" for number in count(2))) if key not in taken)
+
+
+def with_folded_id(sheet: Sheet) -> Sheet:
+    return sheet if sheet.id == sheet.id.casefold() else replace(sheet, id=sheet.id.casefold())
 
 
 def _game_name(written: object) -> str:
@@ -88,12 +104,12 @@ def read_party_for(
     """`chart_files` stands in for the paths under [charts]."""
     if (name := _game_name(document.get("game", game.name))) != _game_name(game.name):
         raise document.error(["game"], f"this party is for {name}, but {why or f'the game is {game.name}'}")
-    file = document.validate(_schema(game.sheet_kind), VERSION)
+    file = document.validate(_schema(game), VERSION)
     # A file that does not even name its game was more likely emptied by accident.
     if not (file.character or file.npc or (allow_empty and file.game)):
         raise document.error([], "there is nobody in this party; add a [[character]], or start from `dicetray example`")
-    if len(file.character) + len(file.npc) > MAX_SHEETS:
-        raise document.error([], f"more than {MAX_SHEETS} characters and NPCs; take some out")
+    if excess := too_many(Party(file.character, file.npc)):
+        raise document.error([], excess)
     seen = set()
     for kind in ("character", "npc"):
         for index, sheet in enumerate(getattr(file, kind)):
@@ -104,19 +120,18 @@ def read_party_for(
                 game.check_sheet(sheet)
             except SheetError as error:
                 raise document.error([kind, index, *error.place], str(error)) from None
-    characters, npcs = (
-        tuple(replace(sheet, id=sheet.id.casefold()) for sheet in each) for each in (file.character, file.npc)
-    )
+    characters, npcs = (tuple(map(with_folded_id, each)) for each in (file.character, file.npc))
     files = _chart_files(document, game, {name: str(path) for name, path in (chart_files or file.charts).items()})
     charts = {name: load_chart(each, game.charts[name]) for name, each in files.items()}
     return PartyFile(
         game.name,
-        Party(characters, npcs, charts),
+        Party(characters, npcs, charts, {name: rows for name in game.tables if (rows := getattr(file, name))}),
         (document.path, *(each.path for each in files.values())),
         (*document.warnings, *(warning for each in files.values() for warning in each.warnings)),
     )
 
 
+@cache
 def example_sheets(game: GameKind) -> tuple[Sheet, ...]:
     with suppress(ConfigError):  # a group's own game has no example, or one with other keys
         return tuple(read_party_for(game, Document(example_party(game.name))).party.sheets.values())
@@ -124,9 +139,10 @@ def example_sheets(game: GameKind) -> tuple[Sheet, ...]:
 
 
 @cache
-def _schema(sheet_kind: type[Sheet]) -> Any:
-    sheets: Any = (list.__class_getitem__(schema_of(sheet_kind)), [])
+def _schema(game: GameKind) -> Any:
+    sheets: Any = (list.__class_getitem__(schema_of(game.sheet_kind)), [])
     keys: dict[str, Any] = {"version": (Version, 1), "game": (str, ""), "charts": (dict[str, str], {})}
+    keys |= {name: (schema_of(GenericAlias(Mapping, (str, row))), {}) for name, row in game.tables.items()}
     return create_model("PartyFile", __base__=Section, character=sheets, npc=sheets, **keys)
 
 

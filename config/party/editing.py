@@ -1,8 +1,10 @@
 """Rewrites a party file's text for a changed party, leaving its comments and everything unchanged as written."""
 
 import re
-from collections.abc import Iterator, Mapping
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,10 +12,12 @@ import tomlkit
 from tomlkit.items import Table
 
 from config.errors import ConfigError
-from config.files.schema import shorthand_key
+from config.files.schema import adapter_for, shorthand_key
 from config.files.toml_file import find_key
+from config.party import too_many, with_folded_id
 from rules.party import Party, Sheet
 
+_ODD_LAYOUT = "the form cannot follow how the party file is laid out; edit the file as text"
 _HEADING = re.compile(r"""\s*\[(?P<array>\[?)\s*["']?(?P<root>\w+)["']?\s*(?:(?P<nested>\.).*)?\]\s*\]?\s*(#.*)?$""")
 
 
@@ -25,14 +29,23 @@ class _Block(NamedTuple):
 
     section: str  # "character", "npc", or "" for other text
     text: str
+    sheet: Sheet | None = None
+
+
+def with_sheets(party: Party[Any], characters: Sequence[Sheet] = (), npcs: Sequence[Sheet] = ()) -> Party[Any]:
+    """Adds the sheets, or replaces those with their ids."""
+
+    def merged(old: Sequence[Sheet], new: Sequence[Sheet], moved: Sequence[Sheet]) -> tuple[Sheet, ...]:
+        gone = {sheet.id for sheet in moved}
+        return tuple({sheet.id: sheet for sheet in (*old, *new) if sheet.id not in gone}.values())
+
+    return replace(
+        party, characters=merged(party.characters, characters, npcs), npcs=merged(party.npcs, npcs, characters)
+    )
 
 
 def with_sheet(party: Party[Any], sheet: Sheet, *, npc: bool) -> Party[Any]:
-    """Adds the sheet, or replaces the one with its id."""
-    sheets, others = (party.npcs, party.characters) if npc else (party.characters, party.npcs)
-    sheets = tuple(({each.id: each for each in sheets} | {sheet.id: sheet}).values())
-    others = tuple(each for each in others if each.id != sheet.id)
-    return replace(party, characters=others if npc else sheets, npcs=sheets if npc else others)
+    return with_sheets(party, npcs=[sheet]) if npc else with_sheets(party, [sheet])
 
 
 def without_sheet(party: Party[Any], key: str) -> Party[Any]:
@@ -42,24 +55,50 @@ def without_sheet(party: Party[Any], key: str) -> Party[Any]:
 
 def edit_party(text: str, before: Party[Any], after: Party[Any]) -> str:
     """`before` is what `text` holds. Sheets are matched by id, and new ones go after the last of their section."""
-    blocks = list(_split(text))
-    unvisited = {"character": list(before.characters), "npc": list(before.npcs)}
-    if any(len(each) != sum(block.section == section for block in blocks) for section, each in unvisited.items()):
-        raise ConfigError("the form needs each sheet under a [[character]] or [[npc]] heading; edit the file as text")
-    edited: list[_Block] = []
+    if excess := too_many(after):
+        raise ConfigError(excess)
+    blocks, edited = _blocks_with_sheets(text, before), list[_Block]()
     for block in blocks:
-        if not block.section:
+        if not block.sheet:
             edited.append(block)
-        elif (old := unvisited[block.section].pop(0)).id in after.sheets:
-            edited.append(_edit_block(block, old, after.sheets[old.id], _section_of(old, after)))
+        elif new := after.sheets.get(block.sheet.id):
+            edited.append(_edit_block(block, new, _section_of(new, after)))
         elif edited:
             edited[-1] = edited[-1]._replace(text=re.sub(r"\n\n$", "\n", edited[-1].text))
-    for sheet in after.sheets.values():
-        if sheet.id not in before.sheets:
-            section = _section_of(sheet, after)
-            place = max((index + 1 for index, block in enumerate(edited) if block.section == section), default=None)
-            edited.insert(place or len(edited), _new_block(section, sheet))
+    touched = {key for key, sheet in before.sheets.items() if after.sheets.get(key) != sheet}
+    touched |= before.templates ^ after.templates
+    for section, sheets in (("character", after.characters), ("npc", after.npcs)):
+        if added := [_new_block(section, sheet) for sheet in sheets if sheet.id not in before.sheets]:
+            place = max(
+                (index + 1 for index, each in enumerate(edited) if each.section == section), default=len(edited)
+            )
+            edited[place:place] = added
+            touched |= {each.sheet.id for each in edited[place - 1 : place + 1] if each.sheet}
+    _verify(blocks, touched)
+    _verify(edited, touched)
     return "".join(block.text for block in edited)
+
+
+def _blocks_with_sheets(text: str, party: Party[Any]) -> list[_Block]:
+    blocks, sheets = list(_split(text)), {"character": party.characters, "npc": party.npcs}
+    if any(len(each) != sum(block.section == section for block in blocks) for section, each in sheets.items()):
+        raise ConfigError(_ODD_LAYOUT)
+    unvisited = {section: iter(each) for section, each in sheets.items()}
+    return [each._replace(sheet=next(unvisited[each.section])) if each.section in sheets else each for each in blocks]
+
+
+def _verify(blocks: list[_Block], touched: set[str]) -> None:
+    """Reads the touched sheets back, among the file's other text. The whole of a bestiary would take seconds."""
+    blocks = [block for block in blocks if not block.sheet or block.sheet.id in touched]
+    try:
+        data = tomllib.loads("".join(block.text for block in blocks))
+        for section in ("character", "npc"):
+            sheets = [block.sheet for block in blocks if block.sheet and block.section == section]
+            for sheet, table in zip(sheets, data.get(find_key(data, section) or section, []), strict=True):
+                if with_folded_id(adapter_for(type(sheet)).validate_python(table)) != sheet:
+                    raise ConfigError(_ODD_LAYOUT)
+    except ValueError:  # TOML's, pydantic's and zip's
+        raise ConfigError(_ODD_LAYOUT) from None
 
 
 def _section_of(sheet: Sheet, party: Party[Any]) -> str:
@@ -87,21 +126,24 @@ def _split(text: str) -> Iterator[_Block]:
 
 
 def _new_block(section: str, sheet: Sheet) -> _Block:
-    table = tomlkit.table()
-    for key, value in _entries(sheet, with_defaults=False).items():
-        table[key] = _to_toml(value, as_table=True)
-    return _Block(section, "\n" + tomlkit.dumps({section: [table]}).strip() + "\n")
+    """A mapping of dataclasses gets a heading and a line each, as in the examples."""
+    entries = _entries(sheet, with_defaults=False)
+    tables = {key: value for key, value in entries.items() if _needs_heading(value)}
+    lines = [f"[[{section}]]", *_assignments({key: value for key, value in entries.items() if key not in tables})]
+    for key, table in tables.items():
+        lines += ["", f"[{section}.{key}]", *_assignments(table)]
+    return _Block(section, "\n" + "\n".join(lines) + "\n", sheet)
 
 
-def _edit_block(block: _Block, old: Sheet, new: Sheet, section: str) -> _Block:
+def _edit_block(block: _Block, new: Sheet, section: str) -> _Block:
     text = block.text
-    if old != new:
+    if block.sheet != new:
         document: Any = tomlkit.parse(text)
-        _update(next(iter(document.values()))[0], old, new, top_level=True)
+        _update(next(iter(document.values()))[0], block.sheet, new, top_level=True)
         text = tomlkit.dumps(document).rstrip("\n") + "\n"
     if section != block.section:
         text = re.sub(rf"""(?im)^(\s*\[\[?\s*["']?){block.section}\b""", rf"\g<1>{section}", text)
-    return _Block(section, text)
+    return _Block(section, text, new)
 
 
 def _update(table: Any, old: Any, new: Any, *, top_level: bool = False) -> None:
@@ -137,15 +179,32 @@ def _entries(value: Any, *, with_defaults: bool = True) -> dict[str, Any]:
     return entries
 
 
-def _to_toml(value: Any, *, as_table: bool = False) -> Any:
-    """`as_table` gives a mapping of dataclasses a heading and a line each, as the examples do."""
+def _needs_heading(value: Any) -> bool:
+    return isinstance(value, Mapping) and any(map(is_dataclass, value.values()))
+
+
+def _assignments(entries: Mapping[str, Any]) -> list[str]:
+    return [f"{_key(key)} = {_inline(value)}" for key, value in entries.items()]
+
+
+@lru_cache(maxsize=1024)
+def _key(name: str) -> str:
+    return tomlkit.key(name).as_string()
+
+
+def _inline(value: Any) -> str:
+    """Building each of a bestiary's tables in tomlkit is too slow, so it writes only the keys and the plain values."""
     if isinstance(value, tuple):
-        array = tomlkit.array()
-        array.extend(map(_to_toml, value))
-        return array
-    if not (isinstance(value, Mapping) or is_dataclass(value)):
-        return value
-    entries = _entries(value, with_defaults=False)
-    table = tomlkit.table() if as_table and any(map(is_dataclass, entries.values())) else tomlkit.inline_table()
-    table.update({key: _to_toml(each) for key, each in entries.items()})
+        return f"[{', '.join(map(_inline, value))}]"
+    if isinstance(value, Mapping) or is_dataclass(value):
+        assignments = _assignments(_entries(value, with_defaults=False))
+        return f"{{ {', '.join(assignments)} }}" if assignments else "{}"
+    return str(tomlkit.item(value).as_string())
+
+
+def _to_toml(value: Any, *, as_table: bool = False) -> Any:
+    if not (as_table and _needs_heading(value)):
+        return tomlkit.value(_inline(value))
+    table = tomlkit.table()
+    table.update({key: _to_toml(each) for key, each in value.items()})
     return table

@@ -4,7 +4,7 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -44,7 +44,7 @@ _SHARED: dict[str, dict[str, Any]] = {
 class Parser(argparse.ArgumentParser):
     """argparse, because a command that needs no camera has 0.3 s to answer and Typer takes most of that to load."""
 
-    def parse_args(self, args: Sequence[str] | None = None, namespace: Any = None) -> Any:
+    def parse_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
         """Fudge faces such as -1,0,1 and rolls such as -1+d6 would be taken for options, but not after a space."""
         words = sys.argv[1:] if args is None else args
         return super().parse_args([f" {word}" if _MINUS_FIRST.match(word) else word for word in words], namespace)

@@ -12,107 +12,119 @@ from device.errors import TrayError
 from rules.registry import DEFAULT_GAME
 
 if TYPE_CHECKING:
-    from config.document import Document
-    from config.party import PartyFile
-    from config.party.importers.csv_import import Import
+    from config.party.importers.result import Import
     from rules.party import Party
 
-_SPREADSHEETS = (".csv", ".tsv")
+_IMPORTED_FILES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json")
+_MAX_ERRORS = 20
 
 
-def _import_spreadsheet(file: Path, system: str | None, columns: list[str]) -> "Import":
+def _import(file: Path, system: str | None, columns: list[str], tab: str) -> "Import":
     """Says how it was understood on standard error. All the errors go in one line, as for any bad input."""
-    from config.files.text import read_file
+    from config.files.text import read_bytes
     from config.house.registry import load_game
-    from config.party.importers.csv_import import import_party
+    from config.party.importers import import_file
     from rules.party import Party
 
     if malformed := [choice for choice in columns if "=" not in choice]:
         raise TrayError(f"--column {malformed[0]}: write it like Sword=skill")
-    chosen = dict(choice.rsplit("=", 1) for choice in columns)
-    result = import_party(load_game(system or DEFAULT_GAME), read_file(file), chosen, Party())
-    if result.errors:
-        raise ConfigError(f"{file}, {' | '.join(result.errors)}")
+    roles, game = dict(choice.rsplit("=", 1) for choice in columns), load_game(system) if system else None
+    result = import_file(game, file, read_bytes(file), Party(), roles=roles, tab=tab)
+    if errors := result.errors:
+        more = f" | and {len(errors) - _MAX_ERRORS} more" * (len(errors) > _MAX_ERRORS)
+        raise ConfigError(f"{file}, {' | '.join(errors[:_MAX_ERRORS])}{more}")
     headings: dict[str, list[str]] = {}
     for column in result.columns:
         headings.setdefault(result.meaning_of(column), []).append(column.heading)
-    complain(f"{file}: its columns were understood like this; change one with --column HEADING=ROLE")
+    if headings:
+        complain(f"{file}: its columns were understood like this; change one with --column HEADING=ROLE")
     for meaning, each in headings.items():
         complain(f"  {', '.join(each)}: {meaning}")
-    for warning in (*result.guesses, *result.warnings):
+    for warning in (*result.guesses, *result.warnings, *(f"not used: {each}" for each in result.unused)):
         complain(warning)
+    complain(f"{file}: for {result.game}; characters: {len(result.characters)}, NPC templates: {len(result.npcs)}")
     return result
 
 
-def _warn_of_lost_wounds(
-    imported: "Import", system: str | None, data: Path, campaign: str | None, config: Path | None
-) -> None:
-    from config.document import Document
-    from config.party.importers.csv_import import wound_warnings
+def _warn_of_lost_wounds(imported: "Import", data: Path, campaign: str | None, config: Path | None) -> None:
+    from config.party.importers.result import wound_warnings
     from config.settings import load_settings
-    from device.storage.campaign_files import CampaignFolder, current_campaign
+    from device.storage.campaign_records import current_campaign
+    from device.storage.data_folder import DataFolder
     from device.storage.journal import queries
+    from device.storage.migrations import readable
+    from device.storage.stored_game import stored_game
 
     try:
-        table = load_settings(settings_file(config)).table
-        folder = CampaignFolder(data, campaign or current_campaign(data, table.campaign))
-        with queries.open_readonly(data) as database:
-            stored = queries.stored(database, folder.name, 0) if database else None
+        settings = load_settings(settings_file(config))
+        folder = readable(data, settings)
+        name = campaign or current_campaign(DataFolder(folder), settings.table.campaign)
+        with queries.open_readonly(folder) as database:
+            stored = queries.stored(database, name, 0) if database else None
         if stored and stored.game == imported.game:
-            path = folder.party_in_use(table.party)
-            party = _read_party(Document(path), system).party if path.exists() else None
+            game = stored_game(folder, name, settings)
+            party = game.party if game and game.party.sheets else None
             for warning in wound_warnings(stored.notes, party, imported.sheets):
-                complain(f"campaign {folder.name!r}: {warning}")
+                complain(f"campaign {name!r}: {warning}")
     except (ConfigError, TrayError) as error:
         complain(f"could not check whether anybody would lose their wounds: {error}")
 
 
-def _read_party(document: "Document", system: str | None) -> "PartyFile":
+def _remarks(party: "Party[Any]", game: str) -> list[str]:
     from config.house.registry import load_game
-    from config.party import read_party, read_party_for
 
-    return read_party_for(load_game(system), document) if system else read_party(document)
-
-
-def _remarks(party: "Party[Any]") -> list[str]:
-    return [f"{sheet.name}: {sheet.remark}" for sheet in party.sheets.values() if sheet.remark]
+    check_sheet = load_game(game).check_sheet
+    return [f"{sheet.name}: {remark}" for sheet in party.sheets.values() if (remark := check_sheet(sheet))]
 
 
-def _understood(path: Path | None, system: str | None, columns: list[str]) -> tuple[dict[str, Any], list[str]]:
+def _understood(
+    path: Path | None, system: str | None, columns: list[str], tab: str
+) -> tuple[dict[str, Any], list[str]]:
     """The file's content with every default filled in, and remarks on it."""
-    from config.document import Document
-    from config.house.registry import load_game
-    from config.party import PartyFile, is_party
-    from config.settings import read_settings
-
     if path is None:
         from config.settings.store import open_store
+        from device.storage.data_folder import DataFolder
 
-        store = open_store(settings_file(None), default_data_dir())
-        remarks = [f"{key} was changed on the page, and is kept in {store.overrides_path}" for key in store.overridden]
+        store = open_store(settings_file(None), DataFolder(default_data_dir()).settings_changes)
+        remarks = [f"{key} was changed on the page, and is kept in {store.changes_path}" for key in store.overridden]
         return store.settings.as_understood(), remarks
-    if path.suffix.lower() in _SPREADSHEETS:
-        imported = _import_spreadsheet(path, system, columns)
-        return PartyFile(imported.game, imported.party).as_understood(), _remarks(imported.party)
-    document = Document(path)
-    warnings, remarks = document.warnings, []
-    if document.get("dice") is not None or document.get("score") is not None:
-        game = load_game(str(path))
-        understood: dict[str, Any] = {"name": game.name, "about": game.about}
-    elif is_party(document):
-        file = _read_party(document, system)
-        understood, warnings = file.as_understood(), file.warnings
-        remarks = _remarks(file.party)
-    else:
-        understood = read_settings(document).as_understood()
-    for warning in warnings:
+    if path.suffix.lower() in _IMPORTED_FILES:
+        from config.party import PartyFile
+
+        imported = _import(path, system, columns, tab)
+        return PartyFile(imported.game, imported.party).as_understood(), _remarks(
+            imported.party, system or imported.game
+        )
+    return _understood_toml(path, system)
+
+
+def _understood_toml(path: Path, system: str | None) -> tuple[dict[str, Any], list[str]]:
+    """Only what this kind of file needs is imported, since the command has 0.3 s."""
+    from config.files.toml_file import TomlFile
+    from config.house.registry import load_game, read_house_game
+
+    file = TomlFile(path)
+    for warning in file.warnings:
         complain(warning)
-    return understood, remarks
+    if file.get("dice") is not None or file.get("score") is not None:
+        game = read_house_game(path, file.text)
+        return {"name": game.name, "about": game.about}, []
+    from config.document import Document
+    from config.party import is_party, read_party, read_party_for
+
+    if not is_party(document := Document.of(file)):
+        from config.settings import read_settings
+
+        return read_settings(document).as_understood(), []
+    party = read_party_for(load_game(system), document) if system else read_party(document)
+    for warning in party.warnings[len(file.warnings) :]:
+        complain(warning)
+    return party.as_understood(), _remarks(party.party, system or party.game)
 
 
-def check(file: Path | None, system: str | None, columns: list[str], as_json: bool) -> None:
-    """Validate settings, a party with its charts, a house game or a spreadsheet, and print it as understood."""
-    understood, remarks = _understood(file, system, columns)
+def check(file: Path | None, system: str | None, columns: list[str], tab: str, as_json: bool) -> None:
+    """Validate settings, a party with its charts, a house game or a file to import, and print it as understood."""
+    understood, remarks = _understood(file, system, columns, tab)
     if as_json:
         print(json.dumps(understood))
         return
@@ -128,18 +140,19 @@ def import_(
     output: Path | None,
     system: str | None,
     columns: list[str],
+    tab: str,
     data: Path | None,
     campaign: str | None,
     config: Path | None,
 ) -> None:
-    """Turn a spreadsheet of characters, saved as CSV, into a party file."""
-    from config.files.text import write_atomically
+    """Turn a spreadsheet (CSV or .xlsx), a 5e bestiary or a Pathbuilder character (JSON) into a party file."""
+    from config.files.writing import write_atomically
 
     if output and output.exists():
         raise TrayError(f"{output}: this exists; name a new file")
-    folder, imported = data_folder(data), _import_spreadsheet(file, system, columns)
+    folder, imported = data_folder(data), _import(file, system, columns, tab)
     if folder.exists():
-        _warn_of_lost_wounds(imported, system, folder, campaign, config)
+        _warn_of_lost_wounds(imported, folder, campaign, config)
     write_atomically(output, imported.as_toml().encode()) if output else print(imported.as_toml(), end="")
 
 
@@ -169,12 +182,15 @@ def add_to(commands: Commands) -> None:
         "metavar": "HEADING=ROLE",
         "help": "what a spreadsheet's column holds: attribute, skill, skill:ATTRIBUTE, ignore, name, weapons...",
     }
+    tab = {"default": "", "metavar": "NAME", "help": "which tab of a workbook, in place of the first with headings"}
     option = commands.add(check, "--system", "--json")
     option("file", nargs="?", type=Path, metavar="FILE", help="without one, the settings in force")
     option("--column", **column)
+    option("--tab", **tab)
     option = commands.add(import_, "--system", "--data", "--campaign", "--config")
     option("--column", **column)
-    option("file", type=Path, metavar="CSV")
+    option("--tab", **tab)
+    option("file", type=Path, metavar="FILE")
     option("-o", "--output", type=Path, metavar="FILE", help="write it here, and do not print it")
     commands.add(example, "--system")("folder", type=Path, metavar="DIR")
     commands.add(settings)

@@ -1,6 +1,5 @@
 """Dice and pools."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -104,32 +103,6 @@ def describe(shapes: Sequence[int | None]) -> str:
     known = "+".join(f"{shapes.count(sides)}d{sides}" for sides in ALL_SHAPES if sides in shapes)
     others = f"{shapes.count(None)} other" if None in shapes else ""
     return " and ".join(filter(None, (known, others))) or "no dice"
-
-
-def parse_pool(text: str, shapes: Sequence[int] = SHAPES) -> Pool:
-    """Read a pool such as `2d6+3d8`, of these shapes only."""
-    counts = Counter[int]()
-    for term in re.split(r"\s*[+,]\s*|\s+", text.strip().lower()):
-        match = re.fullmatch(r"([0-9]{0,9})d([0-9]{1,9})", term)
-        if not match:
-            raise RulesError(f"{text!r} is not a pool; write it like 2d6+3d8")
-        if int(match[2]) not in shapes:
-            raise RulesError(f"{text!r} has a d{match[2]}; the dice here are {shape_names(shapes)}")
-        counts[int(match[2])] += int(match[1] or 1)
-    if not 1 <= sum(counts.values()) <= MAX_DICE:
-        raise RulesError(f"{text!r} has {sum(counts.values())} dice; a pool has 1 to {MAX_DICE}")
-    return Pool.of(counts.elements())
-
-
-def parse_faces(text: str) -> tuple[int, ...]:
-    """Read faces such as `3,3,3,5`. A `0` is a d10's ten."""
-    words = text.replace(",", " ").split()
-    if not 1 <= len(words) <= MAX_DICE:
-        raise RulesError(f"{len(words)} faces were given; a pool has 1 to {MAX_DICE}, written like 3,3,3,5")
-    for word in words:
-        if not re.fullmatch(r"[0-9]|10", word):
-            raise RulesError(f"{word!r} in {text!r} is not a face; use 1 to 10, or 0 for a d10's ten")
-    return tuple(int(word) or 10 for word in words)
 
 
 def percent(chance: SupportsFloat) -> str:

@@ -1,9 +1,12 @@
 """A roll as a tree of terms. `rules.dice.notation` reads one from text, and `str` writes it back."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Final, Literal, NamedTuple, TypeAlias
+
+from rules.dice import SHAPES
 
 Sides: TypeAlias = int | Literal["F"]
 FUDGE: Final = "F"
@@ -136,7 +139,9 @@ class Expression:
         both = Expression(self.terms + other.terms, self.comment or other.comment)
         if not both.is_simple or any(both.labels):
             return both
-        return replace(Expression.of(sorted(both.added_dice), both.plus), comment=both.comment)
+        # Dice that may be made from others keep their order, which is the order of throwing.
+        dice = sorted(both.added_dice, key=lambda sides: sides if sides in SHAPES else math.inf)
+        return replace(Expression.of(dice, both.plus), comment=both.comment)
 
     def __str__(self) -> str:
         return write(self)

@@ -14,6 +14,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from rules.dice import ALL_SHAPES, MAX_DICE, SHAPES, Pool, RulesError, shape_names
@@ -44,6 +45,7 @@ _TYPOGRAPHY = str.maketrans("\u2212\u2013\u00d7\u00f7", "--*/")
 _MULTIPLY = r"\*|x(?= *[0-9(])"
 
 
+@lru_cache(maxsize=4096)
 def parse_notation(text: str, *, foundry: bool = False) -> Expression:
     """Raises RulesError, which names the place, unless every word of the text is understood."""
     if len(text) > MAX_ROLL_LENGTH:

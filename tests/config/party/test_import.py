@@ -7,10 +7,9 @@ import pytest
 
 from config.document import Document
 from config.files.paths import example_party
-from config.files.text import TextFile
 from config.house.registry import load_game
 from config.party import read_party
-from config.party.importers.csv_import import import_party
+from config.party.importers import import_file
 from rules.event_chart.sheets import ATTRIBUTES
 
 EXAMPLE = example_party("sets").with_suffix(".csv")
@@ -65,7 +64,7 @@ def test_every_error_is_reported_at_once(refused, spreadsheet, tmp_path):
         "line 2: weapons: cannot read 'Rapier'",
         "line 3: more cells",
         "line 4: 'A' is here twice",
-        "lines 4, 5: attributes: there is no Insight",
+        "lines 4, 5: Attributes: there is no Insight",
     ):
         assert error in message
     assert not (tmp_path / "party.toml").exists()
@@ -107,8 +106,8 @@ def test_an_import_that_would_lose_wounds_says_so(dicetray, play, tmp_path):
 
 def test_a_second_import_keeps_what_the_spreadsheet_does_not_give():
     party = read_party(Document(example_party("sets"))).party
-    file = TextFile(Path("ours.csv"), "Name,STR,sword,Weapon\nada quill,6,4,Rapier (DR 4)\n")
-    before, (after,) = party.sheets["ada"], import_party(load_game("sets"), file, {}, party).sheets
+    data = b"Name,STR,sword,Weapon\nada quill,6,4,Rapier (DR 4)\n"
+    before, (after,) = party.sheets["ada"], import_file(load_game("sets"), Path("ours.csv"), data, party).sheets
     assert after == replace(
         before,
         name="ada quill",
@@ -169,4 +168,4 @@ def test_a_spreadsheet_for_another_game(dicetray, spreadsheet, game, columns, ce
 
 def test_a_bad_cell_in_another_game_is_named_with_its_line(refused, spreadsheet):
     message = refused("import", spreadsheet("Name,Prowl,Rolls\nA,2,Hunt\nB,lots,\n"), "--system", "action")
-    assert "line 2: rolls: cannot read 'Hunt'; write it like NAME: VALUE | line 3: rolls.Prowl: " in message
+    assert "line 2: rolls: cannot read 'Hunt'; write it like NAME: VALUE | line 3: Rolls, Prowl: " in message

@@ -85,8 +85,8 @@ def test_a_chart_s_numbers_as_a_spreadsheet_formats_them(understood, tmp_path):
     [
         ("7,10,2d6", "7 leaves a gap"),
         ("5,10,2d6", "5 overlaps"),
-        ("6,10,2d7", "has a d7"),
-        ("6,10,lots", "not a dice expression"),
+        ("6,10,2d7", "there is no d7"),
+        ("6,10,lots", "expected dice or a number"),
     ],
 )
 def test_a_mistake_in_a_chart_is_named(refused, tmp_path, row, complaint):

@@ -1,13 +1,19 @@
 """Campaigns, the party and the settings, from a phone and without touching a file."""
 
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from config.files.paths import example_party
+from device.flow.events import SheetEdit, StartAction
+from rules.fight import arrivals
+from rules.fight.rounds import NAMED_FIGHT
 from rules.registry import GAMES
+from rules.scene import Scene
 from tests.config.party.test_import import AS_KEPT
+from tests.config.party.test_import_files import monster
 from tests.device.web.browsing import press, tab, unfold
 from tests.waiting import eventually
 
@@ -94,12 +100,12 @@ def test_a_campaign_starts_from_the_group_s_own_game_file(site, phone):
     assert site.view["game"] == "caper"
 
 
-def test_every_game_s_form_adds_a_sheet_and_saves_one_unchanged(site, phone):
+def test_every_game_s_form_adds_a_sheet_and_saves_one_unchanged(site, visit):
     for game in (*GAMES, "hunger"):  # all house games have the same form
         site.gm.post("/campaigns", json={"name": game, "game": game, "example": True}).raise_for_status()
         before, text = sheets(site), site.gm.get("/party").json()["text"]
         name = next(iter(before))
-        expect(phone.get_by_role("button", name="Edit Newcomer")).to_have_count(0)
+        tab(phone := visit("/gm", gm=True), "Party")
         press(phone, f"Edit {name}")
         expect(field(phone, "Name")).to_have_value(name)
         assert_fits_the_phone(phone)
@@ -112,6 +118,7 @@ def test_every_game_s_form_adds_a_sheet_and_saves_one_unchanged(site, phone):
             press(phone, "Raise HP")
         save_sheet(phone, "Newcomer")
         assert list(sheets(site)) == [*before, "Newcomer"], game
+        phone.close()
 
 
 def test_in_mid_check_a_skill_is_raised_and_a_character_joins(site, phone):
@@ -160,7 +167,7 @@ def test_typed_text_outlives_other_tabs_a_reload_and_another_phone_s_edit(site, 
 
 
 def test_a_spreadsheet_is_imported_with_one_column_changed(site, phone):
-    unfold(phone, "Import a spreadsheet")
+    unfold(phone, "Import a spreadsheet or a bestiary")
     upload(phone, "Spreadsheet", "ours.csv", AS_KEPT.replace("Odo,Sam,5", "Odo,Sam,five").encode())
     expect(phone.get_by_text("Line 4: Strength: 'five'")).to_be_visible()
     expect(phone.get_by_role("button", name="Import", exact=True)).to_be_disabled()
@@ -175,6 +182,65 @@ def test_a_spreadsheet_is_imported_with_one_column_changed(site, phone):
     expect(phone.get_by_role("button", name="Edit Inès")).to_be_visible()
     assert sheets(site)["Inès"]["skills"]["Lore"] == {"rank": 2, "attribute": "Insight", "pursuit": ""}
     assert re.findall("#.*", (site.data / "party.toml").read_text()) == re.findall("#.*", SETS)
+
+
+def test_a_sheet_opens_at_its_top_and_refuses_a_name_that_is_taken(site, phone):
+    press(phone, "Edit Ada Quill")
+    expect(field(phone, "Name")).to_be_in_viewport(ratio=1)
+    field(phone, "Name").fill("brom")
+    phone.get_by_role("button", name="Remove from the party").scroll_into_view_if_needed()
+    press(phone, "Save the sheet")
+    expect(phone.get_by_text("There is already a Brom")).to_be_in_viewport(ratio=1)
+    assert "Ada Quill" in sheets(site)
+
+
+def test_a_refusal_names_the_field_as_the_form_does(site):
+    ada = sheets(site)["Ada Quill"]
+    refusal = site.gm.put("/party/sheets", json={"was": ada, "values": ada | {"skills": {"Climb": {"rank": "high"}}}})
+    assert refusal.json()["error"].startswith("Skills, Climb, Rank: 'high' will not do")
+
+
+@pytest.mark.parametrize("in_a_fight", [False, True])
+def test_the_form_hides_an_npc_again_after_a_reveal(site, in_a_fight):
+    def save(**values):
+        thug = sheets(site)["Thug"]
+        site.gm.put("/party/sheets", json={"was": thug, "values": thug | values, "npc": True}).raise_for_status()
+
+    def is_hidden():
+        scene = Scene(site.rig.loop.state.game.party, None, site.rig.loop.state.notes)
+        return scene.is_hidden(scene.person("thug")) and not any(person.npc for person in scene.fighters)
+
+    save(hidden=True)
+    site.rig.loop.ask(SheetEdit("thug", "hidden", False, True)).result()
+    if in_a_fight:
+        answers = arrivals.named(site.rig.loop.state.game.party, ["ada", "thug"])
+        site.rig.loop.ask(StartAction(NAMED_FIGHT, answers=answers)).result()
+        site.tap("confirm")
+        assert "Thug" in str(site.anyone.get("/view").json()["roster"])
+    save(count=2)
+    assert (sheets(site)["Thug"]["hidden"], is_hidden()) == (False, False)
+    save(hidden=True)
+    assert (sheets(site)["Thug"]["hidden"], is_hidden()) == (True, True)
+    assert "Thug" not in str(site.anyone.get("/view").json()["roster"])
+
+
+def test_a_bestiary_is_previewed_imported_and_searched(site, visit):
+    site.gm.post("/campaigns", json={"name": "Fen", "game": "d20"}).raise_for_status()
+    tab(phone := visit("/gm", gm=True), "Party")
+    beasts = [monster(f"Eel {number}") for number in range(40)] + [monster(reactions=[{"name": "Flinch"}])]
+    unfold(phone, "Import a spreadsheet or a bestiary")
+    upload(phone, "Spreadsheet", "beasts.json", json.dumps(beasts).encode())
+    expect(phone.get_by_text("Mire Hound: reactions (Flinch)")).to_be_visible()
+    assert sheets(site) == {}
+    press(phone, "Import")
+    expect(phone.get_by_text("20 of 41 shown")).to_be_visible()
+    field(phone, "Find an NPC").fill("hou")
+    expect(phone.get_by_text("1 of 1 shown")).to_be_visible()
+    assert_fits_the_phone(phone)
+    field(phone, "Keep Mire Hound on the buttons").check()
+    eventually(lambda: sheets(site)["Mire Hound"]["chosen"])
+    press(phone, "Edit Mire Hound")
+    expect(field(phone, "Always on the buttons")).to_be_checked()
 
 
 def test_a_party_that_is_broken_at_start_up_is_mended(site, visit):

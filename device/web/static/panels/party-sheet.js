@@ -70,7 +70,9 @@ export function sheetEditor(draft, onClose) {
   }
   /** After a clash with another edit, a second Save replaces that edit. */
   async function offerToReplace() {
-    const now = await get("/party/sheets").catch(() => null);
+    const now = await get(`/party/sheets?${new URLSearchParams({ limit: "0", id: draft.was?.id ?? "" })}`).catch(
+      () => null,
+    );
     if (now?.campaign !== party.campaign) return;
     draft.was = now.sheets.find(({ values }) => values.id === draft.was?.id)?.values ?? null;
     failure.append(". Save again to keep your version.");

@@ -6,7 +6,7 @@ from typing import Any
 
 from config.files.spreadsheet import Spreadsheet, whole_number
 from config.files.toml_file import normalize_key
-from config.party.importers.csv_columns import EMPTY_CELLS, IGNORE, NOT_NPC, Column, RowCells, updated
+from config.party.importers.columns import EMPTY_CELLS, IGNORE, NO, Column, RowCells, updated
 from rules.party import spelt_as
 from rules.sets.sheets import RULED_ATTRIBUTES
 
@@ -40,6 +40,9 @@ class SetsLayout:
         "attribute": "|".join([*map(normalize_key, RULED_ATTRIBUTES), *_ABBREVIATIONS]),
     }
 
+    def recognise(self, sheet: Spreadsheet, key: str) -> Column | None:
+        return None
+
     def guess(self, sheet: Spreadsheet, key: str, earlier: list[Column]) -> Column:
         heading = sheet.headings[key]
         bracketed = re.search(r"\((.+)\)$", heading)  # as in `Sword (Edge)`
@@ -50,7 +53,7 @@ class SetsLayout:
         if not numbers or max(numbers) > _MAX_LIKELY_RANK:
             return Column(heading, IGNORE)
         # Every character has every Attribute but only some of the Skills, which are listed together.
-        characters = [row.cells for row in sheet.rows if row.cells.get("npc", "").casefold() in NOT_NPC]
+        characters = [row.cells for row in sheet.rows if row.cells.get("npc", "").casefold() in ("", *NO)]
         has_gaps = any(cells[key] in (*EMPTY_CELLS, "0") for cells in characters if _has_numbers(cells))
         follows_skill = any(each.role == "attribute" for each in earlier) and earlier[-1].role == "skill"
         is_skill = has_gaps or follows_skill or attribute or key in _COMMON_SKILLS

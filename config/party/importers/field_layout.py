@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any, get_args, get_origin, get_type_hints
 
-from pydantic import ValidationError
-
-from config.files.schema import adapter_for
 from config.files.spreadsheet import Spreadsheet, whole_number
 from config.files.toml_file import find_key
-from config.files.validation import problems_in
-from config.party import GameClass, example_sheets
-from config.party.importers.csv_columns import EMPTY_CELLS, IGNORE, Column, RowCells, updated
+from config.party import example_sheets
+from config.party.importers.columns import IGNORE, Column, RowCells, filled_cells, updated
+from config.party.sheets import InvalidSheetError, make_sheet, sheet_values
+from rules.game import GameKind
 from rules.party import Sheet
 
-_SPELLINGS = {"hp": "hp|hit_points", "hit_points": "hp|hit_points", "armour": "armou?r", "defence": "defen[cs]e"}
+_SPELLINGS = {
+    "hp": "hp|hit_points|health",
+    "hit_points": "hp|hit_points|health",
+    "armour": "armou?r",
+    "defence": "defen[cs]e",
+    "resists": "resists|(damage_)?resistances?",
+    "vulnerable": "vulnerable|(damage_)?vulnerabilit(y|ies)",
+    "immune": "immune|(damage_)?immunit(y|ies)",
+}
 # `Sword: d20+5`, `Sword 4 (Agility)` or `Pistol (gun, 1d8, range 8)`.
 _ITEM = re.compile(r"([^():=]+?)(?: ?[:=] ?([^()]+?)| ([+-]?d?[0-9][^()]*?))? ?(?:\((.*)\))?")
 
@@ -23,8 +29,9 @@ _ITEM = re.compile(r"([^():=]+?)(?: ?[:=] ?([^()]+?)| ([+-]?d?[0-9][^()]*?))? ?(
 class FieldLayout:
     """A plain field is one column. A table such as `skills` is a column for each `skill`, or one column of them all."""
 
-    def __init__(self, game: GameClass) -> None:
+    def __init__(self, game: GameKind) -> None:
         self._game = game
+        self._example = next(map(sheet_values, reversed(example_sheets(game))), {"id": "a", "name": "A"})
         common = {field.name for field in fields(Sheet)}
         hints = get_type_hints(game.sheet_kind)
         own = [field.name for field in fields(game.sheet_kind) if field.name not in common]
@@ -40,22 +47,27 @@ class FieldLayout:
             **{table: rf"({table}|{_entry_role(table)})_?\d*" for table in self._entry_types},
         }
 
+    def recognise(self, sheet: Spreadsheet, key: str) -> Column | None:
+        return None
+
     def guess(self, sheet: Spreadsheet, key: str, earlier: list[Column]) -> Column:
-        """The first table that takes most of the column's cells. A weapon needs more than one number."""
-        column = Column(sheet.headings[key], IGNORE)
-        cells = [row.cells[key] for row in sheet.rows if row.cells[key] not in EMPTY_CELLS][:5]
-        example = next(map(asdict, reversed(example_sheets(self._game))), {"id": "a", "name": "A"})
-        for table in (each for each in self._entry_types if each != "weapons"):
-            fitting = [self._fits(updated(example, {table: {column.name: _value(cell)}}), table) for cell in cells]
+        """A weapon needs more than one number."""
+        return self.first_that_fits(sheet, key, [table for table in self._entry_types if table != "weapons"])
+
+    def first_that_fits(self, sheet: Spreadsheet, key: str, tables: list[str]) -> Column:
+        """The first of these tables that takes most of the column's cells."""
+        column, cells = Column(sheet.headings[key], IGNORE), filled_cells(sheet, key)[:5]
+        for table in tables:
+            fitting = [self._fits(table, column.name, cell) for cell in cells]
             if any(fitting) and 2 * sum(fitting) >= len(cells):
                 return column._replace(role=_entry_role(table))
         return column
 
-    def _fits(self, values: dict[str, Any], table: str) -> bool:
+    def _fits(self, table: str, name: str, cell: str) -> bool:
         try:
-            adapter_for(self._game.sheet_kind).validate_python(values)
-        except ValidationError as errors:
-            return all(table not in problem.place[:1] for problem in problems_in(errors))
+            make_sheet(self._game, updated(self._example, {table: {name: _value(cell)}}))
+        except InvalidSheetError as error:
+            return all(table not in problem.place[:1] for problem in error.problems)
         return True
 
     def read(self, cells: RowCells, known: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +77,7 @@ class FieldLayout:
                 (column.name, [cell, *([column.attribute] if column.attribute else [])])
                 for column, cell in cells.filled(_entry_role(table))
             ]
-            entries += map(_split_item, cells.items(table))
+            entries += (_split_item(item, kind) for item in cells.items(table))
             given[table] = {}
             for name, words in entries:
                 if (value := _entry(kind, words)) is None:
@@ -85,7 +97,10 @@ def _value(cell: str) -> str | int:
     return cell if number is None or cell.startswith("+") else number
 
 
-def _split_item(item: str) -> tuple[str, list[str]]:
+def _split_item(item: str, kind: Any) -> tuple[str, list[str]]:
+    name, colon, value = item.partition(":")
+    if kind is str and colon:  # a roll, which may have brackets of its own
+        return name.strip(), value.split()
     if not (match := _ITEM.fullmatch(item)):
         return item, []
     name, after_colon, after_space, bracketed = match.groups("")

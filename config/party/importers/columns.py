@@ -11,7 +11,12 @@ from config.files.toml_file import find_key, normalize_key
 from rules.party import spelt_as, suggestion
 
 NAME_HEADINGS = ("name", "character", "character_name", "pc", "pc_name", "hero")
-NOT_NPC = ("", "no", "n", "false", "0")
+YES, NO = ("yes", "y", "x", "true", "1", "\u2713", "\u2714"), ("no", "n", "false", "0")
+TEAMS = {
+    **dict.fromkeys(("party", "player", "players", "pc", "pcs", "heroes"), "party"),
+    **dict.fromkeys(("ally", "allies", "friendly", "friends"), "allies"),
+    **dict.fromkeys(("enemy", "enemies", "foe", "foes", "monster", "monsters", "npc", "npcs"), "enemies"),
+}
 EMPTY_CELLS = ("", "-", "\u2013", "\u2014")
 IGNORE = "ignore"
 _COMMON_ROLES = {
@@ -19,9 +24,19 @@ _COMMON_ROLES = {
     "id": "the id",
     "short": "the short name",
     "npc": "marks an NPC",
+    "hidden": "marks a hidden NPC",
+    "ally": "marks an ally",
+    "team": "party, allies or enemies",
     "count": "how many usually come",
 }
-_COMMON_HEADINGS = {"id": "id", "short": "short(_name)?|nickname", "npc": r"npc\??", "count": "count"}
+_COMMON_HEADINGS = {
+    "id": "id",
+    "short": "short(_name)?|nickname",
+    "npc": r"(is_)?npc\??",
+    "hidden": r"(is_)?(hidden(_until_revealed)?|hide)\??",
+    "ally": r"(is_)?(ally|allied)\??",
+    "count": "count",
+}
 _BOOKKEEPING = (
     r"(.*_)?(xp|exp|experience|money|gold|silver|copper|coins?|cash|credits|crowns|purse|total)(_.*)?"
     r"|gp|sp|cp|level|age|height|weight|ac|hp|hit_points|wounds|trauma|sessions?|#|no\.?|player|concept|notes?"
@@ -32,6 +47,8 @@ class Column(NamedTuple):
     heading: str
     role: str
     attribute: str = ""  # that a Skill is rolled with
+    entry: str = ""  # the name that its cells get on the sheet, where that is not the heading
+    reason: str = ""  # why it is left out, where the GM might expect it to be used
 
     @property
     def key(self) -> str:
@@ -40,6 +57,8 @@ class Column(NamedTuple):
     @property
     def name(self) -> str:
         """Of the Attribute, Skill or roll: the heading without `Skill:` or anything in brackets."""
+        if self.entry:
+            return self.entry
         name = re.sub(r"(?i)^skill[\s:_-]+|\s*\(.*\)$|\s+skill$", "", self.heading) or self.heading
         return name.title() if name.islower() or (name.isupper() and len(name) > 3) else name
 
@@ -64,7 +83,7 @@ class RowCells:
 
     def items(self, role: str) -> list[str]:
         """The parts of its cells, split at each comma, semicolon or line end that is outside brackets."""
-        parts = [part for _, cell in self.filled(role) for part in re.split(r"[,;\n](?![^()]*\))", cell)]
+        parts = [part for _, cell in self.filled(role) for part in re.split(r"[,;\n](?![^(){}]*[)}])", cell)]
         return [" ".join(part.split()) for part in parts if part.strip() not in EMPTY_CELLS]
 
 
@@ -75,11 +94,18 @@ class Layout(Protocol):
     single_roles: Collection[str]  # that at most one column may have
     headings: Mapping[str, str]  # by role, a pattern for the normalized headings that always have it
 
+    def recognise(self, sheet: Spreadsheet, key: str) -> Column | None:
+        """For a heading that means something special in this game, before any other rule."""
+
     def guess(self, sheet: Spreadsheet, key: str, earlier: list[Column]) -> Column:
         """For a column whose heading is not known."""
 
     def read(self, cells: RowCells, known: dict[str, Any]) -> dict[str, Any]:
         """The values of a sheet: those `known` already, updated from the row."""
+
+
+def filled_cells(sheet: Spreadsheet, key: str) -> list[str]:
+    return [row.cells[key] for row in sheet.rows if row.cells[key] not in EMPTY_CELLS]
 
 
 def roles_of(layout: Layout) -> dict[str, str]:
@@ -103,7 +129,9 @@ def assign_roles(sheet: Spreadsheet, layout: Layout, chosen: Mapping[str, str]) 
     columns: list[Column] = []
     for key, heading in sheet.headings.items():
         role = "name" if key == name_key else _role_by_heading(layout, key)
-        column = Column(heading, role) if role else layout.guess(sheet, key, columns)
+        if key in ("team", "side", "type") and {cell.casefold() for cell in filled_cells(sheet, key)} <= TEAMS.keys():
+            role = "team"
+        column = layout.recognise(sheet, key) or (Column(heading, role) if role else layout.guess(sheet, key, columns))
         if column.role in single_roles and any(other.role == column.role for other in (*overrides.values(), *columns)):
             column = Column(heading, IGNORE)
         columns.append(overrides.get(key, column))
@@ -112,7 +140,7 @@ def assign_roles(sheet: Spreadsheet, layout: Layout, chosen: Mapping[str, str]) 
 
 def misspelt_headings(columns: list[Column], layout: Layout, chosen: Mapping[str, str]) -> list[str]:
     """An error for each column that would be left out only because of a typing mistake."""
-    known = ["short", *(role for role, pattern in layout.headings.items() if re.fullmatch(pattern, role))]
+    known = ["short", "hidden", *(role for role, pattern in layout.headings.items() if re.fullmatch(pattern, role))]
     return [
         f"the column {column.heading!r} is unknown; did you mean {close[0]!r}? If not, say that it is left out"
         for column in columns
@@ -127,7 +155,8 @@ def _override(sheet: Spreadsheet, layout: Layout, heading: str, choice: str) -> 
         raise ConfigError(f"there is no column {heading!r}; {suggestion(heading, sheet.headings.values())}")
     if (role := normalize_key(role)) not in roles_of(layout) or (attribute and role != "skill"):
         raise ConfigError(f"a column cannot be {choice!r}; {suggestion(role, roles_of(layout))}")
-    return key, Column(sheet.headings[key], role, attribute)
+    recognised = layout.recognise(sheet, key)
+    return key, Column(sheet.headings[key], role, attribute, recognised.entry if recognised and role != IGNORE else "")
 
 
 def _role_by_heading(layout: Layout, key: str) -> str | None:
