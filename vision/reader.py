@@ -109,10 +109,11 @@ def _seen(
     picture: Picture, spots: Sequence[Candidate], chances: Array, faces: Sequence[Face], cocked: Sequence[bool]
 ) -> Iterator[SeenDie]:
     chances = chances * np.array([[min(1, spot.heat / _FAINT)] for spot in spots], np.float32)
-    others, colours = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), body_colours(picture, spots)
-    for n, guesses in enumerate(best_guesses(chances, faces)):
+    others, all_guesses = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), best_guesses(chances, faces)
+    likeliest = [max(guesses, key=lambda guess: guess.shape_chance) for guesses in all_guesses]
+    colours = body_colours(picture, spots, [guess.sides for guess in likeliest])
+    for n, (guesses, best) in enumerate(zip(all_guesses, likeliest, strict=True)):
         (x, y, size, _), (colour, tint) = spots[n], colours[n]
-        best = max(guesses, key=lambda guess: guess.shape_chance)
         if others[n] > best.shape_chance:
             yield SeenDie(None, None, x, y, size, others[n], guesses=guesses, colour=colour, tint=tint)
         else:

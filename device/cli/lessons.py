@@ -46,10 +46,8 @@ def teach(labels: Path, dice_set: str | None, data: Path | None, config: Path | 
     from device.storage.migrations import writable
 
     settings = load_settings(settings_file(config))
-    service, dice_set = (
-        _open_service(writable(data or default_data_dir(), settings)),
-        dice_set or settings.camera.dice_set,
-    )
+    service = _open_service(writable(data or default_data_dir(), settings))
+    dice_set = dice_set or settings.camera.dice_set
     learning, kept = service.teach(labels, dice_set), service.store.dice_set(dice_set)
     record = {
         "set": kept.name,

@@ -11,7 +11,7 @@ from vision.reading.crops import cut_square
 from vision.reading.finder import Candidate
 from vision.reading.tint import Tint
 
-_CROP_PX, _CROP_SPAN = 24, 0.76  # the span, in die widths, keeps the floor out
+_CROP_PX, _CROP_SPAN, _D4_SPAN = 24, 0.76, 0.54  # the span, in die widths, keeps the floor out
 _DISC = np.flatnonzero(cv2.circle(np.zeros((_CROP_PX, _CROP_PX), np.uint8), (12, 12), 12, 1, -1))
 _LUMA = np.array([0.3, 0.55, 0.15], np.float32)
 # Five parts of the pixels, in order of brightness. A row of weights gives the mean of one part.
@@ -20,14 +20,16 @@ _BAND_WEIGHTS = np.array(
     [[(first <= rank < end) / (end - first) for rank in range(len(_DISC))] for first, end in _BANDS], np.float32
 )
 # The upper end of each hue, in degrees.
-_HUES = ((14, "red"), (39, "orange"), (72, "yellow"), (172, "green"), (262, "blue"), (296, "purple"), (342, "pink"))
+_HUES = ((11, "red"), (39, "orange"), (72, "yellow"), (172, "green"), (253, "blue"), (296, "purple"), (342, "pink"))
 _VIVID = 0.45  # no lamp hides the hue of a body this saturated
+_GLARE_PALENESS, _GLARE_INK = 0.2, 1.1
 _MAX_LAMP_CAST = 0.45  # ink more saturated than this is coloured ink, not white ink under a warm lamp
 
 
-def body_colours(picture: Picture, spots: Sequence[Candidate]) -> list[tuple[str, Tint]]:
+def body_colours(picture: Picture, spots: Sequence[Candidate], shapes: Sequence[int]) -> list[tuple[str, Tint]]:
     """The name and the measure of each die's colour."""
-    crops = np.array([cut_square(picture, spot.x, spot.y, spot.size * _CROP_SPAN, _CROP_PX) for spot in spots])
+    spans = [spot.size * (_D4_SPAN if sides == 4 else _CROP_SPAN) for spot, sides in zip(spots, shapes, strict=True)]
+    crops = np.array([cut_square(picture, x, y, span, _CROP_PX) for (x, y, *_), span in zip(spots, spans, strict=True)])
     pixels = crops.reshape(len(spots), -1, 3).take(_DISC, axis=1).astype(np.float32)
     brightness = (pixels @ (_LUMA[::-1] * 256)).astype(np.uint16)  # small integers sort three times as fast
     order = np.argsort(brightness, kind="stable") + np.arange(len(spots))[:, None] * len(_DISC)
@@ -37,11 +39,18 @@ def body_colours(picture: Picture, spots: Sequence[Candidate]) -> list[tuple[str
         darkest, _, middle, _, lightest = levels
         _, darker, _, lighter, ink = map(Tint._make, tints)
         # Ink and glare lie at one end of the range of brightness, so the body is measured towards the other.
-        if lightest - middle > 0.75 * (middle - darkest):
+        if lightest - middle > 0.75 * (middle - darkest) or _under_glare(darker, lighter, ink):
             colours.append((colour_name(darker, ink), darker))
         else:
             colours.append((colour_name(lighter), lighter))
     return colours
+
+
+def _under_glare(darker: Tint, lighter: Tint, lightest: Tint) -> bool:
+    """Whether a pale top face is a coloured die's: its sides have a hue that no lamp gives, and its ink is lighter."""
+    hue, saturation, _ = colorsys.rgb_to_hsv(*darker)
+    coloured = 90 < hue * 360 < 330 and saturation > _saturation(lighter) + _GLARE_PALENESS
+    return coloured and sum(lightest) > _GLARE_INK * sum(lighter)
 
 
 def colour_name(body: Tint, light_ink: Tint | None = None) -> str:
@@ -58,11 +67,13 @@ def colour_name(body: Tint, light_ink: Tint | None = None) -> str:
     elif saturation < 0.16 or saturation * value < 0.055:
         return "black" if lightness < 0.36 else "grey" if lightness < 0.8 else "white"
     name = next((name for end, name in _HUES if hue < end), "red")
+    if name == "purple" and hue < 280 and max(body) < 80:  # a warm lamp's sheen reddens a dark blue
+        return "blue"
     if name == "orange" and lightness < 0.55:
         return "brown"
     if name == "red" and saturation < 0.5 and lightness > 0.7:
         return "pink"
-    return "purple" if name == "pink" and lightness < 0.75 and hue < 320 else name
+    return "purple" if name == "pink" and (lightness < 0.75 or saturation < 0.3) and hue < 320 else name
 
 
 def _saturation(tint: Tint) -> float:
