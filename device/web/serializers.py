@@ -156,6 +156,7 @@ def gm_view(state: State, pipeline: CameraPipeline) -> dict[str, Any]:
         "taps": [_tap(tap) for tap in taps_of(state)],
         "requests": [request_json(each, state) for each in state.status.seats.requests],
         "photos": sorted({die.photo for entry in state.action.entries.values() for die in entry.dice if die.photo}),
+        "actions": sorted(state.play.offered),
         "dial": dial_name(state),
         "pools": marks.pools(),
         "correcting": die_in_question(state),

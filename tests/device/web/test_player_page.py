@@ -54,7 +54,7 @@ def test_a_sets_fight_with_a_counter(site, visit):
     site.roll("2 2 2 2 8")
     tap(site, gm, "Take 4 on a limb", "left arm", "Confirm")
 
-    cyra.tap("Claim")
+    cyra.tap("Claim", "Thug")
     tap(site, gm, "Confirm")
 
     brom.page.context.set_offline(True)

@@ -79,7 +79,9 @@ export function history() {
     const option = ({ number, time }) =>
       h("option", { value: number, selected: number === shown }, `Evening ${number} · ${dateText(time)}`);
     const onchange = ({ target }) => go(target.selectedIndex && Number(target.value), PAGE_SIZE);
-    return evenings.length > 0 && h("select", { "aria-label": "Evening", onchange }, evenings.toReversed().map(option));
+    return (
+      evenings.length > 0 && h("select", { "aria-label": "Evening", onchange }, [...evenings].reverse().map(option))
+    );
   });
   const list = part(h("div.stack"), ({ facts, more, total }) => [
     facts.length ? h("ol.rows", {}, facts.map(factRow)) : h("p.hint", {}, "Nothing confirmed yet."),
