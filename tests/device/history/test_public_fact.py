@@ -1,7 +1,7 @@
 from dataclasses import asdict, replace
 
 from device.flow.events import SecretRoll
-from device.flow.public_fact import PublicDie, public_fact
+from device.history.public_fact import PublicDie, public_fact
 from rules.dice import Die
 from tests.table import Table, game
 
