@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from device.flow.facts import DIE_TEST, UNDO, Fact
-from device.flow.public_fact import PublicFact, public_fact
+from device.history.public_fact import PublicFact, public_fact
 from device.storage.journal import queries
 from device.storage.journal.evenings import Evening, evenings, find_evening
 from rules.game import Game

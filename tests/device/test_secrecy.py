@@ -12,9 +12,9 @@ from config.files.paths import example_party
 from config.house.registry import load_game
 from config.party import read_party_for
 from device.flow.events import RefusedError, SecretRoll, StartAction, Tap
-from device.flow.public_fact import public_fact
 from device.flow.screens.web_actions import taps_of
 from device.history import recap
+from device.history.public_fact import public_fact
 from device.history.stats_cache import StatsCache
 from device.integrations.discord.messages import post_text
 from device.storage.journal.writer import Journal

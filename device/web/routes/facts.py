@@ -6,8 +6,8 @@ from itertools import islice
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from device.flow.public_fact import PublicFact, public_fact
 from device.flow.state import State
+from device.history.public_fact import PublicFact, public_fact
 from device.storage.journal.queries import read_history
 from device.web.long_poll import WAIT_QUERY, LongPoll
 from device.web.requests import query_number
