@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 Level: TypeAlias = bool | int | tuple[str, ...]
 
 DEAD = "dead"  # the one state that healing and rest do not end
-LAST_IN_MENU = ("heal", "rest")  # the tray lists these actions last, where UP reaches them first
 
 
 class Group(NamedTuple):
@@ -37,6 +36,7 @@ class Gauge:
     suggestions: tuple[str, ...] = ()  # for a list, since four buttons cannot type
     full_label: str = ""  # for the record, if `label` holds a short name
     condition: bool = True  # False for a list that is a log, whose entries are not conditions
+    full: int = 0  # if given, it is shown as `5/18` with a bar
     minor: bool = False  # a number that is listed only while it is not 0, such as temporary HP
 
     def __str__(self) -> str:
@@ -97,8 +97,6 @@ class Game(Protocol):
 
     def default_action(self, notes: Notes) -> str:
         """The id of the action that starts without the menu."""
-
-    def usual_action(self, notes: Notes) -> str: ...
 
     def other_actions(self, notes: Notes) -> Sequence[Option]:
         """The actions that the menu offers now. One with no label is not listed, but may be played."""

@@ -31,9 +31,12 @@ def control(
     high: int = 999,
     suggestions: tuple[str, ...] = (),
     condition: bool = True,
+    full: int = 0,
 ) -> Control:
     """A control for the field `name` of a person's note."""
-    gauge = Gauge(name, label, getattr(scene.read(kind, person), name), low, high, suggestions, condition=condition)
+    gauge = Gauge(
+        name, label, getattr(scene.read(kind, person), name), low, high, suggestions, condition=condition, full=full
+    )
     return Control(gauge, lambda level: scene.write(kind, person, **{name: level}))
 
 

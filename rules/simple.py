@@ -114,8 +114,6 @@ class SimpleGame(ABC, Generic[S, R]):
     def default_action(self, notes: Notes) -> str:
         return self._default_offer(self._scene(notes)).id
 
-    usual_action = default_action
-
     def other_actions(self, notes: Notes) -> Sequence[Option]:
         offers = self._all_offers(self._scene(notes))
         return [Option(offer.id, offer.label, last=offer.id in healing.ACTIONS) for offer in offers]

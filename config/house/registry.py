@@ -14,10 +14,27 @@ from rules.registry import ABOUT, GAMES, game_named
 
 if TYPE_CHECKING:
     from rules.game import GameKind
-    from rules.house.game import HouseKind
+    from rules.house.kind import HouseKind
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "games"
-SHIPPED = ("any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild")
+SHIPPED = (
+    "any",
+    "action",
+    "moves",
+    "d20",
+    "percentile",
+    "hunger",
+    "push",
+    "hits",
+    "matches",
+    "wild",
+    "degrees",
+    "fudge",
+    "duality",
+    "vow",
+    "prime",
+    "volley",
+)
 
 
 def game_names() -> list[str]:
@@ -33,7 +50,8 @@ def game_summaries() -> dict[str, str]:
 def load_game(name_or_file: str) -> "GameKind":
     """A file's name ends in `.toml`, and it is read afresh each time."""
     definition = load_definition(name_or_file)
-    return _kind(definition) if definition else game_named(game_name(name_or_file))
+    is_shipped = game_name(name_or_file) in SHIPPED
+    return _kind(definition, is_shipped) if definition else game_named(game_name(name_or_file))
 
 
 def load_definition(name_or_file: str) -> Definition | None:
@@ -53,10 +71,10 @@ def read_house_game(path: Path, text: str | None = None, name: str | None = None
 
 
 @lru_cache(maxsize=2 * len(SHIPPED))
-def _kind(definition: Definition) -> "HouseKind":
-    from rules.house.game import HouseKind  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
+def _kind(definition: Definition, is_shipped: bool = False) -> "HouseKind":
+    from rules.house.kind import HouseKind  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
 
-    return HouseKind(definition)
+    return HouseKind(definition, is_shipped)
 
 
 @cache

@@ -6,14 +6,21 @@ from collections.abc import Mapping, Sequence
 from config.house.registry import load_definition
 from device.cli.common import emit
 from device.errors import TrayError
+from rules.dice import ALL_SHAPES
+from rules.dice.distribution import average
+from rules.dice.expression import Expression
+from rules.dice.faces import TypedFace
+from rules.dice.reading import in_words
 from rules.house import wording
-from rules.house.definition import ROLLED, Definition, Variant
+from rules.house.definition import DAMAGE, ROLLED, Definition, Variant
+from rules.house.forecast import Situation, forecast, hands_on
 from rules.house.formulas import MODIFIER, PUSHED, TARGET
-from rules.house.odds import odds
+from rules.house.odds import Odds, Plan, odds
 from rules.house.pools import parse_sides
-from rules.house.rolls import check_number, parse_roll
+from rules.house.rolls import OtherDiceError, check_number, parse_roll
 from rules.house.scoring import Hand, judge
-from rules.house.typed_faces import TypedFace, parse_typed, read_dice
+from rules.house.sheet_rolls import NamedRoll, named_roll
+from rules.house.typed_faces import read_dice, tagged_faces
 from rules.party import spelt_as, suggestion
 
 
@@ -46,12 +53,16 @@ class HouseCommand:
     def resolve(self, first: str, second: str | None, as_json: bool) -> None:
         definition = self._definition
         groups = [name for variant in definition.variants.values() for name in variant.extras]
-        faces, group = parse_typed(first, groups), self._second_group() if second else ""
+        faces, group = tagged_faces(first, groups), self._second_group() if second else ""
         if second and group:
-            faces += parse_typed(second, groups, group)
-        variants = [each for each in definition.variants.values() if self._variant in ("", each.name)]
+            faces += tagged_faces(second, groups, group)
+        variants = [
+            each
+            for each in definition.variants.values()
+            if self._variant == each.name or (not self._variant and each.found_when_thrown)
+        ]
         variant, hand = self._hand(variants, faces, first)
-        rival = self._hand([variant], parse_typed(second, groups), second)[1] if second and not group else None
+        rival = self._hand([variant], tagged_faces(second, groups), second)[1] if second and not group else None
         numbers = {**definition.default_numbers, **self._numbers, PUSHED: int(self._pushed)}
         result = judge(variant, numbers, hand, rival)
         said = [wording.score_text(result), *wording.remarks_text(result)]
@@ -72,16 +83,42 @@ class HouseCommand:
 
     def odds(self, first: str, second: str | None, as_json: bool) -> None:
         definition, group = self._definition, self._second_group() if second else ""
-        if second and group:
+        if second and group and group != DAMAGE:
             loose = not definition.default.extras[group].fixed
             first = f"{first} + {second}" + f" {group} {len(parse_sides(second))}" * loose
-        roll = parse_roll(definition, f"{first} {self._variant}")
-        rival = parse_roll(definition, f"{second} {roll.variant.name}").dice if second and not group else ()
-        numbers = {**definition.default_numbers, **roll.numbers, **self._numbers}
-        result = odds(definition, roll.variant, numbers, roll.dice, rival, pushed=self._pushed)
-        chances = ", ".join(f"{name} {chance:.1%}" for name, chance in result.outcomes.items())
+        named = self._roll(first)
+        if isinstance(named, Expression):
+            mean = float(average(named)) + self._numbers.get(MODIFIER, 0)
+            record = Odds({ROLLED: 1.0}, None, mean)._asdict()
+            return emit(as_json, record, f"{in_words(named)}: average score {mean:z.1f}")
+        rules, roll, damage = named
+        rival = parse_roll(rules, f"{second} {roll.variant.name}").dice if second and not group else ()
+        numbers = {**rules.default_numbers, **roll.numbers, **self._numbers}
+        result = odds(rules, roll.variant, numbers, roll.dice, rival, pushed=self._pushed, bonus=roll.bonus)
+        text = ", ".join(f"{name} {chance:.1%}" for name, chance in result.outcomes.items())
         hint = self._hint(roll.variant, numbers) if ROLLED in result.outcomes else ""
-        emit(as_json, result._asdict(), f"{chances}; average score {result.average:z.1f}{hint}")
+        record, words = result._asdict(), f"{text}; average score {result.average:z.1f}{hint}"
+        if (damage and not hint) or hands_on(rules):
+            plan = Plan(rules, roll.variant, tuple(numbers.items()), roll.dice, roll.bonus)
+            chain = forecast(Situation(definition, damage=damage), plan)
+            if hands_on(rules):
+                record, words = record | {"average": chain.score}, f"average {chain.score:.2f} at the end of the chain"
+            elif rules.after:
+                record, words = record | {DAMAGE: chain.damage}, f"{words}; average damage {chain.damage:.2f}"
+        return emit(as_json, record, words)
+
+    def _roll(self, text: str) -> NamedRoll | Expression:
+        """As on a sheet, except that only a game with a plain total takes dice that are not its own."""
+        definition, text = self._definition, f"{text} {self._variant}".strip()
+        named = named_roll(definition, "", text)
+        if not isinstance(named, Expression):
+            return named
+        try:
+            return NamedRoll(definition, parse_roll(definition, text, any_variant=True))
+        except OtherDiceError:
+            if all(variant.outcomes or variant.whole.shapes != ALL_SHAPES for variant in definition.variants.values()):
+                raise
+            return named
 
     @staticmethod
     def _hint(variant: Variant, numbers: Mapping[str, int]) -> str:

@@ -1,114 +1,132 @@
 """One roll of a house game, from the GM's numbers through the throws to the verdict."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from rules.asking import assume, assume_number
-from rules.dice import MAX_DICE
-from rules.house import wording
-from rules.house.definition import Definition, Variant
+from rules.dice import MAX_DICE, Pool
+from rules.dice.made import percentile_dice
+from rules.dice.scoring import Rolled
+from rules.house import prompts, wording
+from rules.house.choices import choose_hand, offer_push, proposed_push
+from rules.house.definition import Variant
 from rules.house.distribution import PoolDie
+from rules.house.effects import DICE
 from rules.house.extras import sort_dice
-from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET, measures_in
-from rules.house.odds import odds_line
-from rules.house.pools import Sides, pool_name, to_throw
-from rules.house.rolls import Roll, pool_dice
-from rules.house.scoring import Hand, judge, sets_of
-from rules.house.throws import Dice, explode, follow, pushable, reroll, throw
-from rules.house.verdict import Verdict
-from rules.scene import Person, Scene
-from rules.steps import (
-    Asking,
-    Choose,
-    KeepSet,
-    OddsRequest,
-    Option,
-    Outcome,
-    Roller,
-    SetNumber,
-    ThrowPool,
-    kept_key,
-)
+from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET
+from rules.house.odds import Plan
+from rules.house.pools import pool_name
+from rules.house.prompts import FIRST, RollRequest
+from rules.house.rolls import dice_for, pool_dice
+from rules.house.scoring import Hand, ScoredDie, judge, numbered, scored_dice
+from rules.house.throws import Dice, follow
+from rules.house.verdict import FirstThrow, Verdict
+from rules.scene import Scene
+from rules.steps import Asking, Choose, ColouredDie, Option, Roller, SetNumber, ThrowPool
+from rules.throwing import Thrower
 
-FIRST, SECOND = "first", "second"  # the keys of the two sides' pools
+SECOND = "second"  # the key of the pool that opposes it
 _MAX_EXTRA_DICE = 20
+_MAX_ADJUSTMENT = 30
 
 
 class RollAction:
-    """`roll` is the one on a sheet that is named `label`. Without it, any dice that the game allows will do."""
+    def __init__(self, scene: Scene[Any, Any], request: RollRequest) -> None:
+        self._scene, self._request, self._rules, self._roll = scene, request, request.rules, request.roll
+        self._variant, self._numbers, self._prefix = request.roll.variant, {PUSHED: 0}, request.prefix
+        self._pattern = prompts.step_for(scene, request.person, request.prefix + FIRST, "")
 
-    def __init__(
-        self,
-        definition: Definition,
-        scene: Scene[Any, Any],
-        person: Person[Any] | None,
-        label: str = "",
-        roll: Roll | None = None,
-    ) -> None:
-        self._definition, self._scene, self._person, self._label, self._roll = definition, scene, person, label, roll
-        self._variant = roll.variant if roll else definition.default
-        self._numbers = {PUSHED: 0}
-
-    def play(self) -> Asking[Outcome]:
-        yield from self._ask_variant(list(self._definition.variants.values()))
+    def play(self) -> Asking[Verdict]:
+        request = self._request
+        yield from self._ask_variant(list(self._rules.variants.values()), inline=not request.title)
         yield from self._ask_numbers()
         expected = yield from self._ask_pool()
-        step = self._first_step(expected)
-        dice = yield from throw(step)
-        sides = [die.sides for die in dice]
-        if not self._variant.fits(sides):
-            yield from self._ask_variant([each for each in self._definition.variants.values() if each.fits(sides)])
-        thrown = yield from sort_dice(self._scene, FIRST, self._variant, dice, {die.group for die in expected})
-        unpushed = yield from follow(step, thrown, self._variant.rerolls)
-        hand = yield from self._keep_set(step, (yield from self._offer_push(step, unpushed)))
+        step, beside = self._first_step(expected)
+        thrown: tuple[ColouredDie, ...] = yield step
+        spare = tuple(each for each in thrown if each.die.sides in beside)
+        first = yield from self._read(step, [each for each in thrown if each.die.sides not in beside], expected)
+        variant = self._variant
+        unpushed = yield from follow(variant, step, first)
+        bonus = yield from self._throw_bonus(spare)
+        can_pay, price = request.price is not None, request.price or ""
+        pushed = (yield from offer_push(variant, step, self._prefix, unpushed, price)) if can_pay else None
+        hand = yield from choose_hand(variant, self._numbers, step, pushed or unpushed)
         second_thrown, second = yield from self._offer_second_pool()
-        verdict = Verdict(self._definition, self._variant, self._numbers, hand, second, self._person, self._label)
-        outcome = verdict.outcome(self._title)
-        # Luck is measured on the throw before any push, since only bad throws are pushed.
-        before = judge(self._variant, {**self._numbers, PUSHED: 0}, Hand(unpushed), second and Hand(second.dice))
-        pools = [[(die.sides, die.group) for die in each] for each in (thrown, second_thrown)]
-        return replace(outcome, record={**outcome.record, "throw": {"pools": pools, "outcome": before.outcome}})
+        before = judge(variant, self._numbers, Hand(unpushed), second and Hand(second.dice))
+        return Verdict(
+            key=step.key,
+            rules=self._rules,
+            variant=variant,
+            numbers={**self._numbers, PUSHED: int(pushed is not None)},
+            hand=hand,
+            second=second,
+            first_throw=FirstThrow((_as_pool(first), _as_pool(second_thrown)), before.outcome, self._roll.bonus),
+            person=request.person,
+            label=request.label,
+            title=self._name,
+            dial=self._verdict_dial(),
+            target_name=request.target_name,
+            secret=request.secret,
+            bonus=bonus,
+            spare=spare,
+            ruling=(yield from self._offer_ruling(variant.against if second and variant.against else variant)),
+            may_push=len(proposed_push(variant, hand.dice)) if can_pay and not pushed else 0,
+        )
 
-    @property
-    def _who(self) -> str:
-        return self._person.short if self._person else "Player"
+    def _titled(self, title: str) -> str:
+        """A later roll of a chain asks the same questions as the first, so they name its thrower."""
+        return f"{self._pattern.who}: {title.lower()}" if self._prefix else title
 
-    def _ask_variant(self, variants: Sequence[Variant]) -> Asking[None]:
+    def _ask_variant(self, variants: Sequence[Variant], *, inline: bool = True) -> Asking[None]:
         if variants:
             labels = {each.name: wording.capitalised(each.name) for each in variants}
-            name = yield from assume("variant", "Kind of roll", labels, self._variant.name, inline=True)
-            self._variant = self._definition.variants[name]
+            key, title, step = f"{self._prefix}variant", self._titled("Kind of roll"), self._pattern
+            name = yield from assume(
+                key, title, labels, self._variant.name, inline=inline, who=step.who, whose=step.whose
+            )
+            self._variant = self._rules.variants[name]
 
     def _ask_numbers(self) -> Asking[None]:
-        written = self._roll.numbers if self._roll else {}
-        for name, (low, high, default) in self._definition.numbers.items():
-            unset = low - 1 if default is None else None
-            pools = self._definition.default.dice.pools
-            answer = yield SetNumber(
-                key=name,
-                title=name.capitalize(),
-                low=low if unset is None else unset,
-                high=high,
-                assumed=written.get(name, unset if default is None else default),
-                unset=unset,
-                start=min(high, max(low, sum(pools[0]) // 2 if pools else low)),
-            )
-            if answer != unset:
-                self._numbers[name] = answer
+        pools = self._rules.default.dice.pools
+        for name, (low, high, default) in self._rules.numbers.items():
+            if name == TARGET and default is None and self._request.for_order:
+                continue
+            key, value = self._prefix + name, self._roll.numbers.get(name, default)
+            title = self._titled(wording.capitalised(self._request.target_name if name == TARGET else name))
+            if value is not None and name not in self._rules.used_numbers:
+                self._numbers[name] = value  # it is for a later roll of the chain
+            elif value is not None and name in self._request.secret:
+                change = yield from assume_number(key, f"{title} +/-", -_MAX_ADJUSTMENT, _MAX_ADJUSTMENT)
+                self._numbers[name] = value + change
+            else:
+                unset = low - 1 if default is None and not self._request.needs_outcome else None
+                answer = yield SetNumber(
+                    key=key,
+                    title=title,
+                    low=min(low if unset is None else unset, low if value is None else value),
+                    high=max(high, high if value is None else value),
+                    assumed=unset if value is None else value,
+                    unset=unset if value is None or value >= low else None,
+                    start=min(high, max(low, sum(pools[0]) // 2 if pools else low)),
+                )
+                if answer != unset or answer == value:
+                    self._numbers[name] = answer
 
     def _ask_pool(self) -> Asking[tuple[PoolDie, ...]]:
         """The dice that are expected, if that is known."""
-        variant = self._variant
-        if self._roll and variant.fits([die.sides for die in self._roll.dice]):
-            written = self._roll.dice
-            if variant is not self._roll.variant:
-                written = pool_dice(variant, tuple(sorted(die.sides for die in written)))
-            return (yield from self._ask_extra_dice(written))
+        variant, written = self._variant, self._roll.dice
+        if written and (variant is self._roll.variant or variant.dice.allows(_main_sides(written))):
+            return (
+                yield from self._ask_extra_dice(
+                    written if variant is self._roll.variant else dice_for(variant, written)
+                )
+            )
         if len(variant.pools) > 1:
             pools = {pool_name(pool): pool for pool in variant.pools}
-            chosen = yield from assume("pool", "Dice", {"": "As thrown", **{name: name for name in pools}})
+            nearest = pool_name(die.sides for die in dice_for(variant, written)) if written else ""
+            labels = {"": "As thrown", **{name: name for name in pools}}
+            chosen = yield from assume(f"{self._prefix}pool", self._titled("Dice"), labels, nearest)
             return pool_dice(variant, pools[chosen]) if chosen else ()
         return pool_dice(variant, variant.pools[0]) if variant.pools else ()
 
@@ -119,121 +137,137 @@ class RollAction:
             return dice
         main = [die for die in dice if die.group == MAIN]
         others = tuple(die for die in dice if die.group != MAIN)
-        empty = [each for each in self._definition.variants.values() if each.written == f"0d{choice.shapes[0]}"]
+        empty = [each for each in self._rules.variants.values() if each.written == f"0d{choice.shapes[0]}"]
         fewest = 0 if (empty and empty[0].pools) or len(others) > len(self._variant.fixed_extras) else 1
         most = min(_MAX_EXTRA_DICE, MAX_DICE - len(dice))
-        count = len(main) + (yield from assume_number("dice", "+/- dice", fewest - len(main), most))
-        if not count and empty and empty[0].pools:
+        change = yield from assume_number(f"{self._prefix}{DICE}", self._titled("+/- dice"), fewest - len(main), most)
+        if not len(main) + change and empty and empty[0].pools:
             self._variant = empty[0]
             return pool_dice(self._variant, self._variant.pools[0])
-        return (PoolDie(choice.shapes[0], MAIN),) * count + others
+        return (PoolDie(choice.shapes[0], MAIN),) * (len(main) + change) + others
 
-    def _first_step(self, expected: tuple[PoolDie, ...]) -> ThrowPool:
-        variant, person = self._variant, self._person
-        pools, shapes = self._accepted(tuple(sorted(die.sides for die in expected)))
-        opening = f"{self._who}:" if self._roll and expected else "Throw"
-        dials = [name for name in (TARGET, MODIFIER) if name in variant.names]
-        return ThrowPool(
-            key=FIRST,
-            title=self._title,
-            who=self._who,
-            whose=person.id if person else "",
-            pool=to_throw(pools[0]) if pools else None,
-            alternatives=tuple(map(to_throw, pools[1:])),
-            shapes=tuple(sorted({*shapes, *[10] * (100 in shapes)})),
+    def _first_step(self, expected: tuple[PoolDie, ...]) -> tuple[ThrowPool, set[int]]:
+        """The step, and the shapes of the bonus and damage dice that may be thrown with it."""
+        request, variant, named = self._request, self._variant, bool(self._roll.dice and expected)
+        sides = tuple(sorted(die.sides for die in expected))
+        pools, shapes = prompts.accepted_pools(request, variant, sides)
+        bonus, damage = prompts.companions(pools, self._roll.bonus, request.damage)
+        ways = [pool.shapes + bonus.shapes + beside for beside in dict.fromkeys(((), damage.shapes)) for pool in pools]
+        pools = [Pool.of(way) for way in ways if len(way) <= MAX_DICE]
+        plan = Plan(self._rules, variant, tuple(self._numbers.items()), expected, self._roll.bonus)
+        text = "+".join(filter(None, (prompts.pool_text(variant, sides), str(bonus))))
+        step = replace(
+            self._pattern,
+            title=request.title or self._name,
+            pool=pools[0] if pools else None,
+            alternatives=tuple(pools[1:]),
+            shapes=shapes,
+            face_names=variant.face_names,
             default_shape=variant.dice.shapes[0] if len(variant.dice.shapes) == 1 else 6 if 6 in shapes else shapes[0],
-            prompt=f"{opening} {pool_name(die.sides for die in expected)}".strip(),
-            lines=self._settings_line(expected),
-            odds=self._odds(expected),
-            roller=Roller.EITHER if person and person.npc and expected else Roller.HAND,
-            dial=dials[0] if dials else "dice" if self._roll else "",
-            exact=bool(pools and variant.whole.pools) and not self._roll,
-            alone=True,
+            prompt=f"{self._pattern.prompt if named else 'Throw'} {text}".strip(),
+            lines=prompts.settings_line(request, plan),
+            odds=request.odds(plan) if expected and not request.secret else None,
+            roller=self._pattern.roller if expected and pools else Roller.HAND,
+            dial=request.dial or self._dial(TARGET, MODIFIER, *[DICE] * named, *self._rules.numbers),
+            exact=bool(pools and variant.whole.pools and not self._roll.dice) or bool(pools and request.has_effects),
+            aside=request.for_order,
+            colours=prompts.colours(variant, expected),
+            free_choice=not expected,
+            coloured=True,
         )
+        return step, {*bonus.shapes, *damage.shapes}
 
-    def _settings_line(self, expected: tuple[PoolDie, ...]) -> tuple[str, ...]:
-        """Such as `2 hunger, target 3`."""
+    def _dial(self, *names: str) -> str:
+        asked = {*self._variant.names, DICE} - ({TARGET} if self._request.for_order else set())
+        return next((self._prefix + name for name in names if name in asked), "")
+
+    def _verdict_dial(self) -> str:
+        """What it changes must not depend on the number that it changes, or UP would change its meaning."""
+        if self._variant.keeps_set or self._variant.picks:
+            return ""  # UP and DOWN step through the choices
+        lacks_target = self._request.label and TARGET not in {**self._rules.default_numbers, **self._roll.numbers}
+        return self._request.dial or (self._dial(TARGET, MODIFIER) if lacks_target else self._dial(MODIFIER, TARGET))
+
+    def _read(self, step: ThrowPool, thrown: Sequence[ColouredDie], expected: Sequence[PoolDie]) -> Asking[Dice]:
+        """The dice in their groups. They may turn out to be another variant's."""
+        if (
+            Pool(d10=2) in step.alternatives
+            and step.pool
+            and step.pool.d100
+            and [d.sides for d, _ in thrown] == [10, 10]
+        ):
+            made = yield from Thrower(self._scene, step).two_digits(step.key, 100, thrown)
+            thrown = [ColouredDie(die) for die in percentile_dice(made.value)]
+        sides = [die.sides for die in scored_dice(thrown)]
+        if not self._variant.fits(sides):
+            variants = self._rules.variants.values()
+            yield from self._ask_variant([each for each in variants if each.found_when_thrown and each.fits(sides)])
         variant = self._variant
-        groups = Counter(die.group for die in expected if die.group != MAIN and not variant.extras[die.group].fixed)
-        numbers = {name: value for name, value in self._numbers.items() if name in variant.names - {PUSHED}}
-        modifier = numbers.pop(MODIFIER, 0)
-        parts = [f"{count} {group}" for group, count in groups.items()]
-        parts += [f"{name} {value}" for name, value in numbers.items()]
-        if modifier:
-            parts.append(f"{modifier:+}" if parts else f"modifier {modifier:+}")
-        return (wording.capitalised(", ".join(parts)),) if parts else ()
+        dice = scored_dice(thrown, shares_units=variant.shares_units)
+        dice = yield from sort_dice(self._scene, step, variant, dice, {die.group for die in expected})
+        return tuple(numbered(variant, die) for die in dice)
 
-    def _accepted(self, expected: Sides) -> tuple[list[Sides], tuple[int, ...]]:
-        """The pools that the first throw may be, the expected one first, or none if it is open; and their shapes."""
-        variant = self._variant
-        usual = variant is (self._roll.variant if self._roll else self._definition.default)
-        variants = list(self._definition.variants.values()) if usual else [variant]
-        shapes = tuple(sorted({sides for each in variants for sides in each.whole.shapes}))
-        known = expected and (self._roll or not usual)
-        if not known and not all(each.whole.pools for each in variants):
-            return [], shapes
-        others = [pool for each in variants for pool in each.pools if not (expected and variant.fits(pool))]
-        if self._roll and expected:  # a sheet's roll may only be swapped for a kindred one, such as 2d20 for a d20
-            others = [pool for pool in others if variant.pools and set(pool) == set(expected)]
-        return list(dict.fromkeys(filter(None, [expected, *others]))), shapes
-
-    def _odds(self, dice: tuple[PoolDie, ...]) -> OddsRequest | None:
-        if not dice or (self._person and self._scene.is_secret(self._person)):
+    def _throw_bonus(self, thrown: Sequence[ColouredDie]) -> Asking[Rolled | None]:
+        if not (bonus := self._roll.bonus):
             return None
-        groups = {die.group for die in dice}
-        in_full = all(measure.group in ("", MAIN, *groups) for measure in measures_in(*self._variant.special.values()))
-        return OddsRequest(odds_line, (self._definition, self._variant, tuple(self._numbers.items()), dice, in_full))
-
-    def _offer_push(self, first: ThrowPool, dice: Dice) -> Asking[Dice]:
-        if not (which := pushable(dice, self._variant.rerolls)):
-            return dice
-        options = (Option("stand", "Do not push"), Option("push", "Push"))
-        answer = yield Choose(key="push", title="Push", options=options, assumed="stand", inline=True, on_throw="push")
-        if answer == "stand":
-            return dice
-        self._numbers[PUSHED] = 1
-        dice = yield from reroll(first, "push", "Push", dice, which)
-        return (yield from explode(first, "pushed", dice, which, self._variant.rerolls))
-
-    def _keep_set(self, step: ThrowPool, dice: Dice) -> Asking[Hand]:
-        sets = {str(each): each for each in sets_of(self._variant, self._numbers, dice)}
-        if not (self._variant.keeps_set and sets):
-            return Hand(dice)
-        options = tuple(Option(name, name) for name in sets)
-        kept = yield KeepSet(
-            key=kept_key(step.key), title=f"{step.who}'s set", who=step.who, options=options, assumed=options[0].id
-        )
-        return Hand(dice, sets[kept])
+        step = replace(self._pattern, key=f"{self._prefix}bonus", title=self._name, lines=("Added to the roll",))
+        rolled = yield from Thrower(self._scene, step, thrown).roll(bonus)
+        self._numbers[MODIFIER] += rolled.total
+        return rolled
 
     def _offer_second_pool(self) -> Asking[tuple[Dice, Hand | None]]:
         """Its dice as first thrown, and as they end."""
         variant = self._variant
-        if not variant.against:
+        if not variant.against or self._request.for_order:
             return (), None
         options = (Option("no", "No second pool"), Option("yes", "Against a second pool"))
         answer = yield Choose(
-            key="against", title="Second pool", options=options, assumed="no", inline=True, on_throw="yes"
+            key=f"{self._prefix}against",
+            title="Second pool",
+            options=options,
+            assumed="no",
+            inline=True,
+            on_throw="yes",
         )
         if answer == "no":
             return (), None
-        pools, shapes = [to_throw(pool) for pool in variant.whole.pools], variant.whole.shapes
+        pools = [variant.to_throw(pool) for pool in variant.whole.pools]
         step = ThrowPool(
-            key=SECOND,
-            title=self._title,
+            key=self._prefix + SECOND,
+            title=self._name,
             pool=pools[0] if pools else None,
             alternatives=tuple(pools[1:]),
-            shapes=tuple(sorted({*shapes, *[10] * (100 in shapes)})),
-            default_shape=shapes[0],
+            shapes=prompts.real_shapes(variant.whole.shapes),
+            face_names=variant.face_names,
+            default_shape=variant.whole.shapes[0],
             prompt="GM: throw",
             roller=Roller.EITHER if len(pools) == 1 else Roller.HAND,
             exact=bool(pools),
+            coloured=True,
         )
-        thrown = yield from sort_dice(self._scene, SECOND, variant, (yield from throw(step)))
-        return thrown, (yield from self._keep_set(step, (yield from follow(step, thrown, variant.rerolls))))
+        dice = scored_dice((yield step), shares_units=variant.shares_units)
+        thrown = tuple(numbered(variant, die) for die in (yield from sort_dice(self._scene, step, variant, dice)))
+        return thrown, (
+            yield from choose_hand(variant, self._numbers, step, (yield from follow(variant, step, thrown)))
+        )
+
+    def _offer_ruling(self, variant: Variant) -> Asking[str]:
+        if not self._request.has_effects:
+            return ""
+        labels = {"": "As thrown", **{name: wording.capitalised(name) for name in variant.outcome_names}}
+        return (yield from assume(f"{self._prefix}ruling", self._titled("Overrule"), labels))
 
     @property
-    def _title(self) -> str:
-        name = self._variant.name
-        if self._variant is self._definition.default or name.casefold() in self._label.casefold():
-            return self._label or "Quick roll"
-        return f"{self._label}, {name}" if self._label else wording.capitalised(name)
+    def _name(self) -> str:
+        name, label = self._variant.name, self._request.label
+        if self._variant is self._rules.default or name.casefold() in label.casefold():
+            return label or "Quick roll"
+        return f"{label}, {name}" if label else wording.capitalised(name)
+
+
+def _main_sides(dice: Sequence[PoolDie]) -> list[int]:
+    return [die.sides for die in dice if die.group == MAIN]
+
+
+def _as_pool(dice: Sequence[ScoredDie]) -> tuple[PoolDie, ...]:
+    return tuple(PoolDie(die.sides, die.group) for die in dice)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from rules.dice import MAX_DICE, RulesError, shape_names
 from rules.house.definition import Number, Variant
-from rules.house.formulas import MAIN, SCORE, TOP, Measure, Range, Span, Values, bounds, in_range, leaves
+from rules.house.formulas import MAIN, SCORE, SPARE, TOP, Measure, Range, Span, Values, bounds, in_range, leaves
 from rules.house.scoring import worth_of
 
 _UNLIMITED = 10**6  # stands for the highest value of an exploding die
@@ -17,7 +17,7 @@ _COMPATIBLE = {("explode", "push"), ("explode", "subtract"), ("add", "subtract")
 class DefinitionError(RulesError):
     """`place` is the keys that lead to the mistake."""
 
-    def __init__(self, message: str, *place: str) -> None:
+    def __init__(self, message: str, *place: str | int) -> None:
         super().__init__(message)
         self.place = place
 
@@ -37,7 +37,7 @@ def check_rerolls(variant: Variant) -> None:
             raise DefinitionError(f"cannot be used with {first}; remove one of them", second)
     for sides in variant.whole.shapes:
         faces = {
-            key: {face for face in range(1, sides + 1) if in_range(face, rule.faces, {TOP: sides})}
+            key: {face for face in range(1, sides + 1) if rule.matches(sides, face, rule.group or MAIN, {})}
             for key, rule in rules.items()
             if sides in variant.shapes_in(rule.group)
         }
@@ -55,7 +55,9 @@ def check_explosion_counts(variant: Variant) -> None:
         return
     remedy = "to earn one more die, write again = in place of explode ="
     shapes = variant.shapes_in(rule.group)
-    counts = [each for each in variant.measures if each.kind == "count" and set(leaves(each.faces)) <= {TOP}]
+    counts = [
+        each for each in variant.measures if each.kind == "count" and each.faces and set(leaves(each.faces)) <= {TOP}
+    ]
     for count in (each for each in counts if rule.covers(each.group)):
         shown = [(sides, face) for sides in shapes for face in range(1, 2 * sides + 1)]
         matched = [(sides, face) for sides, face in shown if in_range(face, count.faces, {TOP: sides})]
@@ -65,6 +67,13 @@ def check_explosion_counts(variant: Variant) -> None:
     ends = [end for each in counts for span in each.faces for end in (span.low, span.high) if isinstance(end, int)]
     if len(counts) == len(variant.measures) and max(ends, default=0) <= min(shapes):
         raise DefinitionError(f"adds to the same die, which changes no count here; {remedy}", "explode")
+
+
+def check_named_faces(variant: Variant) -> None:
+    """A named face stands for the first number that has its name, so rules about numbers would mislead."""
+    for names in variant.faces.values():
+        if len(set(names)) < len(names) and any(measure.compares_faces for measure in variant.measures):
+            raise DefinitionError("repeats a name, so it makes no sets; count the faces by name instead", "faces")
 
 
 def check_outcomes(variant: Variant, numbers: Mapping[str, Number]) -> None:
@@ -132,6 +141,8 @@ def score_bounds(variant: Variant, numbers: Mapping[str, Number]) -> tuple[int, 
     def of_leaf(leaf: str | Measure) -> tuple[int, int]:
         if isinstance(leaf, Measure):
             return _measure_bounds(variant, leaf)
+        if leaf == SPARE:
+            return 0, max(variant.whole.shapes)
         return own if leaf == SCORE else numbers.get(leaf, Number(0, 1, 0))[:2]
 
     low, high = (int(min(max(end, variant.limit[0]), variant.limit[1])) for end in bounds(variant.score, of_leaf))

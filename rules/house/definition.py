@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from rules.house.formulas import MAIN, TARGET, Comparison, Condition, Formula, Measure, leaves, measures_in
-from rules.house.pools import DiceChoice, Sides, without
+from rules.dice import Pool
+from rules.house.effects import FightRules, Rule, SheetRules, Stake
+from rules.house.formulas import MAIN, NEVER, TARGET, Comparison, Formula, Measure, Predicate, leaves, measures_in
+from rules.house.pools import DiceChoice, Sides, to_throw, without
 
+ATTACK, SAVE = "attack", "save"  # the rolls that a fight uses
+DAMAGE = "damage"  # a group of extra dice with this name is for the damage that is thrown with a roll
 ROLLED = "rolled"  # the outcome when the game names none, or when it needs a target and has none
 
 
@@ -47,7 +51,15 @@ class Count(NamedTuple):
 
     formula: Formula
     by_colour: bool
-    condition: Condition
+    condition: Predicate
+
+
+class Price(NamedTuple):
+    """What a push costs, and how many dice it buys."""
+
+    amount: int
+    track: str
+    dice: int | None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -59,16 +71,24 @@ class Variant:
     score: Formula
     keeps_set: bool = False  # the score is the height of a set, which the player may choose
     written: str = ""  # another way to ask for it, such as 0d6
+    unit: str = "score"  # what the score is called on screen
+    found_when_thrown: bool = True  # throwing its dice is enough to select it
+    found_when_written: bool = True  # and so is writing its dice on a sheet
+    shares_units: bool = False  # its percentile dice have one d10 between them
+    picks: int = 0  # how many dice the player picks for the score
+    price: Price | None = None
     extras: Mapping[str, Extra] = field(default_factory=dict)
+    faces: Mapping[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)  # their names, by group and sides
     worth: tuple[tuple[Measure, int], ...] = ()  # a count of the dice that it applies to, and what each is worth
     limit: tuple[float, float]
     rerolls: Rerolls
     outcomes: Mapping[str, Comparison] = field(default_factory=dict)
-    special: Mapping[str, Condition] = field(default_factory=dict)  # the first that holds replaces the outcome
-    remarks: Mapping[str, Condition] = field(default_factory=dict)
+    special: Mapping[str, Predicate] = field(default_factory=dict)  # the first that holds replaces the outcome
+    remarks: Mapping[str, Predicate] = field(default_factory=dict)
     counts: Mapping[str, Count] = field(default_factory=dict)
     compare: tuple[Formula, ...] = ()  # against a second pool, the score is the first difference among these
     against: "Variant | None" = None
+    watched: tuple[Measure, ...] = ()  # those that the rules after the roll use
 
     @cached_property
     def _trees(self) -> tuple[object, ...]:
@@ -77,11 +97,17 @@ class Variant:
 
     @cached_property
     def measures(self) -> tuple[Measure, ...]:
-        return measures_in(self._trees, self.against._trees if self.against else ())
+        return measures_in(self._trees, self.watched, self.against._trees if self.against else ())
 
     @property
     def tells_groups_apart(self) -> bool:
-        return any(measure.group for measure in measures_in(self.measures, self.rerolls, self.worth))
+        lists = {(sides, names) for (_, sides), names in self.faces.items()}
+        differ = len(lists) > len(dict(lists))
+        return differ or any(measure.group for measure in measures_in(self.measures, self.rerolls, self.worth))
+
+    @property
+    def face_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for names in self.faces.values() for name in names))
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -119,6 +145,9 @@ class Variant:
         """Each pool of main dice, with the fixed extra ones."""
         return tuple(tuple(sorted(pool + self.fixed_extras)) for pool in self.dice.pools)
 
+    def to_throw(self, sides: Sequence[int]) -> Pool:
+        return to_throw(sides, shares_units=self.shares_units)
+
     def fits(self, sides: Sequence[int]) -> bool:
         main = [each for each in without(sides, self.fixed_extras) if each not in self._loose_shapes]
         only_extras = bool(self.fixed_extras) and not main and not self.dice.pools
@@ -130,12 +159,34 @@ class Variant:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Definition:
+    """The game's usual roll, with everything else in its file; or one of its other `rolls`."""
+
     name: str
     about: str
     digest: str  # changes whenever the rules do
     variants: Mapping[str, Variant]  # the default one first
     numbers: Mapping[str, Number]
     failures: frozenset[str]  # empty if the file does not say which outcomes are failures
+    levels: tuple[str, ...] = ()  # the outcomes that have a level, from 1 up
+    stakes: tuple[Stake, ...] = ()
+    before: tuple[Rule, ...] = ()
+    after: tuple[Rule, ...] = ()
+    uses: str = ""  # the name of the roll on a sheet that gives its dice
+    listed: Predicate = NEVER  # when a person's list of rolls has it
+    sheet: SheetRules = field(default_factory=SheetRules)
+    rolls: Mapping[str, "Definition"] = field(default_factory=dict)  # by name in lower case
+    fight: FightRules | None = None
+
+    @cached_property
+    def used_numbers(self) -> frozenset[str]:
+        return frozenset(name for variant in self.variants.values() for name in variant.names)
+
+    @cached_property
+    def result_names(self) -> tuple[str, ...]:
+        """Of its outcomes, remarks and counts, in lower case."""
+        every = [each for variant in self.variants.values() for each in (variant, variant.against) if each]
+        names = (name for each in every for name in (*each.outcome_names, *each.remarks, *each.counts))
+        return tuple(dict.fromkeys(name.casefold() for name in names))
 
     @property
     def default(self) -> Variant:

@@ -13,7 +13,7 @@ from itertools import product
 from operator import add, call
 from typing import Any, NamedTuple, TypeAlias
 
-from rules.dice import RulesError
+from rules.dice.distribution import NoOddsError
 from rules.house.definition import Variant
 from rules.house.formulas import Measure
 from rules.house.scoring import NO_SET, Numbers, Set, as_values, set_rank, worth_of
@@ -27,10 +27,6 @@ _NEGLIGIBLE = 1e-14  # a chance that is dropped along the way
 State: TypeAlias = tuple[Any, ...]  # of every measure but the main one
 Sums: TypeAlias = dict[int, float]  # a weight for each value of the main measure
 Weights: TypeAlias = dict[State, Sums]  # one measure is kept out of the state, which makes the inner loop cheap
-
-
-class NoOddsError(RulesError):
-    """The odds of this roll cannot be worked out in reasonable time."""
 
 
 class PoolDie(NamedTuple):
@@ -58,7 +54,10 @@ def distribution(
     pushed: bool = False,
 ) -> Iterator[tuple[dict[Measure, int], float]]:
     """Each combination of the measures' values, with its weight. A count stops at its cap, if it has one."""
-    return _Counter(variant, numbers, dice, measures, caps, pushed).count()
+    if pushed and variant.price and variant.price.dice:
+        raise NoOddsError("there are no odds for a push in which the player picks the dice")
+    for units in range(10) if variant.shares_units else [None]:  # once the units are known, the dice are independent
+        yield from _Counter(variant, numbers, dice, measures, caps, pushed, units).count()
 
 
 def _capped_add(cap: int, first: int, second: int) -> int:
@@ -111,7 +110,9 @@ class _Counter:
         measures: Sequence[Measure],
         caps: Mapping[Measure, int],
         pushed: bool,
+        units: int | None,
     ) -> None:
+        self._units = units
         self._variant, self._numbers, self._dice, self._pushed, self._steps = variant, numbers, dice, pushed, 0
         self._in_order = any(measure.compares_faces or measure.size != 1 for measure in measures)
         self._endless = bool(variant.rerolls.explode or variant.rerolls.again)
@@ -164,7 +165,8 @@ class _Counter:
 
     def _first_throw(self, die: PoolDie) -> dict[int, float]:
         """The weight of each face, after any reroll or push."""
-        weights: dict[int, float] = dict.fromkeys(range(1, die.sides + 1), 1)
+        faces = (face for face in range(1, die.sides + 1) if self._units in (None, face % 10))
+        weights: dict[int, float] = dict.fromkeys(faces, 1)
         for rule in (self._variant.rerolls.reroll, self._variant.rerolls.push if self._pushed else None):
             if again := self._faces_in(rule, die):
                 moved = sum(weights[face] for face in again)

@@ -8,8 +8,9 @@ from rules.house.definition import Extra, Variant
 from rules.house.formulas import MAIN
 from rules.house.scoring import ScoredDie
 from rules.house.throws import Dice
+from rules.house.wording import die_name
 from rules.scene import Note, Scene
-from rules.steps import Asking, Choose, ChooseSeveral, Option
+from rules.steps import Asking, Choose, ChooseSeveral, Option, ThrowPool
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Colours(Note):
 
 
 def sort_dice(
-    scene: Scene[Any, Any], key: str, variant: Variant, dice: Dice, expected: Collection[str] = ()
+    scene: Scene[Any, Any], step: ThrowPool, variant: Variant, dice: Dice, expected: Collection[str] = ()
 ) -> Asking[Dice]:
     """`expected` are the groups that a sheet says have dice in this roll."""
     if not variant.tells_groups_apart:
@@ -37,7 +38,7 @@ def sort_dice(
         else:
             others = {other.colour for other in rivals} | ({""} if may_be_main else set())
             told = _colour_tells(extra, {die.colour for die in alike.values()}, others, expected=name in expected)
-            picked = yield from _pick(scene, key, name, extra, alike, told=told)
+            picked = yield from _pick(scene, step, name, extra, alike, told=told)
         dice = tuple(die._replace(group=name) if index in picked else die for index, die in enumerate(dice))
     return dice
 
@@ -50,7 +51,7 @@ def _colour_tells(extra: Extra, seen: set[str], others: set[str], *, expected: b
 
 
 def _pick(
-    scene: Scene[Any, Any], key: str, name: str, extra: Extra, dice: Mapping[int, ScoredDie], *, told: bool
+    scene: Scene[Any, Any], step: ThrowPool, name: str, extra: Extra, dice: Mapping[int, ScoredDie], *, told: bool
 ) -> Asking[set[int]]:
     seen = sorted({die.colour for die in dice.values()})
     mix, known = f"{name}/{'+'.join(seen)}", scene.read(Colours).known
@@ -58,12 +59,12 @@ def _pick(
     guess = [index for index, die in dice.items() if die.colour and die.colour in colours]
     sure = "" not in seen and (told or mix in known)
     # The key names the faces, so that an answer is not applied to other dice after a retake.
-    key = f"{key}/{name}/{','.join(str(die.value) for die in dice.values())}"
+    key = f"{step.key}/{name}/{','.join(die.faces[0].symbol or str(die.value) for die in dice.values())}"
     if extra.fixed:
         sure = sure and tuple(sorted(dice[index].sides for index in guess)) == extra.fixed
-        picked = yield from _pick_each(key, name, extra, dice, guess if sure else [])
+        picked = yield from _pick_each(step, key, name, extra, dice, guess if sure else [])
     else:
-        picked = yield from _pick_any(key, name, dice, guess, sure=sure)
+        picked = yield from _pick_any(step, key, name, dice, guess, sure=sure)
     theirs = sorted({dice[index].colour for index in picked})
     told_by_colour = "" not in seen and all(die.colour not in theirs for i, die in dice.items() if i not in picked)
     if told_by_colour and (not sure or picked != set(guess)):
@@ -72,16 +73,20 @@ def _pick(
 
 
 def _option(index: int, die: ScoredDie) -> Option:
-    return Option(str(index), f"d{die.sides}: {die.value} {die.colour}".strip())
+    return Option(str(index), die_name(die))
 
 
-def _pick_any(key: str, name: str, dice: Mapping[int, ScoredDie], guess: list[int], *, sure: bool) -> Asking[set[int]]:
+def _pick_any(
+    step: ThrowPool, key: str, name: str, dice: Mapping[int, ScoredDie], guess: list[int], *, sure: bool
+) -> Asking[set[int]]:
     """If colour cannot tell, the question starts with the rarest colour ticked."""
     colours = [die.colour for die in dice.values()]
     rarest = min(colours, key=colours.count) if len(set(colours)) > 1 else ""
     likely = guess if sure or guess else [index for index, die in dice.items() if rarest and die.colour == rarest]
     answer = yield ChooseSeveral(
         key=key,
+        who=step.who,
+        whose=step.whose,
         title=f"{name.capitalize()} dice",
         options=tuple(_option(*each) for each in dice.items()),
         start=tuple(map(str, likely)),
@@ -90,7 +95,9 @@ def _pick_any(key: str, name: str, dice: Mapping[int, ScoredDie], guess: list[in
     return set(map(int, answer))
 
 
-def _pick_each(key: str, name: str, extra: Extra, dice: Mapping[int, ScoredDie], guess: list[int]) -> Asking[set[int]]:
+def _pick_each(
+    step: ThrowPool, key: str, name: str, extra: Extra, dice: Mapping[int, ScoredDie], guess: list[int]
+) -> Asking[set[int]]:
     picked: set[int] = set()
     for turn, sides in enumerate(extra.fixed):
         left = {index: die for index, die in dice.items() if die.sides == sides and index not in picked}
@@ -99,6 +106,8 @@ def _pick_each(key: str, name: str, extra: Extra, dice: Mapping[int, ScoredDie],
             continue
         answer = yield Choose(
             key=f"{key}/{turn}",
+            who=step.who,
+            whose=step.whose,
             title=f"{name.capitalize()} die {turn + 1 if extra.fixed[1:] else ''}".strip(),
             options=tuple(_option(*each) for each in left.items()),
             assumed=next((str(index) for index in guess if index in left), None),

@@ -13,19 +13,21 @@ from rules.house.phrases import MAX_PHRASE_LENGTH
 from rules.party import spelt_as, suggestion
 
 T = TypeVar("T")
-Table: TypeAlias = Mapping[str, Any]
+Settings: TypeAlias = Mapping[str, Any]
 
 MAX_ENTRIES = 50  # in one table
 MAX_LABEL_LENGTH = 32
 RESULT_KEYS = ("outcomes", "special", "remarks", "counts")
-ROLL_KEYS = ("dice", "score", "limit", "worth", "extra", *Rerolls._fields, *RESULT_KEYS, "against")
-GAME_KEYS = ("version", "name", "about", TARGET, "targets", "failures", "numbers", "variants")
+_DICE_KEYS = ("dice", "faces", "units", "extra", *Rerolls._fields, "pay", "pick")
+VARIANT_KEYS = (*_DICE_KEYS, "score", "unit", "limit", "worth", *RESULT_KEYS, "against")
+ROLL_KEYS = (TARGET, "failures", "levels", "stakes", "before", "after")  # for the usual roll and each of [rolls]
+GAME_KEYS = ("version", "name", "about", "targets", "numbers", "variants", "tracks", "sheet", "rolls", "fight")
 _EASILY_MISPLACED = ("name", "about", "dice", "score", TARGET, "targets", "failures", *Rerolls._fields)
 SPELLINGS = {"color": "colour", "gray": "grey"}
 
 
 @contextmanager
-def at_place(*place: str) -> Iterator[None]:
+def at_place(*place: str | int) -> Iterator[None]:
     """Adds these keys to the place of any error raised inside."""
     try:
         yield
@@ -50,6 +52,20 @@ def read_number(value: object, low: int, high: int) -> int:
     return int(text)
 
 
+def read_list(value: object) -> list[str]:
+    """From a list, or from text with commas."""
+    parts = value if isinstance(value, list) else value.split(",") if isinstance(value, str) else [value]
+    if len(parts) > MAX_ENTRIES:
+        raise RulesError(f"has {len(parts)} entries; use at most {MAX_ENTRIES}")
+    return [read_text(part) for part in parts]
+
+
+def read_one_of(known: Collection[str], value: object) -> str:
+    if (text := read_text(value).casefold()) not in known:
+        raise RulesError(f"cannot be {text!r}; {suggestion(text, known)}")
+    return text
+
+
 def is_none(value: object) -> bool:
     return isinstance(value, str) and value.strip().casefold() == "none"
 
@@ -65,7 +81,8 @@ def read_entries(table: object, read: Callable[[str, Any], T], most: int = MAX_E
         with at_place(key):
             if len(name := read_text(key)) > MAX_LABEL_LENGTH or spelt_as(name, entries):
                 raise RulesError(f"is too long or given twice; give each name once, in {MAX_LABEL_LENGTH} characters")
-            if name.casefold() in _EASILY_MISPLACED and not isinstance(value, dict):
+            is_rules = name.casefold() in ("before", "after") and isinstance(value, list)
+            if is_rules or (name.casefold() in _EASILY_MISPLACED and not isinstance(value, dict)):
                 raise RulesError("is a setting; move it above the first [heading], or choose another name")
             entries[name] = read(name, value)
     return entries
@@ -77,11 +94,11 @@ def read_settings(table: object, known: Collection[str]) -> dict[str, Any]:
         raise RulesError("should be a [heading] with lines under it")
     settings = {}
     for written, value in table.items():
-        key = written.strip().casefold()
+        key = " ".join(re.split(r"[\s_-]+", written.strip().casefold()))
         key = SPELLINGS.get(key, key)
         if key == MODIFIER:
             raise DefinitionError('is not a key; for a modifier, write score = "total + modifier"', written)
-        if key in GAME_KEYS and key not in known:
+        if key in (*GAME_KEYS, *ROLL_KEYS) and key not in known:
             raise DefinitionError("belongs at the top of the file; move it above the first [heading]", written)
         if key not in known:
             raise DefinitionError(f"unknown key; {suggestion(key, known)}", written)
@@ -91,6 +108,6 @@ def read_settings(table: object, known: Collection[str]) -> dict[str, Any]:
     return settings
 
 
-def read_key(table: Table, key: str, read: Callable[[Any], T], default: T) -> T:
+def read_key(table: Settings, key: str, read: Callable[[Any], T], default: T) -> T:
     with at_place(key):
         return default if key not in table or is_none(table[key]) else read(table[key])

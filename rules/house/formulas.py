@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 MAIN = "main"  # the group of every die that is in no extra group
 SCORE, NATURAL, TARGET, MODIFIER, PUSHED, TOP = "score", "natural", "target", "modifier", "pushed", "top"
+SPARE = "spare"  # the sides of the largest die that the player has not picked
+OR_ZERO = "or zero"  # the operator that reads a name, and gives 0 if it has no value
 _OPERATORS: Mapping[str, Callable[[int, int], int]] = {
     "+": add,
     "-": sub,
@@ -48,6 +50,7 @@ class Measure(NamedTuple):
     group: str = ""  # empty for all the dice
     size: int | str = 1  # how many of the highest or lowest are added up
     faces: Range = EVERYTHING  # those that are counted
+    named: tuple[tuple[str, int, int], ...] = ()  # and those counted by name: each one's group, sides and number
 
     @property
     def compares_faces(self) -> bool:
@@ -62,7 +65,9 @@ class Measure(NamedTuple):
 
     def matches(self, sides: int, value: int, group: str, numbers: Values) -> bool:
         """Whether this count takes in such a die."""
-        return self.covers(group) and in_range(value, self.faces, {**numbers, TOP: sides})
+        if not self.covers(group):
+            return False
+        return (group, sides, value) in self.named or in_range(value, self.faces, {**numbers, TOP: sides})
 
 
 class Operation(NamedTuple):
@@ -77,21 +82,23 @@ class Comparison(NamedTuple):
     negated: bool = False
 
 
-Condition: TypeAlias = tuple[tuple[Comparison, ...], ...]  # it holds if all of any one tuple hold
+Predicate: TypeAlias = tuple[tuple[Comparison, ...], ...]  # it holds if all of any one tuple hold
 
 
 class UnsetError(KeyError):
-    """A formula needs a number that the GM has not set."""
+    """A formula needs a number that the GM has not set, or that a sheet lacks."""
 
 
 def evaluate(formula: Formula, values: Values) -> int:
     if isinstance(formula, int):
         return formula
     if isinstance(formula, Operation):
+        if formula.operator == OR_ZERO:
+            return values.get(str(formula.left), 0)
         return _OPERATORS[formula.operator](evaluate(formula.left, values), evaluate(formula.right, values))
-    if formula not in values:
+    if (value := values.get(formula)) is None:
         raise UnsetError(formula)
-    return values[formula]
+    return value
 
 
 def in_range(number: int, spans: Range, values: Values) -> bool:
@@ -110,8 +117,12 @@ def passes(comparison: Comparison, values: Values) -> bool:
         return False
 
 
-def holds(condition: Condition, values: Values) -> bool:
+def holds(condition: Predicate, values: Values) -> bool:
     return any(all(passes(comparison, values) for comparison in each) for each in condition)
+
+
+ALWAYS: Predicate = ((),)
+NEVER: Predicate = ()
 
 
 def leaves(tree: object) -> Iterator[str | Measure]:
@@ -130,7 +141,7 @@ def measures_in(*trees: object) -> tuple[Measure, ...]:
     return tuple(dict.fromkeys(leaf for leaf in leaves(trees) if isinstance(leaf, Measure)))
 
 
-def comparisons_in(conditions: Iterable[Condition]) -> list[Comparison]:
+def comparisons_in(conditions: Iterable[Predicate]) -> list[Comparison]:
     return [comparison for condition in conditions for each in condition for comparison in each]
 
 

@@ -10,13 +10,15 @@ measure    = ("total" | "highest" [N] | "lowest" [N] | "count of" range | "width
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from typing import TypeVar
+from functools import lru_cache
+from typing import TypeAlias, TypeVar
 
 from rules.dice import MAX_DICE, RulesError
-from rules.house.formulas import PUSHED, TOP, Comparison, Condition, Formula, Measure, Operation, Range, Span
+from rules.house.formulas import OR_ZERO, PUSHED, TOP, Comparison, Formula, Measure, Operation, Predicate, Range, Span
 from rules.party import suggestion
 
 T = TypeVar("T")
+NamedFaces: TypeAlias = Mapping[str, tuple[tuple[str, int, int], ...]]  # by name, as in `Measure.named`
 MAX_PHRASE_LENGTH = 200
 _MAX_BRACKETS = 10
 _MAX_DIGITS = 4
@@ -36,10 +38,11 @@ RESERVED_WORDS = frozenset(
 _AFTER_OPEN_END = ("", ",", ")", "+", "-", "and", "or", "in", "is")  # these make `5+` mean 5 or more
 
 
-def _words(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _words(text: str) -> tuple[str, ...]:
     """A number loses its plural: `6s` is `6`."""
     found = re.findall(r"([0-9]+)(?:['\u2019]?s\b)?|([^\W\d]+|\S)", text.casefold())
-    return [number or _SYNONYMS.get(word, word) for number, word in found]
+    return tuple(number or _SYNONYMS.get(word, word) for number, word in found)
 
 
 def _is_number(word: str) -> bool:
@@ -47,15 +50,24 @@ def _is_number(word: str) -> bool:
 
 
 class Phrase:
-    """One phrase. `names` are the numbers that it may use, and `groups` gives the shapes in each group of dice."""
+    """One phrase. `names` are the numbers that it may use, and `groups` gives the shapes in each group of dice.
+
+    With `flags`, a name by itself is a comparison, which passes if that number is 1 or more.
+    """
 
     def __init__(
-        self, text: str, names: Collection[str] = (), groups: Mapping[str, tuple[int, ...]] | None = None
+        self,
+        text: str,
+        names: Collection[str] = (),
+        groups: Mapping[str, tuple[int, ...]] | None = None,
+        symbols: NamedFaces | None = None,
+        *,
+        flags: bool = False,
     ) -> None:
         if len(text) > MAX_PHRASE_LENGTH or text.count("(") > _MAX_BRACKETS:
             raise RulesError(f"is too long; use at most {MAX_PHRASE_LENGTH} characters and {_MAX_BRACKETS} brackets")
-        self._text, self._words, self._at = text, _words(text), 0
-        self._names, self._groups = names, groups or {}
+        self._text, self._words, self._at = text, list(_words(text)), 0
+        self._names, self._groups, self._symbols, self._flags = names, groups or {}, symbols or {}, flags
 
     def formula(self) -> Formula:
         return self._finish(self._sum(), "join numbers with +, -, x or /")
@@ -73,7 +85,7 @@ class Phrase:
         """As a count of the dice that show them."""
         return self._finish(self._count(), 'write faces like "6", "2 to 5" or "top"')
 
-    def condition(self, outcomes: Mapping[str, Comparison]) -> Condition:
+    def condition(self, outcomes: Mapping[str, Comparison]) -> Predicate:
         """`outcomes` gives what the name of each outcome stands for."""
         alternatives: list[tuple[Comparison, ...]] = []
         while not alternatives or self._take("or"):
@@ -93,6 +105,14 @@ class Phrase:
                 self._at += len(words)
                 return True
         return False
+
+    def _take_name(self, names: Collection[str], plural: str = "") -> str:
+        """Move past the longest of these names that comes next, and return it."""
+        rest = tuple(self._words[self._at :])
+        forms = ((_words(name + ending), name) for name in names for ending in {"", plural})
+        words, name = max((each for each in forms if each[0] == rest[: len(each[0])]), default=((), ""))
+        self._at += len(words)
+        return name
 
     def _error(self, remedy: str) -> RulesError:
         word = self._peek()
@@ -121,6 +141,8 @@ class Phrase:
         subject = self._sum(also_known=(*outcomes, "doubles"))
         if subject == PUSHED and self._peek() != "is":
             return Comparison(PUSHED, (Span(1, 1),))
+        if self._flags and isinstance(subject, str) and self._peek() != "is":
+            return Comparison(Operation(OR_ZERO, subject, 0), (Span(1, None),))
         if not self._take("is"):
             raise self._error('write a comparison like "count of 6s is 2 or more"')
         negated = self._take("not")
@@ -137,6 +159,8 @@ class Phrase:
         """Tells `is 1 or 2` from `is 1 or target is 2`."""
         if of_faces:
             return _is_number(self._peek(1)) or self._peek(1) == TOP
+        if self._flags:
+            return _is_number(self._peek(1))
         following = re.split(r" (?:and|or) ", " ".join(self._words[self._at + 1 :]))[0].split()
         starts_well = _is_number(self._peek(1)) or self._peek(1) in (*RESERVED_WORDS, *self._names, "-")
         counts_a_range = self._peek(1) in ("count", "pairs") and "is" in self._words[self._at :]
@@ -194,6 +218,8 @@ class Phrase:
 
     def _term(self, also_known: Collection[str] = ()) -> Formula:
         self._take("the")
+        if name := self._take_name(self._names):
+            return name
         if self._take("-"):
             term = self._term()
             return -term if isinstance(term, int) else Operation("-", 0, term)
@@ -216,9 +242,6 @@ class Phrase:
                 return Operation(word, first, self._term())
         if _is_number(self._peek()):
             return self._number(0, "")
-        if (word := self._peek()) in self._names:
-            self._at += 1
-            return word
         return self._measure(also_known)
 
     def _measure(self, also_known: Collection[str]) -> Formula:
@@ -235,7 +258,8 @@ class Phrase:
             if self._take(end):
                 size = self._size()
                 return Measure(end, self._group(), size)
-        raise self._error(suggestion(self._peek(), (*_MEASURES, *_FUNCTIONS, *self._names, *also_known)))
+        known = (*_MEASURES, *_FUNCTIONS, *self._names, *also_known)
+        raise self._error(suggestion(self._peek(), [name for name in known if not name.startswith(("their", "they"))]))
 
     def _size(self) -> int | str:
         if (word := self._peek()) in self._names:
@@ -244,10 +268,25 @@ class Phrase:
         return self._number(1, "of dice", MAX_DICE) if _is_number(word) else 1
 
     def _count(self) -> Measure:
+        if symbol := self._take_name(self._symbols, "s"):
+            named = self._symbols[symbol]
+            while self._takes_another_symbol():
+                named += self._symbols[self._take_name(self._symbols, "s")]
+            return Measure("count", self._group(), faces=(), named=named)
+        if self._symbols and self._peek().isalpha() and self._peek() not in (*RESERVED_WORDS, *self._names):
+            raise self._error(suggestion(self._peek(), self._symbols))
         faces = self._range(self._face)
         return Measure("count", self._group(), faces=faces)
 
+    def _takes_another_symbol(self) -> bool:
+        start = self._at
+        found = self._take(",", "or") and bool(self._take_name(self._symbols, "s"))
+        self._at = start + found
+        return found
+
     def _face(self) -> Formula:
+        if self._peek() == "(":
+            return self._term()
         if (word := self._peek()) == TOP or word in self._names:
             self._at += 1
             return word

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
-from rules.dice import ALL_SHAPES, MAX_DICE, Pool, RulesError, shape_names
+from rules.dice import ALL_SHAPES, Pool, RulesError, shape_names
+from rules.dice.notation import parse_pool
 
 Sides: TypeAlias = tuple[int, ...]  # of each die, in ascending order
 _MAX_MIXED = 4  # dice in `N of ...`, since every mixture of shapes is listed
+_MAX_ALIKE = 10
+_FUDGE = re.compile(r"(?i)(?<![a-z])df\b")
 
 
 class DiceChoice(NamedTuple):
@@ -27,40 +30,37 @@ def pool_name(sides: Iterable[int]) -> str:
     return "+".join(f"{count}d{shape}" for shape, count in sorted(Counter(sides).items()))
 
 
-def to_throw(sides: Sequence[int]) -> Pool:
+def to_throw(sides: Sequence[int], *, shares_units: bool = False) -> Pool:
     """The real dice to pick up."""
-    return Pool.of([*sides, *[10] * sides.count(100)])
+    return Pool.of([*sides, *[10] * (100 in sides if shares_units else sides.count(100))])
 
 
 def without(sides: Iterable[int], taken: Iterable[int]) -> Sides:
     return tuple(sorted((Counter(sides) - Counter(taken)).elements()))
 
 
-def parse_shape(text: str) -> int:
-    """From what follows the `d`."""
-    if (sides := 100 if text == "%" else int(text)) not in ALL_SHAPES:
-        raise RulesError(f"there is no d{sides}; the tray reads {shape_names(ALL_SHAPES)}")
-    return sides
+def as_sides(real: Sequence[int]) -> Sides:
+    """A d10 beside a d100 is taken for its units die."""
+    return without(real, [10] * real.count(100))
 
 
 def parse_sides(text: str) -> Sides:
-    """Such as `2d6 + d8`. A d10 beside a d100 is taken for its units die."""
-    sides: list[int] = []
-    if re.search(r"df\b", text):
-        raise RulesError("the tray cannot read Fudge dice; use d6s, and give their faces a [worth] of -1, 0 and 1")
-    for term in re.split(r"\s*[+,]\s*|\s+and\s+|\s+", text.strip()):
-        if not (match := re.fullmatch(r"([0-9]{0,4})d([0-9]{1,4}|%)", term)):
-            raise RulesError(f'{text!r} is not a pool; write it like "2d6", "d8 + d6" or "any d6"')
-        sides += [parse_shape(match[2])] * int(match[1] or 1)
-    pool = without(sides, [10] * sides.count(100))
-    if not 1 <= (count := len(pool) + pool.count(100)) <= MAX_DICE:
-        raise RulesError(f"{text!r} has {count} dice; a pool has 1 to {MAX_DICE}")
-    return pool
+    """Such as `2d6 + d8`."""
+    return as_sides(parse_pool(text, ALL_SHAPES).shapes)
+
+
+def is_fudge(text: str) -> bool:
+    return bool(_FUDGE.search(text))
 
 
 def parse_choice(text: str) -> DiceChoice:
-    """`any`, `any d6`, `2 of d6 to d12`, `2d6`, or `d20 or 2d20`."""
-    text = text.casefold().strip()
+    """`any`, `any d6`, `2 of d6 to d12`, `2 to 4 alike of d6, d8`, `2d6`, `4dF`, or `d20 or 2d20`."""
+    text = _FUDGE.sub("d6", text.casefold().strip())
+    if match := re.fullmatch(r"([0-9]{1,4}) to ([0-9]{1,4}) alike of (.+)", text):
+        if not 1 <= int(match[1]) <= int(match[2]) <= _MAX_ALIKE:
+            raise RulesError(f"{text!r} has too many dice, or none; use 1 to {_MAX_ALIKE}")
+        shapes, counts = _parse_shapes(match[3]), range(int(match[1]), int(match[2]) + 1)
+        return DiceChoice(shapes, tuple((sides,) * count for count in counts for sides in shapes))
     if match := re.fullmatch(r"any(?: number)?(?: of)?(?: dice)?(?: (.+))?", text):
         return DiceChoice(_parse_shapes(match[1]) if match[1] else ALL_SHAPES)
     if match := re.fullmatch(r"([0-9]{1,4}) of (.+)", text):
@@ -75,8 +75,6 @@ def parse_choice(text: str) -> DiceChoice:
 def _parse_shapes(text: str) -> tuple[int, ...]:
     shapes: set[int] = set()
     for term in re.split(r"\s*,\s*(?:or |and )?| or | and ", text):
-        if not (match := re.fullmatch(r"d([0-9]{1,4}|%)s?(?:\s*(?:to|-)\s*d([0-9]{1,4}))?", term)):
-            raise RulesError(f'{term!r} is not a die; write it like "d6", "d6, d8" or "d4 to d12"')
-        low, high = sorted((parse_shape(match[1]), parse_shape(match[2] or match[1])))
-        shapes.update(sides for sides in ALL_SHAPES if low <= sides <= high)
+        ends = [sides for end in re.split(r"\s*(?:to|-)\s*", term) for sides in parse_sides(end.removesuffix("s"))]
+        shapes.update(sides for sides in ALL_SHAPES if min(ends) <= sides <= max(ends))
     return tuple(sorted(shapes))

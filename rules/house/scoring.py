@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from rules.dice import Die
+from rules.dice.made import pair_percentiles
 from rules.house.definition import ROLLED, Count, Variant
 from rules.house.formulas import (
     MAIN,
     MODIFIER,
     NATURAL,
     SCORE,
+    SPARE,
     TARGET,
     Measure,
     Values,
@@ -22,6 +25,7 @@ from rules.house.formulas import (
 from rules.steps import ColouredDie
 
 Numbers: TypeAlias = Mapping[str, int]  # those that the GM sets, and `pushed`
+_MAX_CANDIDATES = 12  # the player picks among this many of the best dice
 
 
 class ScoredDie(NamedTuple):
@@ -55,10 +59,11 @@ NO_SET = Set(0, 0)
 
 
 class Hand(NamedTuple):
-    """One side's dice, and the set that it keeps if it has chosen one."""
+    """One side's dice, and the set that it keeps or the positions that it picks, if it has chosen."""
 
     dice: tuple[ScoredDie, ...]
     kept: Set | None = None
+    picked: tuple[int, ...] = ()
 
 
 class Result(NamedTuple):
@@ -70,23 +75,30 @@ class Result(NamedTuple):
     counts: Mapping[str, int | Mapping[str, int]]  # each a number, or a number for each colour
     first_score: int | str | None = None  # each side's own, against a second pool
     second_score: int | str | None = None
+    unlimited: int | None = None  # what the score would have been, if the limit has changed it
 
 
 def as_values(numbers: Numbers) -> dict[str | Measure, int]:
     return dict(numbers.items())
 
 
-def pair_percentiles(thrown: Sequence[ColouredDie]) -> tuple[ScoredDie, ...]:
-    """Each percentile die takes a d10 as its units, one of its own colour if there is one."""
-    others = [ScoredDie(die.sides, die.value, (die,), colour) for die, colour in thrown if die.sides != 100]
-    hundreds = []
-    for tens, colour in (each for each in thrown if each.die.sides == 100):
-        if not (d10s := [die for die in others if die.sides == 10]):
-            hundreds.append(ScoredDie(100, tens.value, (tens,), colour))
-            continue
-        others.remove(units := next((die for die in d10s if die.colour == colour), d10s[0]))
-        hundreds.append(ScoredDie(100, tens.value + units.value % 10 or 100, (tens, *units.faces), colour))
-    return *others, *hundreds
+def scored_dice(thrown: Sequence[ColouredDie], *, shares_units: bool = False) -> tuple[ScoredDie, ...]:
+    """Each percentile die takes a d10 as its units, or with `shares_units` they all take the same one."""
+    units = [each for each in thrown if each.die.sides == 10][:1] if shares_units else []
+    repeats = sum(die.sides == 100 for die, _ in thrown) - 1
+    paired = pair_percentiles([*thrown, *units * repeats])
+    return tuple(ScoredDie(die.faces[0].sides, die.value, die.faces, die.colour) for die in paired)
+
+
+def numbered(variant: Variant, die: ScoredDie) -> ScoredDie:
+    """A named face has the number of the first face with that name, so that a numbered die can stand in for it."""
+    if not (symbol := die.faces[0].symbol):
+        return die
+    groups = [group for (group, sides), names in variant.faces.items() if sides == die.sides and symbol in names]
+    if not groups:
+        return die._replace(value=0)
+    group = die.group if die.group in groups else groups[0]
+    return die._replace(value=variant.faces[group, die.sides].index(symbol) + 1, group=group)
 
 
 def worth_of(variant: Variant, sides: int, value: int, group: str) -> int:
@@ -106,9 +118,29 @@ def sets_of(variant: Variant, numbers: Numbers, dice: Sequence[ScoredDie]) -> li
     return sorted(found, key=lambda each: set_rank(variant, numbers, each), reverse=True)
 
 
+def _spare(variant: Variant, dice: Sequence[ScoredDie], picked: Sequence[int]) -> int:
+    left = (die for index, die in enumerate(dice) if index not in picked)
+    return max((die.sides for die in left if worth_of(variant, die.sides, die.value, die.group)), default=0)
+
+
+def ways_to_pick(variant: Variant, dice: Sequence[ScoredDie]) -> list[tuple[int, ...]]:
+    """The positions of each different choice. The proposed one is first: the highest, then the largest spare die."""
+    worths = [worth_of(variant, die.sides, die.value, die.group) for die in dice]
+    best = sorted(range(len(dice)), key=lambda index: (-worths[index], dice[index].sides))[:_MAX_CANDIDATES]
+    ways = combinations(best, min(variant.picks, len(dice)))
+    different = {tuple(dice[index][:2] for index in way): way for way in ways}
+    return sorted(different.values(), key=lambda way: (-sum(worths[i] for i in way), -_spare(variant, dice, way)))
+
+
+def _picked(variant: Variant, hand: Hand) -> tuple[int, ...]:
+    return hand.picked or ways_to_pick(variant, hand.dice)[0]
+
+
 def _dice_used(variant: Variant, numbers: Numbers, hand: Hand, measure: Measure) -> list[int]:
     """The positions of the dice that make up the measure."""
     dice = {index: die for index, die in enumerate(hand.dice) if measure.covers(die.group)}
+    if variant.picks and measure == Measure("highest", size=variant.picks):
+        return list(_picked(variant, hand))
     match measure.kind:
         case "total" | "different":
             return list(dice)
@@ -173,7 +205,8 @@ def second_numbers(numbers: Numbers) -> Numbers:
 
 def _values(variant: Variant, numbers: Numbers, hand: Hand) -> Values:
     measured = {measure: _measure(variant, numbers, hand, measure) for measure in variant.measures}
-    return with_score(variant, as_values(numbers) | measured)
+    spare = {SPARE: _spare(variant, hand.dice, _picked(variant, hand))} if variant.picks else {}
+    return with_score(variant, as_values({**numbers, **spare}) | measured)
 
 
 def _shown_score(variant: Variant, numbers: Numbers, hand: Hand, values: Values) -> int | str:
@@ -187,30 +220,39 @@ def _count(variant: Variant, numbers: Numbers, hand: Hand, count: Count, values:
         return evaluate(count.formula, values)
     colours = sorted({die.colour for die in hand.dice})
     hands = {colour: Hand(tuple(die for die in hand.dice if die.colour == colour)) for colour in colours}
-    numbered = {colour: evaluate(count.formula, _values(variant, numbers, each)) for colour, each in hands.items()}
-    return {colour or "unknown": number for colour, number in numbered.items() if number}
+    by_colour = {colour: evaluate(count.formula, _values(variant, numbers, each)) for colour, each in hands.items()}
+    return {colour or "unknown": number for colour, number in by_colour.items() if number}
+
+
+def final_values(variant: Variant, numbers: Numbers, hand: Hand, second: Hand | None) -> tuple[Variant, Values]:
+    """The rules that name the outcome, and the values that they go by."""
+    values = _values(variant, numbers, hand)
+    if not (second and variant.against):
+        return variant, values
+    theirs = _values(variant, second_numbers(numbers), second)
+    return variant.against, {**values, SCORE: margin(variant.against, values, theirs)}
 
 
 def judge(variant: Variant, numbers: Numbers, hand: Hand, second: Hand | None = None) -> Result:
-    values, first_score, second_score = _values(variant, numbers, hand), None, None
-    if second and variant.against:
-        theirs = _values(variant, second_numbers(numbers), second)
-        first_score = _shown_score(variant, numbers, hand, values)
-        second_score = _shown_score(variant, numbers, second, theirs)
-        variant = variant.against
-        values = {**values, SCORE: margin(variant, values, theirs)}
+    rules, values = final_values(variant, numbers, hand, second)
     counts = {
-        name: _count(variant, numbers, hand, count, values)
-        for name, count in variant.counts.items()
+        name: _count(rules, numbers, hand, count, values)
+        for name, count in rules.counts.items()
         if holds(count.condition, values)
     }
-    return Result(
-        _shown_score(variant, numbers, hand, values),
-        0 if second else values[SCORE] - values[NATURAL],
-        numbers.get(TARGET) if variant.has_plain_target else None,
-        outcome_of(variant, values),
-        tuple(name for name, condition in variant.remarks.items() if holds(condition, values)),
+    unlimited = evaluate(variant.score, values)
+    result = Result(
+        _shown_score(rules, numbers, hand, values),
+        unlimited - evaluate(variant.score, {**values, MODIFIER: 0}),
+        numbers.get(TARGET) if rules.has_plain_target else None,
+        outcome_of(rules, values),
+        tuple(name for name, condition in rules.remarks.items() if holds(condition, values)),
         {name: count for name, count in counts.items() if count},
-        first_score,
-        second_score,
+    )
+    if not (second and variant.against):
+        return result if unlimited == values[SCORE] else result._replace(unlimited=unlimited)
+    return result._replace(
+        modifier=0,
+        first_score=_shown_score(variant, numbers, hand, _values(variant, numbers, hand)),
+        second_score=_shown_score(variant, numbers, second, _values(variant, second_numbers(numbers), second)),
     )

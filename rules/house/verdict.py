@@ -1,114 +1,191 @@
-"""Turns a judged roll into the outcome that the GM confirms: its screen, its summary and its record."""
+"""A judged roll: its screen, its summary and its record, and the values that the rules after it read."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from rules.dice.expression import Expression
+from rules.dice.scoring import Rolled
 from rules.house import wording
 from rules.house.definition import ROLLED, Definition, Variant
-from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET, Measure, measures_in
-from rules.house.scoring import Hand, Numbers, Result, counted, judge
-from rules.house.throws import pushable
+from rules.house.distribution import PoolDie
+from rules.house.effects import FAILED, LEVEL, SUCCEEDED
+from rules.house.formulas import (
+    MAIN,
+    MODIFIER,
+    PUSHED,
+    TARGET,
+    Measure,
+    UnsetError,
+    Values,
+    evaluate,
+    holds,
+    measures_in,
+)
+from rules.house.scoring import Hand, Numbers, Result, counted, final_values, judge
 from rules.scene import Person
-from rules.steps import DiceRow, Outcome
+from rules.steps import ColouredDie, DiceRow, Outcome, Seat
 
 
-@dataclass(frozen=True)
+def result_values(rules: Definition, variant: Variant, values: Values, outcome: str) -> dict[str | Measure, int]:
+    """`values`, with a number for each of the roll's outcomes, remarks and counts."""
+    named = dict.fromkeys(rules.result_names, 0) | {outcome.casefold(): 1}
+    named |= {name.casefold(): 1 for name, condition in variant.remarks.items() if holds(condition, values)}
+    for name, count in variant.counts.items():
+        with suppress(UnsetError):
+            named[name.casefold()] = evaluate(count.formula, values) if holds(count.condition, values) else 0
+    success = rules.succeeds(outcome)
+    named |= {SUCCEEDED: success is True, FAILED: success is False}
+    named[LEVEL] = rules.levels.index(outcome) + 1 if outcome in rules.levels else 0
+    return dict([*named.items(), *values.items()])
+
+
+class FirstThrow(NamedTuple):
+    """A roll before any push or ruling. Luck goes by this, since only bad throws are pushed."""
+
+    pools: tuple[tuple[PoolDie, ...], tuple[PoolDie, ...]]
+    outcome: str
+    bonus: Expression | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """`label` is the roll's name on a sheet, if it has one."""
-
-    definition: Definition
+    key: str  # of the step that threw the dice
+    rules: Definition
     variant: Variant
-    numbers: Numbers
+    numbers: Numbers  # the modifier includes the bonus
     hand: Hand
     second: Hand | None
+    first_throw: FirstThrow
     person: Person[Any] | None
-    label: str
+    label: str  # the roll's name, if it has one
+    title: str
+    dial: str
+    target_name: str = TARGET
+    secret: Collection[str] = ()  # the numbers that the table must not see
+    bonus: Rolled | None = None
+    spare: tuple[ColouredDie, ...] = ()  # damage dice that were thrown with it
+    ruling: str = ""  # the outcome, if the GM has overruled the dice
+    may_push: int = 0
 
     @cached_property
-    def _result(self) -> Result:
-        return judge(self.variant, self.numbers, self.hand, self.second)
+    def result(self) -> Result:
+        result = judge(self.variant, self.numbers, self.hand, self.second)
+        return result._replace(outcome=self.ruling) if self.ruling else result
 
     @property
-    def _has_outcome(self) -> bool:
-        return self._result.outcome != ROLLED
+    def values(self) -> Values:
+        variant, values = final_values(self.variant, self.numbers, self.hand, self.second)
+        return result_values(self.rules, variant, values, self.result.outcome)
 
-    def outcome(self, title: str) -> Outcome:
-        result = self._result
-        headline, rest = wording.headline(result.outcome if self._has_outcome else str(result.score))
-        lines = [", ".join(filter(None, (rest, *self._details())))]
+    @property
+    def has_outcome(self) -> bool:
+        return self.result.outcome != ROLLED
+
+    @property
+    def success(self) -> bool | None:
+        return self.rules.succeeds(self.result.outcome)
+
+    @property
+    def _shown(self) -> Result:
+        """Without the secret numbers, or anything that they could be worked out from."""
+        result = self.result
+        if MODIFIER in self.secret and MODIFIER in self.variant.names:
+            result = judge(self.variant, {**self.numbers, MODIFIER: 0}, self.hand, self.second)._replace(
+                outcome=result.outcome, remarks=(), counts={}
+            )
+        return result._replace(target=None, counts={}) if TARGET in self.secret else result
+
+    def score_text(self, target_name: str = "") -> str:
+        """Such as `12+5 = 17 v AC 15`."""
+        if MODIFIER in self.secret and MODIFIER in self.variant.names:
+            return wording.score_text(self._shown._replace(target=None)) + "+?"
+        return wording.score_text(self._shown, target_name, self.bonus.total if self.bonus else 0)
+
+    def details(self, target_name: str = "") -> list[str]:
+        return [self.score_text(target_name), *self._notes()]
+
+    def _notes(self) -> list[str]:
+        return [*["GM's ruling"] * bool(self.ruling), *wording.remarks_text(self._shown)]
+
+    def outcome(self) -> Outcome:
+        headline, rest = wording.headline(self.result.outcome if self.has_outcome else self._total_text())
+        lines = [", ".join(filter(None, (rest, *self._screen_details())))]
         if measures_in(self.variant.score) == (Measure("total"),) and not self.second:
             lines += wording.overflow_line(self.hand.dice)
         return Outcome(
-            kind="opposed" if self.second else "check" if self._has_outcome else "roll",
-            title=title,
+            kind="opposed" if self.second else "check" if self.has_outcome else "roll",
+            title=f"{self.person.short}: {self.title}" if self.person else self.title,
             headline=headline,
             lines=tuple(filter(None, lines)),
-            summary=self._summary(),
-            record=self._record(),
-            success=self.definition.succeeds(result.outcome),
+            summary=self.summary(),
+            record=self.record(),
+            success=self.success,
             can_wait=True,
-            rows=self._rows(),
-            dial=self._dial(),
+            rows=self.rows(),
+            dial=self.dial,
         )
 
-    def _details(self) -> list[str]:
-        result, details = self._result, []
-        if (score := wording.score_text(result)) != str(result.score):
-            details.append(score)
-        elif self._has_outcome:
-            details.append(f"score {score}" if isinstance(result.score, int) else score)
-        details += wording.remarks_text(result)
-        if not self._has_outcome and TARGET in self.variant.names and TARGET not in self.numbers:
+    def _total_text(self) -> str:
+        return self.score_text() if MODIFIER in self.secret else str(self.result.score)
+
+    def _screen_details(self) -> list[str]:
+        result, unit, details = self._shown, self.variant.unit, []
+        score = self.score_text(self.target_name)
+        is_bare = score.partition(" v ")[0] == str(result.score) and isinstance(result.score, int)
+        if self.has_outcome or score != self._total_text():
+            details.append(f"{unit} {score}" if is_bare else score)
+        details += self._notes()
+        if not self.has_outcome and TARGET in self.variant.names and TARGET not in self.numbers:
             details.append("no target")
-        if not self.numbers[PUSHED] and (dice := pushable(self.hand.dice, self.variant.rerolls)):
-            details.append(f"may push {len(dice)}")
+        if self.may_push:
+            details.append(f"may push {self.may_push} {'die' if self.may_push == 1 else 'dice'}")
         return details
 
-    def _summary(self) -> str:
-        result, score = self._result, wording.score_text(self._result)
-        name = ", ".join(filter(None, (self.person.name if self.person else "Player", self.label)))
-        said, how = (result.outcome, score) if self._has_outcome else (f"rolled {score}", "")
-        details = [how or wording.dice_text(self.hand.dice), *["pushed"] * self.numbers[PUSHED]]
-        return f"{name}: {said} ({', '.join([*details, *wording.remarks_text(result)])})"
+    def summary(self) -> str:
+        name = ", ".join(filter(None, (self.person.name if self.person else Seat.PLAYER, self.label)))
+        score = self.score_text()
+        said, how = (self.result.outcome, score) if self.has_outcome else (f"rolled {score}", "")
+        details = [how or wording.dice_text(self.hand.dice), *["pushed"] * self.numbers[PUSHED], *self._notes()]
+        return f"{name}: {said} ({', '.join(details)})"
 
-    def _record(self) -> dict[str, Any]:
-        result = self._result
-        numbers = {name: self.numbers.get(name) for name in self.definition.numbers if name in self.variant.names}
+    def record(self) -> dict[str, Any]:
+        """The table may read `score`, so a secret one has another key."""
+        result, (pools, first_outcome, bonus) = self.result, self.first_throw
+        numbers = {name: self.numbers.get(name) for name in self.rules.numbers if name in self.variant.names}
+        throw = {"key": self.key, "rules": self.rules.name.casefold(), "pools": pools, "outcome": first_outcome}
         return {
-            "score": result.score,
+            **({"score": None, "secret_score": result.score} if MODIFIER in self.secret else {"score": result.score}),
             "outcome": result.outcome,
-            "success": self.definition.succeeds(result.outcome),
+            "success": self.success,
             "who": self.person.id if self.person else None,
             "roll": self.label or None,
             "variant": self.variant.name,
             "target": numbers.pop(TARGET, None),
-            "modifier": numbers.pop(MODIFIER, 0),
+            "modifier": (numbers.pop(MODIFIER, 0) or 0) - (self.bonus.total if self.bonus else 0),
             "numbers": numbers,
             "pushed": bool(self.numbers[PUSHED]),
             "first_score": result.first_score,
             "second_score": result.second_score,
             "remarks": list(result.remarks),
             "counts": result.counts,
+            "throw": throw | ({"bonus": str(bonus)} if bonus else {}),
         }
-
-    def _dial(self) -> str:
-        """The modifier, unless a sheet has given that and only the target is missing."""
-        if self.variant.keeps_set:
-            return ""  # UP and DOWN step through the sets
-        order = (TARGET, MODIFIER) if self.label and not self._has_outcome else (MODIFIER, TARGET)
-        return next((name for name in order if name in self.variant.names), "")
 
     def _row(self, who: str, hand: Hand, groups: Collection[str] | None = None) -> DiceRow:
         dice = {index: die for index, die in enumerate(hand.dice) if groups is None or die.group in groups}
-        outcome = self._result.outcome if hand is self.hand else ""
+        outcome = self.result.outcome if hand is self.hand else ""
         return wording.dice_row(who, dice, counted(self.variant, self.numbers, hand, outcome))
 
-    def _rows(self) -> tuple[DiceRow, ...]:
+    def rows(self) -> tuple[DiceRow, ...]:
         if self.second:
-            return self._row(self.person.short if self.person else "Player", self.hand), self._row("GM", self.second)
+            first = self.person.short if self.person else Seat.PLAYER
+            return self._row(first, self.hand), self._row(Seat.GM, self.second)
         groups = list(dict.fromkeys(die.group for die in self.hand.dice if die.group != MAIN))
         main = self._row("", self.hand, [MAIN])
+        if self.bonus:
+            main = main._replace(counted=main.counted + self.bonus.faces(kept=True))
         extra = self._row(groups[0] if len(groups) == 1 else "extra", self.hand, groups)
         return tuple(row for row in (main, extra) if row.counted or row.others)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from textwrap import wrap
 
 from rules.dice import Die
+from rules.dice.expression import Expression
 from rules.house.scoring import Result, ScoredDie
 from rules.steps import DiceRow
 
@@ -19,7 +20,14 @@ def dice_text(dice: Iterable[ScoredDie]) -> str:
 def _die_text(die: ScoredDie) -> str:
     if die.sides == 100:
         return str(die.value)
+    if die.faces[0].symbol:
+        return die.faces[0].label
     return ("-" if die.value < die.faces[0].value else "+").join(str(face.value) for face in die.faces)
+
+
+def die_name(die: ScoredDie) -> str:
+    """For a list, such as `d10: 3 red`."""
+    return f"d{die.sides}: {die.faces[0].symbol or die.value} {die.colour}".strip()
 
 
 def dice_row(who: str, dice: Mapping[int, ScoredDie], counted: Collection[int]) -> DiceRow:
@@ -51,16 +59,19 @@ def headline(outcome: str) -> tuple[str, str]:
     return first.upper(), " ".join(rest)
 
 
-def score_text(result: Result) -> str:
-    """Such as `12+5 = 17 v 15`."""
+def score_text(result: Result, target_name: str = "", bonus: int = 0) -> str:
+    """Such as `12+5 = 17 v 15`, or `v AC 15`. `bonus` is the part of the modifier that was thrown."""
     score, second = result.score, result.second_score
+    versus = "" if result.target is None else f" v {f'{target_name} {result.target}'.strip()}"
     if isinstance(score, str) or isinstance(second, str):
-        return f"{score} v {second}" if second else f"{score}" + f" v {result.target}" * ((result.target or 0) > 1)
-    versus = "" if result.target is None else f" v {result.target}"
+        return f"{score} v {second}" if second else f"{score}" + versus * ((result.target or 0) > 1)
     if second is not None:
         plain = second >= 0 and result.first_score == score + second  # a game may compare other things
         return f"{result.first_score}-{second} = {score}{versus}" if plain else f"{result.first_score} v {second}"
-    return f"{score - result.modifier}{result.modifier:+} = " * bool(result.modifier) + f"{score}{versus}"
+    total = score if result.unlimited is None else result.unlimited
+    added = "".join(f"{part:+}" for part in (bonus, result.modifier - bonus) if part)
+    held = f", held to {score}" * (total != score)
+    return f"{total - result.modifier}{added} = " * bool(added) + f"{total}{held}{versus}"
 
 
 def capitalised(text: str) -> str:
@@ -77,3 +88,7 @@ def _count_text(count: int | Mapping[str, int]) -> str:
     if isinstance(count, int):
         return str(count)
     return ", ".join(f"{number} {colour}".removesuffix(" unknown") for colour, number in count.items())
+
+
+def without_types(roll: Expression) -> str:
+    return str(Expression(tuple(term._replace(label="") for term in roll.terms)))

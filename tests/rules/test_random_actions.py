@@ -8,7 +8,7 @@ import pytest
 
 from rules.dice import Die, face_values
 from rules.registry import GAMES
-from rules.steps import Choose, ChooseSeveral, KeepSet, SetNumber, ThrowPool, play
+from rules.steps import Choose, ChooseSeveral, ColouredDie, KeepSet, SetNumber, ThrowPool, play
 from tests.table import game
 
 OPTIONS = [
@@ -32,7 +32,8 @@ def random_answer(rng, step):
             return rng.randint(step.low, min(step.high, step.low + 2))
         case ThrowPool():
             shapes = rng.choice([step.pool, *step.alternatives]).shapes if step.pool else step.shapes
-            return tuple(Die(sides, rng.choice(face_values(sides))) for sides in shapes)
+            dice = [Die(sides, rng.choice(face_values(sides))) for sides in shapes]
+            return tuple(map(ColouredDie, dice) if step.coloured else dice)
 
 
 @pytest.mark.parametrize(("name", "rulings"), [*((name, {}) for name in GAMES), *(("roll-under", o) for o in OPTIONS)])
@@ -52,7 +53,7 @@ def test_every_action_ends_has_unique_keys_and_names_nobody_who_is_hidden(name, 
         assert not [name for name in still_hidden if re.search(rf"{name}\b", outcome.summary)], outcome.summary
 
         pools = [
-            {"key": step.key, "aside": step.aside, "dice": [die._asdict() for die in dice]}
+            {"key": step.key, "aside": step.aside, "dice": [getattr(die, "die", die).as_json() for die in dice]}
             for step, dice in progress.answered
             if isinstance(step, ThrowPool)
         ]

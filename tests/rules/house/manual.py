@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from config.house.registry import SHIPPED, load_game
-from rules.house.game import HouseKind
+from rules.house.kind import HouseKind
 from rules.house.loading import read_definition
 
 _PAGE = (Path(__file__).parents[3] / "docs" / "games" / "house-games.md").read_text()

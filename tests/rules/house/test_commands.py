@@ -133,9 +133,9 @@ def test_odds(dicetray, command, outcome, chance):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("resolve --system moves 3,3,3", "give the faces of 2d6"),
+        ("resolve --system moves 3,3,3,3", "give the faces of 2d6"),
         ("resolve --system action 3,7", "any number of d6"),
-        ("resolve --system action 3,x", "'x' is not a face"),
+        ("resolve --system action 3,?", "'?' is not a face"),
         ("resolve --system action --target 3 3", "action has no target"),
         ("resolve --system percentile --target 45 101", "1d100"),
         ("resolve --system wild d8=8,d6=4", "as in 8+3"),
@@ -144,7 +144,7 @@ def test_odds(dicetray, command, outcome, chance):
         ("resolve --modifier 1 3,3 4,4", "--system GAME"),
         ("resolve --system lost.toml 3", "lost.toml"),
         ("odds --system action 3d8", "any number of d6"),
-        ("odds --system action 101d6", "1 to 100"),
+        ("odds --system action 101d6", "at most 100"),
         ("odds --system skirmish 3d6", "needs character sheets"),
     ],
 )

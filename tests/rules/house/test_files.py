@@ -44,8 +44,7 @@ LAST = 'success = "10 or more"'
         ("total", "count of target or more", 2, "add a line such as target = 6"),
         ("total", "1 + " * 60 + "1", 2, "1 to 200 characters"),
         ("score", "scor", 2, "unknown key; did you mean 'score'?"),
-        ("2d6", "2d7", 1, "dice: there is no d7; the tray reads d4, d6"),
-        ("2d6", "4dF", 1, "use d6s"),
+        ("2d6", "2d7", 1, "dice: '2d7' has a d7; the dice here are d4, d6"),
         ("2d6", "101d6", 1, "a pool has 1 to 100"),
         ('"2d6"', "2d6", 1, '"quotes"'),
         ('"2d6"', '"2d6"\nversion = 2', 2, "upgrade"),
@@ -59,7 +58,7 @@ LAST = 'success = "10 or more"'
         (LAST, f"{LAST}\ntarget = 7", 8, "move it above the first [heading]"),
         (LAST, f'{LAST}\n[special]\nwow = "sucess and doubles"', 9, "did you mean 'success'?"),
         (LAST, f'{LAST}\n[extra.luck]\ncolour = "teal"', 9, "the camera has no name 'teal'"),
-        (LAST, f'{LAST}\n[variants.easy]\ndice = "3d5"', 9, "variants.easy.dice: there is no d5"),
+        (LAST, f'{LAST}\n[variants.easy]\ndice = "3d5"', 9, "variants.easy.dice: '3d5' has a d5"),
     ],
 )
 def test_a_mistake_is_refused_with_its_place_and_remedy(tmp_path, old, new, line, words):

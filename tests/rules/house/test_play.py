@@ -37,8 +37,8 @@ def test_a_modifier_is_set_before_or_after_the_throw_and_lasts_for_one_roll():
 
 
 def test_the_wrong_dice_for_a_fixed_pool_get_no_outcome():
-    table = table_for("moves").throw("d6=3 d6=4 d6=5")
-    assert "needs 2d6, sees 3d6" in table.screen
+    table = table_for("moves").throw("d6=3 d6=4 d6=5 d6=1")
+    assert "needs 2d6, sees 4d6" in table.screen
     assert "Accept them" not in table.view.choices
     assert "throw 1 more d6" in table.press("back").throw("d6=6").screen
     assert table.throw("d6=4").confirm(*RESULT) == (10, "success")
@@ -95,7 +95,7 @@ def test_two_groups_of_one_shape():
 
 def test_a_push_is_made_by_throwing_and_only_once():
     table = table_for("push").throw("d6=1:red d6=3:white d6=4:white")
-    assert "FAILURE score 0, may push 2" in table.screen
+    assert "FAILURE sixes 0, may push 2 dice" in table.screen
     table.throw("d6=1:white d6=5:white")
     assert "may push" not in table.screen
     assert table.confirm(*RESULT, "pushed", "counts") == (0, "failure", True, {"1s": {"red": 1, "white": 1}})
@@ -109,7 +109,7 @@ def test_a_push_from_the_options_says_which_dice():
 
 def test_hits_against_a_second_pool():
     table = table_for("hits").throw("d6=1 d6=1 d6=1 d6=5").throw("d6=5 d6=6")
-    assert "FAILURE with glitch, 1-2 = -1 v 1" in table.screen
+    assert "FAILURE with glitch, 1-2 = -1 v target 1" in table.screen
     assert table.confirm(*RESULT, "kind") == (-1, "failure with glitch", "opposed")
 
 
@@ -162,19 +162,27 @@ def test_losing_every_die_makes_a_rating_of_0():
     assert table.roll("6 2").confirm(*RESULT) == (2, "failure")
 
 
-def test_recent_rolls_come_first():
-    table = table_for("d20", party=True).option("Brom", "Death save")
-    table.roll("10").confirm()
-    assert table.restart().option("Brom").view.choices[0] == "Death save d20 target 10"
+def test_the_list_of_rolls_keeps_its_order_and_starts_at_the_last_one_made():
+    table = table_for("d20", party=True).option("Brom")
+    listed = table.view.choices
+    table.pick("Constitution save").roll("10").confirm()
+    view = table.restart().option("Brom").view
+    assert (view.choices, view.choices[view.cursor]) == (listed, "Constitution save d20+5")
     table.press("back").presses = 0
-    assert table.menu("Brom: Death save").roll("9").confirm("outcome") == ("failure",)
+    assert table.menu("Brom: Constitution save").roll("9").confirm("score") == (14,)
     assert table.presses == 3
 
 
+def test_up_sets_only_the_target_of_a_named_roll_that_has_none():
+    table = table_for("d20", party=True).option("Brom", "Constitution save").roll("6").press("up " * 6)
+    assert "Brom: Constitution" in table.view.title
+    assert table.confirm(*RESULT, "target", "modifier") == (11, "failure", 15, 5)
+
+
 def test_the_tray_rolls_for_an_npc():
-    table = table_for("d20", party=True).menu("Roll by name", "Goblin", "Scimitar")
+    table = table_for("d20", party=True).menu("Roll by name", "Goblin", "Dexterity save")
     table.loaded_dice = [12]
-    assert table.press("ok").confirm("score") == (16,)
+    assert table.press("ok").confirm("score") == (14,)
     assert table.recorded(0) == ["12 rolled"]
 
 

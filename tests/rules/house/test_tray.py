@@ -9,15 +9,21 @@ from tests.rules.house.manual import FILES
 
 RECORDED = {
     "any": [(32, "rolled"), (45, "rolled")],
-    "action": [(5, "partial"), (6, "critical"), (3, "failure")],
+    "action": [(5, "partial"), (6, "critical"), (3, "failure"), (4, "partial")],
     "moves": [(10, "success")],
-    "d20": [(25, "success"), (9, "rolled"), (4, "failure")],
-    "percentile": [(22, "hard"), (100, "fumble")],
-    "hunger": [(5, "messy critical")],
+    "d20": [(17, "success"), (16, "hit"), (24, "critical"), (17, "hit")],
+    "percentile": [(22, "hard"), (100, "fumble"), (35, "hit")],
+    "hunger": [(5, "messy critical"), (4, "failure")],
     "push": [(1, "success")],
     "hits": [(1, "success with glitch"), (2, "success")],
     "matches": [("2x8", "success")],
-    "wild": [(11, "raise"), (1, "critical failure")],
+    "wild": [(11, "raise"), (1, "critical failure"), (9, "hit")],
+    "degrees": [(26, "critical"), (14, "miss")],
+    "fudge": [(4, "succeed with style")],
+    "duality": [(16, "success"), (9, "failure")],
+    "vow": [(6, "weak hit")],
+    "prime": [(12, "success")],
+    "volley": [(1, "rolled")],
 }
 A_FIVE = "throw d6=5 d6=2\npress ok"
 
@@ -25,7 +31,7 @@ A_FIVE = "throw d6=5 d6=2\npress ok"
 @pytest.mark.parametrize("name", SHIPPED)
 def test_each_game_is_played_through_the_camera_and_buttons(play, name):
     facts = play((DEMO_SCRIPTS / f"{name}.txt").read_text(), "--system", name, "--party", example_party(name))
-    assert [(fact["score"], fact["outcome"]) for fact in facts] == RECORDED[name]
+    assert [(fact["score"], fact["outcome"]) for fact in facts if "score" in fact] == RECORDED[name]
 
 
 def test_a_campaign_outlives_its_file_and_its_history_never_changes(play, dicetray, tmp_path):

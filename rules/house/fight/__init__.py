@@ -1,0 +1,1 @@
+"""Fights in house games: attacks, turns and the GM's menu."""

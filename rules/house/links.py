@@ -1,0 +1,70 @@
+"""How one roll of a chain leads to the next. Play and the odds both go by this."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from rules.dice.expression import Expression
+from rules.house.definition import Definition
+from rules.house.effects import LEVEL, THEIR, Deal, NextRoll
+from rules.house.formulas import MODIFIER, SCORE, TARGET, UnsetError, Values, evaluate
+from rules.house.preparing import roll_from, with_dice
+from rules.house.rolls import SheetRoll
+from rules.house.sheet_rolls import Aim, parse_attack
+from rules.house.sheets import HouseSheet
+
+
+class Defences(NamedTuple):
+    """Types of damage, in lower case."""
+
+    resists: frozenset[str] = frozenset()
+    vulnerable: frozenset[str] = frozenset()
+    immune: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, sheet: HouseSheet) -> "Defences":
+        return cls(*(frozenset(map(str.casefold, kinds)) for kinds in (sheet.resists, sheet.vulnerable, sheet.immune)))
+
+    def against(self, kind: str) -> tuple[bool, bool, bool]:
+        return kind in self.resists, kind in self.vulnerable, kind in self.immune
+
+
+def damage_taken(amount: int, halves: int, defence: tuple[bool, bool, bool]) -> int:
+    """A save or a critical hit applies first, then resistance, then vulnerability. Each halving rounds down."""
+    resists, vulnerable, immune = defence
+    return 0 if immune else max(0, amount) * halves // 2 // (1 + resists) * (1 + vulnerable)
+
+
+def damage_roll(deal: Deal, written: Expression) -> Expression:
+    """What is added has the type of the first term."""
+    roll = written.doubled() if deal.double_dice else written
+    if deal.plus:
+        added = (term._replace(label=written.labels[0]) for term in deal.plus.terms)
+        roll = Expression((*roll.terms, *added)) if written.labels[0] else roll + deal.plus
+    return roll.exploding() if deal.exploding else roll
+
+
+def weapons(game: Definition, attacks: Mapping[str, str], last: str) -> list[str]:
+    """The names of the attacks that have a roll, the one last used first."""
+    rolled = [name for name, text in attacks.items() if parse_attack(game, text).aim is Aim.ROLL]
+    return sorted(rolled, key=lambda name: name != last)
+
+
+def next_roll(rules: Definition, link: NextRoll, values: Values, text: str) -> SheetRoll | None:
+    """`text` is the thrower's roll on their sheet. None if it would have no dice, or needs a missing figure."""
+    roll = roll_from(rules, text)
+    passed_on = {name: values[name] for name in rules.numbers if name not in (TARGET, MODIFIER) and name in values}
+    numbers = {**passed_on, **roll.numbers}
+    with suppress(UnsetError):
+        if link.target is not None:
+            numbers[TARGET] = evaluate(link.target, values)
+        if link.dice is not None and not rules.default.pools:
+            roll = with_dice(roll, count := evaluate(link.dice, values))
+            return roll._replace(numbers=numbers) if count > 0 else None
+        return roll._replace(numbers=numbers)
+    return None
+
+
+def previous(values: Values) -> Values:
+    """What the next roll's rules may read of this one."""
+    return {THEIR + name: values[name] for name in (SCORE, LEVEL) if name in values}
