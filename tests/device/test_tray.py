@@ -21,6 +21,7 @@ def test_a_check_is_confirmed_saved_and_printed(play, dicetray, tmp_path):
         tmp_path / "screens",
     )
     assert fact.items() >= dicetray("resolve", "3,3,3,5", "2,2,7,8", "--json").records[0].items()
+    assert fact.pop("line") == 4
     assert dicetray("history", "--data", tmp_path / "data", "--json").records[0].items() >= fact.items()
     assert [Image.open(path).size for path in sorted((tmp_path / "screens").iterdir())] == [(128, 64)] * 5
 
@@ -55,13 +56,13 @@ def test_a_pool_outlives_a_sweep_and_a_power_cut(play):
 
 
 def test_dice_lying_there_after_an_undo_are_no_throw(play):
-    facts = play(CHECK + "press ok\nrestart\nhold back\npress ok\nhover 1\nexpect 0 v 0")
+    facts = play(CHECK + "press ok\nrestart\nhold back\npress ok\nhover 1\nexpect Undone")
     assert [fact["kind"] for fact in facts] == ["check", "undo"]
 
 
 def test_play_goes_on_while_parts_are_unplugged(play):
     [fact] = play(
-        "unplug camera\nexpect no camera\nthrow d6=1\nexpect 0 v 0\nplug camera\nbump\nexpect 0 v 0\n"
+        "unplug camera\nexpect no camera\nthrow d6=1\nexpect throws first\nplug camera\nbump\nexpect 0 v 0\n"
         f"unplug oled\n{CHECK}plug oled\nexpect player wins\npress ok"
     )
     assert len(fact["pools"][0]["dice"]) == 4

@@ -69,7 +69,7 @@ def _throw_screen(step: ThrowPool, state: State) -> Screen:
 
 def _handful_screen(step: ThrowPool, entry: PoolEntry, state: State) -> Screen:
     missing = entry.missing(step)
-    headline = f"{len(entry.dice)} of {len(entry.dice) + len(missing)}" if missing else f"{len(entry.dice)} so far"
+    headline = f"{len(entry.dice)} of {len(entry.dice) + len(missing)} dice" if missing else "More dice"
     one_shape = len(set(missing.shapes)) == 1
     more = f"{len(missing)} more d{missing.shapes[0]}" if one_shape else f"{missing} more" if missing else "the rest"
     view = View(f"{step.who}'s dice", headline, (f"throw {more}",), sides_of(state)[-2:])

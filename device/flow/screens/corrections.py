@@ -67,7 +67,7 @@ class PickDie(OverlayScreen):
                 stops.append((view, replace(change, gm_label=f"{step.who}'s {view.headline}")))
         for step in pools:
             add = opens(state, "add", EnterDice(step.key, step.default_shape))
-            stops.append((View("Which die?", f"Add a die: {step.who}", ("that the camera missed",)), add))
+            stops.append((View("Which die?", f"Add a die: {step.who}", ("For one that the camera missed",)), add))
         return carousel(state, "next", stops)
 
 
@@ -101,6 +101,7 @@ class EnterDice(OverlayScreen):
             finish = ButtonAction("finish", lambda: state.with_entry(self.key, replace(entry, unfinished=False)))
             stops.insert(0, ("Done", finish))
         count = f"Die {len(entry.dice) + 1}" + (f" of {len(entry.dice) + len(missing)}" if missing else "")
-        lines = (count, " ".join(map(value_text, entry.faces[-8:])))
-        views = [(View(f"Enter {step.who}'s dice", name, lines), action) for name, action in stops]
+        so_far = (f"So far: {' '.join(map(value_text, entry.faces[-6:]))}",) if entry.faces else ()
+        title = f"Enter {step.who}'s dice"
+        views = [(View(title, name, so_far if name == "Done" else (count, *so_far)), action) for name, action in stops]
         return carousel(state, "alter", views, up=1)

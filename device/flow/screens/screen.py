@@ -14,7 +14,7 @@ from vision.sighting import Throw
 class ButtonAction:
     label: str
     press: Callable[[], State]
-    role: Literal["", "options", "undo", "redo", "reopen"] = ""  # code tests this, never the label
+    role: Literal["", "options", "undo", "redo", "reopen", "follow_up"] = ""  # code tests this, never the label
     tick: tuple[str, bool] | None = None  # a checkbox's name and state, for the web page
     gm_label: str = ""  # for the GM's page, where `label` must keep something from the table
 

@@ -22,7 +22,7 @@ def verdict_screen(outcome: Outcome, state: State) -> Screen:
     kept = [(step, answer) for step, answer in state.progress.answered if isinstance(step, KeepSet)][-2:]
     other_sets = [(step, option) for step, answer in kept for option in step.options if option.id != answer]
     asked = (step for step, _ in state.progress.answered if step.key == outcome.follow_up)
-    follow_ups = [opens(state, step.title, ChangeAnswer(step.key)) for step in asked]
+    follow_ups = [replace(opens(state, step.title, ChangeAnswer(step.key)), role="follow_up") for step in asked]
     choices = [each for each in options(state) if all(each.label != other.label for other in follow_ups)]
     before_fixes = len(follow_ups) + len(other_sets)
     dial = cursor_dial(state, follow_ups[0].label.lower() if follow_ups else "more", 1 + before_fixes + len(choices))

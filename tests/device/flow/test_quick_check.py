@@ -38,11 +38,11 @@ def test_a_second_pool_that_is_not_all_d8s_is_an_opposed_test(table):
     )
 
 
-def test_both_counts_are_always_on_screen(table):
+def test_both_counts_of_dice_are_on_screen(table):
     assert "0 v 0" in table.screen
     assert "4 v 0" in table.throw("d6=3? d6=3 d10=3 d10=5").screen
     assert "4 v 2" in table.throw("d8=1 d8=2").screen
-    assert "4 v 2" in table.hold("ok").screen
+    assert "4 v 2 dice" in table.press("ok").screen
 
 
 def test_the_tray_rolls_a_difficulty_that_was_set(table):
@@ -136,12 +136,12 @@ def test_the_gm_may_let_a_cocked_die_count(table):
 
 
 def test_a_die_that_left_the_tray_is_asked_for(table):
-    assert "3 of 4 throw 1 more d8" in table.press("up up up up").throw(PLAYER).throw("d8=1 d8=2 d8=3").screen
+    assert "3 of 4 dice throw 1 more d8" in table.press("up up up up").throw(PLAYER).throw("d8=1 d8=2 d8=3").screen
 
 
 def test_a_large_pool_comes_in_handfuls(table):
     table.press("up " * 7).throw(PLAYER)
-    assert "4 of 7 throw 3 more d8" in table.throw(GM).screen
+    assert "4 of 7 dice throw 3 more d8" in table.throw(GM).screen
     assert table.throw("d8=2 d8=2 d8=1").press("ok").last["second"] == {"size": 4, "value": 2}
 
 

@@ -108,8 +108,8 @@ def test_a_tap_opens_the_nearest_die_and_one_that_is_taken_out_loses_its_mark(si
     page = visit("/tray", gm=True)
     site.throw("d6=1 d10=2")
     expect(page.locator(".mark")).to_have_count(2)
-    # As if the two dice touched: the mark on top then reaches over the middle of the other.
-    page.add_style_tag(content=".mark:last-child::before { inset: -100vw; }")
+    # As if the two dice touched: the mark on top reaches over the middle of the other.
+    page.locator(".mark").last.evaluate("mark => (mark.style.width = '300%')")
     first = page.locator(".mark").first
     name, box = first.get_attribute("aria-label").removeprefix("Correct "), first.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
