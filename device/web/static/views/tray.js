@@ -25,7 +25,9 @@ function hand() {
   const onchange = () => set(picked.map((each) => ({ ...each, colour: each.colour ?? (colour.value || null) })));
   const colour = h("select", { "aria-label": "Colour", onchange }, h("option", { value: "" }, "any colour"), options);
   const putDown = (each, index) =>
-    button(die(each), () => set(picked.filter((_, at) => at !== index)), "bare", { "aria-label": `Put down a d${each.sides}` });
+    button(die(each), () => set(picked.filter((_, at) => at !== index)), "bare", {
+      "aria-label": `Put down a d${each.sides}`,
+    });
   const add = (sides) => set([...picked, { sides, colour: colour.value || null }].sort((a, b) => a.sides - b.sides));
   const pickUp = ({ sides }) =>
     button(die({ sides }), () => add(sides), "bare", { "aria-label": `Pick up a d${sides}` });
