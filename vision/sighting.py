@@ -170,6 +170,12 @@ def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: 
             continue
         best = max(possible, key=lambda guess: guess.chance)
         ruled_out = sum(guess.shape_chance for guess in die.guesses if wanted[guess.sides] <= 0)
+        # A bar is a 1 among numbered dice, and a minus among Fudge dice.
+        rivals = [each for each in die.guesses if wanted[each.sides] > 0 and bool(each.symbol) != bool(best.symbol)]
+        if named and die.symbol and best.symbol:
+            ruled_out += sum(guess.chance for guess in rivals if guess.sides == best.sides)
+        elif not named and not die.symbol:
+            ruled_out += sum(guess.shape_chance for guess in rivals)
         wanted[best.sides] -= 1
         confidence = best.chance / (1 - ruled_out)
         settled[index] = replace(die, sides=best.sides, value=best.value, symbol=best.symbol, confidence=confidence)
