@@ -13,6 +13,7 @@ from config.settings import Settings
 from config.settings.store import SettingsStore
 from device.camera.calibration import Calibration
 from device.camera.clips import ClipStore
+from device.camera.lights import Lights, white_level
 from device.camera.pipeline import CameraPipeline
 from device.camera.setup import CameraSetup
 from device.campaigns.backups import BackupService
@@ -31,7 +32,6 @@ from device.integrations.discord.service import DiscordService
 from device.lessons.service import LessonService
 from device.lessons.teaching import Teaching
 from device.runtime.effect_runner import EffectRunner
-from device.runtime.lights import Lights, white_level
 from device.runtime.loop import EventLoop, Hardware
 from device.storage import migrations
 from device.storage.data_folder import DataFolder

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from config.errors import ConfigError
-from config.files.writing import write_atomically as write_atomically  # noqa: PLC0414
 
 MAX_BYTES = 10_000_000
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Se
 from config.document import Document
 from config.files.schema import Text
 from config.files.toml_file import normalize_key
-from config.files.validation import Int, Section, Version, any_case, validation_error
+from config.files.validation import Int, Section, Version, any_case, reject_bool, validation_error
 from config.settings.addresses import checked_origin, checked_webhook
 from config.settings.boards import BOARDS
 from config.settings.camera_source import checked_source, without_password
@@ -97,7 +97,7 @@ class Oled(Section):
 class Bridge(Section):
     port: Annotated[str, Field(min_length=1)] = "auto"
     leds: Annotated[Int, Field(ge=1, le=144)] = 24
-    brightness: Annotated[Int, Field(ge=1, le=100)] = 30
+    brightness: Annotated[int, Field(ge=1, le=100), BeforeValidator(reject_bool)] = 30  # the form reads the bounds
     sound: bool = True
 
 

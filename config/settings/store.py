@@ -40,7 +40,6 @@ class SettingsStore:
         self.path, self.changes_path, self.file_settings = path, changes_path, settings
         self.listeners: list[Callable[[Settings], None]] = []  # called after a change, on the thread that made it
         self._lock, self.settings, self._entries = threading.Lock(), settings, _Entries()
-        self.overrides_path = changes_path
         self._load()
 
     @property
@@ -122,7 +121,6 @@ class SettingsStore:
 
 
 def open_store(path: Path | None, changes_path: Path) -> SettingsStore:
-    changes_path = changes_path if changes_path.suffix else changes_path / "settings-changes.json"
     return SettingsStore(path, changes_path, load_settings(path))
 
 

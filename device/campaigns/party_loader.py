@@ -73,10 +73,6 @@ class PartyLoader:
         return self.record.name
 
     @property
-    def game_class(self) -> Any:
-        return self.game_kind
-
-    @property
     def rules(self) -> dict[str, Any]:
         """Every house rule of the game, as it is in force."""
         return dict(vars(rulings_of(self.game_kind, self.record.rules)))
@@ -128,12 +124,10 @@ class PartyLoader:
         """`change` gets the party as the file has it now. The file's comments are kept."""
         with self._lock:
             text = self._text_to_edit()
-            before = self.file.party if text == self._accepted_text else self._parse(Document(self.path, text)).party
-            after = change(before)
-            file = self._parse(Document(self.path, edited := edit_party(text, before, after)))
-            if (file.party.sheets, file.party.templates) != (after.sheets, after.templates):
-                raise ConfigError(f"{self.path}: the form cannot follow this file's layout; edit it as text")
-            return self._write(edited, file)
+            is_loaded = text == self._accepted_text and not self.trouble and _stamps(self._watched) == self._loaded
+            file = self.file if is_loaded else self._parse(Document(self.path, text))
+            after = change(file.party)
+            return self._write(edit_party(text, file.party, after), replace(file, party=after))
 
     def save_chart(self, name: str, chart: TextFile) -> Event:
         """It goes beside the party file. It is saved even if something else in the party is still broken."""

@@ -23,7 +23,7 @@ from device.storage.data_folder import DataFolder
 from device.storage.journal.queries import Stored
 from device.storage.stored_game import load_kind
 from rules.game import GameKind
-from rules.house.game import HouseKind
+from rules.house.kind import HouseKind
 from rules.registry import DEFAULT_GAME, GAMES
 
 log = logging.getLogger(__name__)

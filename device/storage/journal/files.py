@@ -62,21 +62,30 @@ def connect_readonly(path: Path) -> Iterator[sqlite3.Connection]:
 
         def connect(file: Path, options: str) -> sqlite3.Connection:
             database = sqlite3.connect(f"{file.resolve().as_uri()}?{options}", uri=True, check_same_thread=False)
-            stack.enter_context(closing(database)).text_factory = decode_text
-            database.execute("PRAGMA user_version")
-            return database
+            database.text_factory = decode_text
+            try:
+                database.execute("PRAGMA user_version")
+            except sqlite3.Error:
+                database.close()
+                raise
+            return stack.enter_context(closing(database))
 
+        def connect_to_copy() -> sqlite3.Connection:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            shutil.copyfile(log, folder / log.name)
+            return connect(shutil.copyfile(path, folder / path.name), "mode=rw")
+
+        log = write_ahead_log(path)
         try:
             database = connect(path, "mode=ro")
         except sqlite3.OperationalError:
-            # Even a reader needs a scratch file beside the journal, which a full or read-only disk refuses.
-            log = write_ahead_log(path)
-            if log.exists() and log.stat().st_size:
-                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-                shutil.copyfile(log, folder / log.name)
-                database = connect(shutil.copyfile(path, folder / path.name), "mode=rw")
-            else:
+            # Even a reader writes to a scratch file beside the journal, which a full or read-only disk refuses.
+            if not (log.exists() and log.stat().st_size):
                 database = connect(path, "immutable=1")
+            elif Path(f"{path}-shm").exists():
+                database = connect(path, "mode=ro&readonly_shm=1")
+            else:
+                database = connect_to_copy()
         yield database
 
 

@@ -2,15 +2,22 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from config.files.paths import example_party
+from config.files.text import TextFile
+from config.party.editing import with_sheet
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.mock.rig import Rig
 from device.storage.data_folder import DataFolder
+from device.storage.journal.evenings import Moment
+from device.storage.journal.writer import Journal
 
 CHECK = "throw d10=3 d10=3\nthrow d8=1 d8=2\npress ok\n"
 MENU = "hold ok\nchoose Campaigns\n"
@@ -114,3 +121,44 @@ def test_a_damaged_record_of_a_campaign_loses_neither_its_party_nor_its_game(tmp
     DataFolder(tmp_path).campaign("two").record.write_text("[")
     assert opened(tmp_path, campaign="two") == (*before[:3], "campaign.json: error")
     assert opened(tmp_path, campaign="two") == before
+
+
+def test_without_its_file_the_last_good_party_plays_on_and_an_edit_starts_from_it(tmp_path):
+    data = shutil.copytree(example_party("event-chart").parent, tmp_path / "data")
+    names = opened(data)[2]
+    for file in [*data.glob("*.csv"), data / "party.toml"]:
+        file.unlink()
+    assert opened(data) == ("main", "event-chart", names, "Party file is missing")
+    with closing(Rig(LaunchOptions(Settings(), data), 1)) as rig:
+        rig.app.party_loader.edit(
+            lambda party: with_sheet(party, replace(party.characters[0], id="b", name="B"), npc=False)
+        )
+    assert opened(data) == ("main", "event-chart", [*names, "B"], "")
+
+
+def test_the_roster_tells_of_a_party_that_was_named_for_one_run(play, dicetray, tmp_path):
+    play(CHECK, "--data", tmp_path / "data", "--party", example_party("sets"))
+    [ada, *_] = dicetray("roster", "--data", tmp_path / "data", "--json").records
+    assert (ada["id"], ada["name"], ada["conditions"], ada["down"]) == ("ada", "Ada Quill", [], False)
+
+
+def test_a_game_file_with_any_name_is_backed_up(play, dicetray, tmp_path):
+    with closing(Rig(LaunchOptions(Settings(), tmp_path / "data"), 1)) as rig:
+        rig.app.campaigns.create_with_own_game(
+            "Heist", TextFile(Path("Caper: 2nd?.toml"), 'dice = "2d6"\nscore = "total"')
+        )
+    dicetray("backup", tmp_path / "copy", "--data", tmp_path / "data")
+    dicetray("restore", tmp_path / "copy", "--data", tmp_path / "new")
+    assert opened(tmp_path / "new", campaign="Heist") == opened(tmp_path / "data", campaign="Heist")
+    assert opened(tmp_path / "new", campaign="Heist")[3] == ""
+
+
+def test_after_a_power_cut_with_no_clock_the_tray_asks_whether_it_is_the_same_evening(
+    data, play, dicetray, monkeypatch
+):
+    boots = iter(range(1, 99))
+    for answer, evenings in (("", 1), ("expect The power went off\n", 1), ("choose New evening\n", 2)):
+        moment = Moment(datetime(2026, 3, 6, tzinfo=UTC), str(next(boots)), 60)
+        monkeypatch.setattr("device.app.Journal", partial(Journal, now=lambda moment=moment: moment))
+        play(answer + CHECK, "--data", data)
+        assert len(dicetray("evenings", "--data", data, "--json").records) == evenings

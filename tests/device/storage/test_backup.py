@@ -34,7 +34,7 @@ def test_one_file_moves_a_whole_tray(dicetray, play, data, tmp_path):
     assert dicetray("restore", tmp_path / "copy", "--data", new := tmp_path / "new").status == 0
     for command in ("history", "lessons", "campaigns"):
         assert dicetray(command, "--data", new).out == dicetray(command, "--data", data).out != ""
-    for path in (data / "party.toml", data / "camera.json", *folder.iterdir()):
+    for path in (data / "party.toml", data / "camera.json", *folder.rglob("*.*")):
         assert (new / path.relative_to(data)).read_bytes() == path.read_bytes()
 
 

@@ -4,10 +4,10 @@ import csv
 import io
 import multiprocessing
 import random
-import resource
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -16,14 +16,16 @@ import pytest
 from config.files.paths import example_party
 from config.settings import Settings
 from device.app import LaunchOptions
+from device.errors import TrayError
 from device.flow.events import Button, SheetEdit, Tap
 from device.flow.facts import fold
 from device.flow.screens.web_actions import taps_of
 from device.mock.rig import Rig
 from device.storage.data_folder import DataFolder
 from device.storage.journal import queries
+from device.storage.journal.writer import Journal
 from rules.steps import ThrowPool
-from tests.table import seen
+from tests.table import Table, game, seen
 from vision.sighting import Throw
 
 HERE, PARTY = Path(__file__).parent, example_party("sets")
@@ -111,6 +113,7 @@ def test_nothing_confirmed_is_lost_or_applied_twice_in_200_kills(tmp_path):
 
 @contextmanager
 def a_full_disk():
+    resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
@@ -203,3 +206,35 @@ def test_what_format_1_stored_still_opens(play, dicetray, tmp_path):
     [fact] = play("expect Thug\nthrow d6=6 d6=4 d8=7 d8=8 d8=3\npress ok", *options)
     assert (fact["number"], fact["victim"], fact["trauma"]) == (4, "ada", 4)
     assert stored(data)[1]["hurts/thug#1"]["trauma"] == 4
+
+
+def test_every_commit_is_flushed_to_the_disk(tmp_path, monkeypatch):
+    """A kill cannot show this: only a power cut loses what the system has not yet written."""
+    connections, connect = [], sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: connections.append(connect(*a, **k)) or connections[-1])
+    with closing(Journal(tmp_path)) as journal:
+        journal.commit("main", "sets", Table().throw("d6=3").throw("d8=2").press("ok").facts, "")
+        writer = connections[-1]
+        assert (writer.total_changes > 0, writer.execute("PRAGMA synchronous").fetchone()[0] >= 2) == (True, True)
+
+
+def test_a_commit_that_is_repeated_changes_nothing(tmp_path):
+    """The flow sends every fact again until it hears that it is saved."""
+    facts = Table(game()).set("ada", trauma=5).set("ada", trauma=9).facts
+    with closing(Journal(tmp_path)) as journal:
+        for batch in (facts[:1], facts, facts[:1], facts, facts[:1]):
+            journal.commit("main", "sets", batch, "")
+        with pytest.raises(TrayError, match="not saved"):
+            journal.commit("main", "sets", [replace(facts[1], summary="another fact of that number")], "")
+    assert stored(tmp_path) == (facts, {"hurts/ada": {"trauma": 9}})
+
+
+def test_results_that_wait_under_not_saved_are_in_the_page_s_backup(rig, dicetray, tmp_path):
+    check(rig)
+    with a_full_disk():
+        check(rig)
+        backup = rig.app.backups.download()
+    assert "NOT SAVED are not in this backup" in dicetray("backup", tmp_path / "other", "--data", rig.options.data).err
+    (tmp_path / "copy").write_bytes(backup)
+    dicetray("restore", tmp_path / "copy", "--data", tmp_path / "new")
+    assert len(stored(tmp_path / "new")[0]) == 2

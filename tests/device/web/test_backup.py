@@ -39,7 +39,7 @@ def test_a_running_tray_is_restored_and_plays_on(site):
 
 def test_an_old_backup_restores_with_its_action_in_progress(site):
     site.gm.post("/restore", content=(FIRST_RELEASE / "journal.sqlite").read_bytes()).raise_for_status()
-    eventually(lambda: "Parry" in site.rig.words)
+    eventually(lambda: "Thug" in site.rig.words)
     assert numbers(site) == [3, 2, 1]
 
 

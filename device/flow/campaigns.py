@@ -1,3 +1,0 @@
-from device.flow.model.campaigns import CampaignList, NewCampaign, OpenCampaign
-
-__all__ = ["CampaignList", "NewCampaign", "OpenCampaign"]

@@ -1,3 +1,0 @@
-from device.buttons import Edge, Pins, Presses
-
-__all__ = ["Edge", "Pins", "Presses"]
