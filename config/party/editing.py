@@ -2,9 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import MISSING, fields, is_dataclass, replace
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,7 +13,9 @@ from tomlkit.items import Table
 from config.errors import ConfigError
 from config.files.schema import adapter_for, shorthand_key
 from config.files.toml_file import find_key
+from config.files.toml_text import dumps, holds_tables, inline
 from config.party import too_many, with_folded_id
+from config.party.sheets import as_written, entries
 from rules.party import Party, Sheet
 
 _ODD_LAYOUT = "the form cannot follow how the party file is laid out; edit the file as text"
@@ -30,27 +31,6 @@ class _Block(NamedTuple):
     section: str  # "character", "npc", or "" for other text
     text: str
     sheet: Sheet | None = None
-
-
-def with_sheets(party: Party[Any], characters: Sequence[Sheet] = (), npcs: Sequence[Sheet] = ()) -> Party[Any]:
-    """Adds the sheets, or replaces those with their ids."""
-
-    def merged(old: Sequence[Sheet], new: Sequence[Sheet], moved: Sequence[Sheet]) -> tuple[Sheet, ...]:
-        gone = {sheet.id for sheet in moved}
-        return tuple({sheet.id: sheet for sheet in (*old, *new) if sheet.id not in gone}.values())
-
-    return replace(
-        party, characters=merged(party.characters, characters, npcs), npcs=merged(party.npcs, npcs, characters)
-    )
-
-
-def with_sheet(party: Party[Any], sheet: Sheet, *, npc: bool) -> Party[Any]:
-    return with_sheets(party, npcs=[sheet]) if npc else with_sheets(party, [sheet])
-
-
-def without_sheet(party: Party[Any], key: str) -> Party[Any]:
-    characters, npcs = (tuple(each for each in some if each.id != key) for some in (party.characters, party.npcs))
-    return replace(party, characters=characters, npcs=npcs)
 
 
 def edit_party(text: str, before: Party[Any], after: Party[Any]) -> str:
@@ -126,13 +106,7 @@ def _split(text: str) -> Iterator[_Block]:
 
 
 def _new_block(section: str, sheet: Sheet) -> _Block:
-    """A mapping of dataclasses gets a heading and a line each, as in the examples."""
-    entries = _entries(sheet, with_defaults=False)
-    tables = {key: value for key, value in entries.items() if _needs_heading(value)}
-    lines = [f"[[{section}]]", *_assignments({key: value for key, value in entries.items() if key not in tables})]
-    for key, table in tables.items():
-        lines += ["", f"[{section}.{key}]", *_assignments(table)]
-    return _Block(section, "\n" + "\n".join(lines) + "\n", sheet)
+    return _Block(section, dumps({section: [as_written(sheet)]}), sheet)
 
 
 def _edit_block(block: _Block, new: Sheet, section: str) -> _Block:
@@ -148,7 +122,7 @@ def _edit_block(block: _Block, new: Sheet, section: str) -> _Block:
 
 def _update(table: Any, old: Any, new: Any, *, top_level: bool = False) -> None:
     """`old` and `new` are two mappings, or two instances of one dataclass."""
-    before, after = _entries(old), _entries(new)
+    before, after = entries(old), entries(new)
     for key in before.keys() - after.keys():
         table.pop(find_key(table, key) or key, None)
     for key, value in after.items():
@@ -161,50 +135,17 @@ def _update(table: Any, old: Any, new: Any, *, top_level: bool = False) -> None:
             _update(table[written], before[key], value)
         elif isinstance(table[written], Table) and not value:
             del table[written]
-        elif is_dataclass(value) and list(_entries(value, with_defaults=False)) == [shorthand_key(value)]:
+        elif is_dataclass(value) and list(as_written(value)) == [shorthand_key(value)]:
             table[written] = _to_toml(getattr(value, shorthand_key(value) or ""))
         else:
             table[written] = _to_toml(value)
 
 
-def _entries(value: Any, *, with_defaults: bool = True) -> dict[str, Any]:
-    """A mapping's items or a dataclass's fields. TOML has no null, so None is left out."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    entries = {}
-    for field in fields(value):
-        default = field.default if field.default_factory is MISSING else field.default_factory()
-        if (held := getattr(value, field.name)) is not None and (with_defaults or held != default):
-            entries[field.name] = held
-    return entries
-
-
-def _needs_heading(value: Any) -> bool:
-    return isinstance(value, Mapping) and any(map(is_dataclass, value.values()))
-
-
-def _assignments(entries: Mapping[str, Any]) -> list[str]:
-    return [f"{_key(key)} = {_inline(value)}" for key, value in entries.items()]
-
-
-@lru_cache(maxsize=1024)
-def _key(name: str) -> str:
-    return tomlkit.key(name).as_string()
-
-
-def _inline(value: Any) -> str:
-    """Building each of a bestiary's tables in tomlkit is too slow, so it writes only the keys and the plain values."""
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(_inline, value))}]"
-    if isinstance(value, Mapping) or is_dataclass(value):
-        assignments = _assignments(_entries(value, with_defaults=False))
-        return f"{{ {', '.join(assignments)} }}" if assignments else "{}"
-    return str(tomlkit.item(value).as_string())
-
-
 def _to_toml(value: Any, *, as_table: bool = False) -> Any:
-    if not (as_table and _needs_heading(value)):
-        return tomlkit.value(_inline(value))
+    """`as_table` gives a table of tables a heading and a line each, as the examples do."""
+    written = as_written(value)
+    if not (as_table and holds_tables(written)):
+        return tomlkit.value(inline(written))
     table = tomlkit.table()
-    table.update({key: _to_toml(each) for key, each in value.items()})
+    table.update({key: _to_toml(each) for key, each in written.items()})
     return table

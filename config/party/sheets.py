@@ -1,6 +1,7 @@
-"""One sheet from plain values, as a form or an import gives them."""
+"""One sheet to and from plain values, as a form, an import or the file has them."""
 
 from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 from pydantic import ValidationError
@@ -53,3 +54,19 @@ def make_sheet(game: GameKind, values: Mapping[str, Any]) -> Sheet:
 def sheet_values(sheet: Sheet) -> dict[str, Any]:
     values: dict[str, Any] = to_jsonable_python(sheet)
     return values
+
+
+def entries(value: Any) -> dict[str, Any]:
+    """A mapping's items or a dataclass's fields. TOML has no null, so None is left out."""
+    items = value if isinstance(value, Mapping) else {field.name: getattr(value, field.name) for field in fields(value)}
+    return {key: each for key, each in items.items() if each is not None}
+
+
+def as_written(value: Any) -> Any:
+    """A sheet or a part of one as plain values, without the fields that have their defaults."""
+    if is_dataclass(value):
+        defaults = {f.name: f.default if f.default_factory is MISSING else f.default_factory() for f in fields(value)}
+        return {key: as_written(each) for key, each in entries(value).items() if each != defaults[key]}
+    if isinstance(value, Mapping):
+        return {key: as_written(each) for key, each in value.items()}
+    return list(map(as_written, value)) if isinstance(value, tuple) else value

@@ -128,9 +128,9 @@ def check(file: Path | None, system: str | None, columns: list[str], tab: str, a
     if as_json:
         print(json.dumps(understood))
         return
-    import tomlkit
+    from config.files.toml_text import dumps
 
-    print(tomlkit.dumps(understood).rstrip())
+    print(dumps(understood).rstrip())
     for remark in remarks:
         print(printable(f"# {remark}"))
 

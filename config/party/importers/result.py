@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from config.files.toml_text import dumps
 from config.party import VERSION
-from config.party.editing import edit_party, with_sheets
+from config.party.changes import with_sheets
 from config.party.importers.columns import Column
+from config.party.sheets import as_written
 from rules.party import Party, Sheet
 from rules.sets.notes import Hurts
 
@@ -41,7 +43,9 @@ class Import:
         return self.roles[column.role] + entry + f" on {column.attribute}" * bool(column.attribute)
 
     def as_toml(self) -> str:
-        return edit_party(f'version = {VERSION}\ngame = "{self.game}"\n', Party(), self.party)
+        sections = {"character": self.characters, "npc": self.npcs}
+        tables = {name: list(map(as_written, sheets)) for name, sheets in sections.items() if sheets}
+        return dumps({"version": VERSION, "game": self.game, **tables})
 
     def merged_into(self, party: Party[Any]) -> Party[Any]:
         """Sheets with the same id are replaced, and the rest of `party` stays."""

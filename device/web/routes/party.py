@@ -14,7 +14,7 @@ from config.files.paths import example_party
 from config.files.text import MAX_BYTES, decode
 from config.files.toml_file import Problem
 from config.party import new_id
-from config.party.editing import with_sheet, without_sheet
+from config.party.changes import with_sheet, without_sheet
 from config.party.forms import sheet_form
 from config.party.importers import import_file
 from config.party.importers.result import Import, wound_warnings

@@ -8,7 +8,8 @@ from config.errors import ConfigError
 from config.files.paths import example_party
 from config.house.registry import game_names
 from config.party import read_party
-from config.party.editing import edit_party, with_sheet, without_sheet
+from config.party.changes import with_sheet, without_sheet
+from config.party.editing import edit_party
 from rules.party import Party
 from rules.sets.sheets import Skill
 
