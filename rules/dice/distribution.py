@@ -1,6 +1,6 @@
 """The exact odds of a roll, as whole-number weights.
 
-Exploding dice have no highest total. They are followed until what is left has a chance below 10**-18.
+Exploding dice have no highest total. They are followed until what is left has a chance below 10**-13.
 """
 
 import operator
@@ -17,8 +17,9 @@ from rules.dice import RulesError
 from rules.dice.expression import Best, Dice, Expression, Keep, Node, Product, Term, values_of
 
 MAX_WORK = 1_000_000  # multiplications of weights, for one roll
-_NEGLIGIBLE = 10**18  # one part in this many
-_ROUNDED_BITS = 80  # of the total weight, once dice have exploded
+_BITS_A_STEP = 640  # multiplying longer weights counts as several
+_NEGLIGIBLE = 10**13  # one part in this many
+_ROUNDED_BITS = 62  # of the total weight, once dice have exploded
 
 Weights: TypeAlias = Mapping[int, int]
 
@@ -234,12 +235,14 @@ def _keep(
     """
     states = {(pool, keep.out_of(sum(pool))): Counter({0: weight}) for pool, weight in pools.items()}
     unseen, done = [sum(kind.values()) for kind in kinds], Counter[int]()
+    cost = 1 + max(map(sum, pools)) * max(unseen).bit_length() // _BITS_A_STEP
     faces = [(face, index, weight) for index, kind in enumerate(kinds) for face, weight in kind.items()]
     for face, index, weight in sorted(faces, reverse=keep.highest):
         unseen[index] -= weight
-        budget.spend(
-            sum(len(sums) * (min(pool[index], left) + 1) + 4 * pool[index] + 9 for (pool, left), sums in states.items())
+        steps = (
+            len(sums) * (min(pool[index], left) + 1) + 4 * pool[index] + 9 for (pool, left), sums in states.items()
         )
+        budget.spend(sum(steps) * cost)
         earlier, states = states, defaultdict(Counter)
         for (pool, left), sums in earlier.items():
             moves, finishing = [], 0

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import AliasPath, Field
+from pydantic import AliasPath, Field, ValidationError
 
 from config.party.importers.draft import Draft, Entry, ability_modifier, d20_roll, damage_roll
 from rules.party import spelt_as
@@ -96,7 +96,7 @@ class _Monster(Entry):
     damage_vulnerabilities: tuple[str, ...] = ()
     damage_immunities: tuple[str, ...] = ()
     condition_immunities: tuple[_Named, ...] = ()
-    actions: tuple[_Action, ...] = ()
+    actions: tuple[Any, ...] = ()  # read one by one, so that an odd one costs only itself
     special_abilities: tuple[_Named, ...] = ()
     legendary_actions: tuple[_Named, ...] = ()
     reactions: tuple[_Named, ...] = ()
@@ -112,13 +112,14 @@ def read_monster(data: Any) -> Draft:
         "rolls": _rolls(monster),
         "attacks": {},
     }
-    for action in monster.actions:
+    actions = list(_readable(monster.actions, unused))
+    for action in actions:
         if not (action.actions or action.action_options):
             for each in action.options or action.attacks or [action]:
                 values["attacks"] |= dict(_attacks(each, unused))
         if action.usage and any(each.name in values["attacks"] for each in (action, *action.options, *action.attacks)):
             unused.append(f"how often {action.name} can be used")
-    values["multiattack"] = _multiattack(monster, values["attacks"], unused)
+    values["multiattack"] = _multiattack(actions, values["attacks"], unused)
     for source, (key, noun) in _DAMAGE_LISTS.items():
         kinds = [kind.casefold() for kind in getattr(monster, source)]
         values[key] = [kind for kind in kinds if kind.isalpha()]
@@ -131,6 +132,15 @@ def read_monster(data: Any) -> Draft:
     ):
         unused += [f"{noun} ({', '.join(each.name for each in entries)})"] * bool(entries)
     return Draft(values, unused)
+
+
+def _readable(actions: tuple[Any, ...], unused: list[str]) -> Iterator[_Action]:
+    for number, action in enumerate(actions, 1):
+        try:
+            yield _Action.model_validate(action)
+        except ValidationError:
+            name = action.get("name") if isinstance(action, dict) else None
+            unused.append(f"{name or f'action {number}'}, which cannot be read")
 
 
 def _armour_class(given: int | list[_Armour], unused: list[str]) -> dict[str, int]:
@@ -191,9 +201,9 @@ def _is_certain(action: _Action, part: _Damage, *, first: bool) -> bool:
     return first or not re.search(dice, prose) or bool(re.search(rf"(plus|and)[0-9]+{dice}", prose))
 
 
-def _multiattack(monster: _Monster, attacks: dict[str, str], unused: list[str]) -> list[str]:
+def _multiattack(actions: list[_Action], attacks: dict[str, str], unused: list[str]) -> list[str]:
     """The names of a turn's attacks, in order."""
-    action = next((each for each in monster.actions if each.actions or each.action_options), None)
+    action = next((each for each in actions if each.actions or each.action_options), None)
     if action is None:
         return []
     unused += [f"{action.name} in any but its first form"] * bool(action.action_options[1:])

@@ -7,7 +7,7 @@ from config.files.spreadsheet import Spreadsheet, whole_number
 from config.files.toml_file import normalize_key
 from config.party.importers.columns import IGNORE, Column, RowCells, filled_cells
 from config.party.importers.field_layout import FieldLayout
-from rules.house.game import HouseKind
+from rules.house.kind import HouseKind
 from rules.party import spelt_as
 
 _INITIATIVE = "Initiative"
@@ -21,7 +21,7 @@ _NO_ROLL = r"speed|cr|challenge(_rating)?|passive_.*|proficiency.*|.*_dc|group|r
 class HouseLayout(FieldLayout):
     def __init__(self, game: HouseKind) -> None:
         super().__init__(game)
-        self._names = {"track": getattr(game, "track_names", ("HP",)), "number": getattr(game, "number_names", ("AC",))}
+        self._names = {"track": game.track_names, "number": game.number_names}
         self._is_d20 = game.definition.default.dice.pools == ((20,),)
 
     def recognise(self, sheet: Spreadsheet, key: str) -> Column | None:

@@ -17,7 +17,7 @@ from config.party.importers.pathbuilder import read_character
 from config.party.importers.result import Import
 from config.party.sheets import InvalidSheetError, make_sheet, sheet_values
 from rules.game import GameKind
-from rules.house.game import HouseKind
+from rules.house.kind import HouseKind
 from rules.party import MAX_NPCS, Party, Sheet, spelt_as
 
 _KNOWN = "use a bestiary from the 5e API, or a character that Pathbuilder 2e has exported"
@@ -45,11 +45,7 @@ def _game_for(file: TextFile, game: GameKind | None, what: str, usual: str) -> G
     """A group's own game will do, if it has HP and AC. Of the shipped ones, only the usual one has the right rules."""
     if game is None:
         return load_game(usual)
-    fits = (
-        isinstance(game, HouseKind)
-        and spelt_as("HP", getattr(game, "track_names", ("HP",)))
-        and spelt_as("AC", getattr(game, "number_names", ("AC",)))
-    )
+    fits = isinstance(game, HouseKind) and spelt_as("HP", game.track_names) and spelt_as("AC", game.number_names)
     if not fits or game.name in {"d20", "degrees"} - {usual}:
         raise ConfigError(f"{file.path}: {what} does not fit the game {game.name}; import it for {usual}")
     return game

@@ -105,7 +105,7 @@ def _grade(rune: str) -> int:
 
 
 def _attacks(weapons: tuple[_Weapon, ...], unused: list[str]) -> dict[str, str]:
-    attacks: dict[str, str] = Field(default_factory=dict)
+    attacks: dict[str, str] = {}
     for weapon in weapons:
         if weapon.attack is None or not weapon.die:
             unused.append(

@@ -26,7 +26,7 @@ from config.party.importers.result import Import
 from config.party.importers.sets_layout import SetsLayout
 from config.party.sheets import InvalidSheetError, make_sheet, sheet_values
 from rules.game import GameKind
-from rules.house.game import HouseKind
+from rules.house.kind import HouseKind
 from rules.party import Party, Sheet
 from rules.sets.sheets import Character
 

@@ -196,6 +196,7 @@ def test_a_monster_becomes_a_template(dicetray, tmp_path):
                 "damage": [damage("1d4", "Piercing"), damage("2d6", "Poison", dc=save("CON", 11))],
             },
             {"name": "Howl", "dc": save("WIS", 12)},
+            {"name": "Stare", "dc": {"dc_value": "varies"}},
             {
                 "name": "Belches",
                 "options": choice({"name": "Fumes", "dc": save("DEX", 12, "half"), "damage": [damage("3d6", "Fire")]}),
@@ -217,7 +218,7 @@ def test_a_monster_becomes_a_template(dicetray, tmp_path):
         "Fumes": "Dexterity save 12 half damage 3d6[fire]",
     }
     assert sheet["multiattack"] == ["Snaps", "Snaps"]
-    for unused in ("AC 17", "Spine's 2d6[poison]", "Howl", "Gnaw", "rusty blades", "Bog Walker"):
+    for unused in ("AC 17", "Spine's 2d6[poison]", "Howl", "Stare", "Gnaw", "rusty blades", "Bog Walker"):
         assert unused in result.err
 
 
