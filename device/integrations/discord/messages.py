@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from device.flow.public_fact import PublicFact, PublicPool
+from device.history.public_fact import PublicFact, PublicPool
 from rules.dice import describe
 
 TEST_MESSAGE = "This is the dice tray. Confirmed rolls will appear here."

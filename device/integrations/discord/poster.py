@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from device.errors import TrayError
-from device.flow.public_fact import PublicFact
+from device.history.public_fact import PublicFact
 from device.integrations.discord.messages import TEST_MESSAGE, post_text
 from device.integrations.discord.outbox import Due, Outbox
 from device.integrations.discord.pictures import PictureStore

@@ -14,8 +14,8 @@ from config.settings.store import SettingsStore
 from device.camera.pipeline import CameraPipeline
 from device.errors import TrayError
 from device.flow.events import CampaignOpened, Event, Notice
-from device.flow.public_fact import PublicFact, public_fact
 from device.flow.state import State
+from device.history.public_fact import PublicFact, public_fact
 from device.integrations.discord.outbox import Outbox
 from device.integrations.discord.pictures import PictureStore
 from device.integrations.discord.posts import PostIds

@@ -17,7 +17,7 @@ from device.app import LaunchOptions
 from device.camera.calibration import Calibration
 from device.errors import TrayError
 from device.flow.events import Button, DiceEntered, SecretRoll
-from device.flow.public_fact import PublicDie, PublicFact, PublicPool
+from device.history.public_fact import PublicDie, PublicFact, PublicPool
 from device.integrations.discord import poster, service, webhook
 from device.integrations.discord.messages import MAX_LENGTH, post_text
 from device.integrations.discord.outbox import Outbox
