@@ -9,7 +9,7 @@ from config.files.paths import example_party
 from config.party import read_party
 from device.campaigns import resume
 from device.flow.effects import FactCommitted, Roll, Save
-from device.flow.events import Button, NotSaved, OddsComputed, Press, Rolled, Saved, SheetEdit
+from device.flow.events import Button, NotSaved, OddsComputed, Press, Rolled, Saved, SheetEdit, StartAction
 from device.flow.facts import SECRET, fold
 from device.flow.machine import advance
 from device.flow.screens.router import screen_of
@@ -18,6 +18,8 @@ from device.storage.journal.queries import Stored
 from device.storage.journal.schema import from_body, to_body
 from rules.dice import Die, face_values
 from rules.dice.faces import parse_die
+from rules.fight import arrivals
+from rules.fight.rounds import NAMED_FIGHT
 from rules.party import Party
 from rules.registry import game_named
 from rules.steps import OddsRequest
@@ -147,6 +149,10 @@ class Table:
         """Up to the point where the order is rolled for, or is to be confirmed."""
         self.menu("Start a fight", *(f"[x] {name}" for name in without), "Done", npc)
         return self.pick(str(count), "No more", roller)
+
+    def named_fight(self, words):
+        """As the script step `fight` starts one."""
+        return self.send(StartAction(NAMED_FIGHT, arrivals.named(self.game.party, words.split())))
 
     def level(self, person, gauge):
         [card] = [card for card in self.game.roster(self.state.notes) if card.id == person]

@@ -221,7 +221,7 @@ class PoolEntry:
 
     def revised(self, revision: Revision) -> "PoolEntry":
         """What the GM has said about a die stands."""
-        now, gone = {die.id: die for die in revision.dice}, {die.id for die in revision.imagined}
+        now, gone = {die.id: die for die in revision.dice}, {die.id for die in revision.retracted}
         return self.keeping(
             _as_tray_die(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
             for die in self.dice

@@ -36,7 +36,8 @@ class CorrectDie(OverlayScreen):
         stops = [
             stop(face_name(face), "Is this right?" if die.query else "What is it?", accept(face)) for face in faces
         ]
-        stops.append(stop("No die", "Leave it out?", accept(None)))
+        foreign = f"It shows {die.face.symbol}. " if die.face and die.is_foreign(step) else ""
+        stops.append(stop("No die", f"{foreign}Leave it out?", accept(None)))
         stops += [
             stop(f"d{other}", "Is it this shape?", opens(state, "yes", replace(self, sides=other)))
             for other in allowed_shapes(step)

@@ -3,6 +3,7 @@
 from device.flow.events import PartStatus
 from device.flow.state import Capabilities
 from tests.device.flow.throws.tracked_table import TrackedTable
+from tests.rules.house.table import house_game
 from tests.table import Table, game
 from vision.sighting import Meter
 
@@ -57,6 +58,15 @@ def declared():
 
 def distances():
     return Table(game("declaration")).fight("Raider", 2).press("ok").menu("Set all distances", "3", "5", "2", "6")
+
+
+def house(name):
+    return TrackedTable(house_game(name, party=True))
+
+
+def d20_fight():
+    """Ada is about to attack a goblin."""
+    return house("d20").named_fight("ada goblin*2").toss("d20=15").take().toss("d20=6").take().press("ok")
 
 
 SCREENS = {
@@ -144,6 +154,18 @@ SCREENS = {
     "declaration-distances": distances,
     "roll-under-bid": lambda: Table(game("roll-under", live_action=True)).menu("Test by name", "Ada", "Sword"),
     "skirmish-reload": lambda: skirmish().set("ada", **{"shots/Pistol": 0}),
+    "d20-ready": lambda: house("d20"),
+    "d20-roll": lambda: house("d20").option("Ada", "Dexterity").toss("d20=6").press("up " * 6),
+    "d20-initiative": lambda: house("d20").named_fight("ada goblin*2"),
+    "d20-attack": d20_fight,
+    "d20-damage": lambda: d20_fight().toss("d20=11"),
+    "d20-hit": lambda: d20_fight().toss("d20=11 d8=2"),
+    "d20-miss": lambda: d20_fight().toss("d20=2"),
+    "hits-opposed": lambda: house("hits").toss("d6=5 d6=6 d6=1").toss("d6=5 d6=2"),
+    "hunger-roll": lambda: house("hunger").option("Ada", "Hunt"),
+    "push": lambda: house("push").toss("d6=1 d6=3 d6=4"),
+    "fudge": lambda: house("fudge").toss("dF=+ dF=+ dF=- dF=0"),
+    "symbol-not-wanted": lambda: Table().throw("d6=3 dF=+"),
     "plain-roll": lambda: Table(game("skirmish")).throw("d20=17"),
     "group-check": lambda: Table(game()).menu("Group check", "Climb").roll("2 2 5 9", "1 2 3 4 5 6", "3 3 3").throw(GM),
 }

@@ -7,6 +7,7 @@ import pytest
 
 from rules.dice import face_values
 from rules.steps import ThrowPool
+from tests.device.flow.screens import d20_fight
 from tests.device.flow.throws.tracked_table import FAR, NEAR, TrackedTable
 from tests.rules.house.table import house_game
 from tests.table import game
@@ -14,6 +15,7 @@ from tests.table import game
 TABLES = {
     "checks": TrackedTable,
     "fight": lambda: TrackedTable(game()).fight("Thug", 3).press("ok"),
+    "d20 fight": d20_fight,
     "hits": lambda: TrackedTable(house_game("hits")),
     "push": lambda: TrackedTable(house_game("push")),
 }

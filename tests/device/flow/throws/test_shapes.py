@@ -2,7 +2,8 @@
 
 import pytest
 
-from device.flow.events import PartStatus
+from device.flow.events import PartStatus, StartAction
+from rules.plain import plain_action
 from tests.table import Table
 
 
@@ -40,3 +41,15 @@ def test_a_sets_check_offers_only_its_own_shapes():
     with pytest.raises(AssertionError, match="no 'd20'"):
         table.turn_to("d20")
     assert table.turn_to("d10").view.headline == "d10"
+
+
+def test_fudge_dice_keep_their_faces_and_one_in_doubt_is_corrected_to_another():
+    table = Table().send(StartAction(plain_action("4dF"))).throw("dF=+ dF=+ dF=0 dF=-?").pick("d6: plus")
+    assert table.restart().confirm("total") == (3,)
+    assert [die["symbol"] for die in table.last["pools"][0]["dice"]] == ["plus", "plus", "blank", "plus"]
+
+
+def test_a_symbol_in_a_pool_of_numbers_is_asked_about_and_never_counted():
+    table = Table().throw("d6=3 d6=skull").throw("d8=1")
+    assert table.view.ok == "accept"
+    assert table.pick("d6: 3").confirm("first") == ({"size": 2, "value": 3},)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.device.flow.screens import d20_fight
 from tests.device.flow.throws.tracked_table import FAR, NEAR, TrackedTable
 from tests.rules.house.table import house_game
 from tests.table import game
@@ -167,3 +168,18 @@ def test_in_a_fight_the_defenders_dice_do_not_make_up_for_one_that_jumped_out(du
 def test_in_a_house_game_the_gms_second_pool_comes_at_once():
     table = TrackedTable(house_game("hits")).toss("d6=5 d6=6 d6=1", side=NEAR).toss("d6=5:red d6=2:red", 0.3, FAR)
     assert table.confirmed_pools() == [[5, 6, 1], [5, 2]]
+
+
+@pytest.mark.parametrize("throws", [["d20=11 d8=2"], ["d20=11", "d8=2"], ["d8=2", "d20=11"]])
+def test_an_attack_and_its_damage_land_in_any_order(throws):
+    table = d20_fight()
+    for index, dice in enumerate(throws):
+        table.toss(dice, 0.3 if index else 10, NEAR)
+    assert table.confirm("outcome", "damage") == ("hit", 5)
+
+
+def test_damage_that_is_thrown_from_habit_after_a_miss_is_not_the_next_attack():
+    table = d20_fight().toss("d20=2").toss("d8=5", 1)
+    assert table.view.notice == "No dice needed"
+    assert table.take().toss("d20=19").confirm("outcome") == ("miss",)
+    assert [die.face.value for die in table.state.action.dice] == [19]
