@@ -34,7 +34,7 @@ def camera_frames(camera: Camera, tuning: CameraTuning | None) -> Iterator[Frame
         tuning.exposure_locked = False
     tuning = tuning if camera.lock else None
     if source.casefold() == AUTO:
-        source = next((found.source for found in list_cameras()), "0")
+        source = next((found.source for found in list_cameras()), "0")  # not every camera has a name
     if source.casefold() == PI_CAMERA:
         return pi_frames(camera.width, camera.height, tuning)
     if is_stream(source):

@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING
 from config.files.paths import default_data_dir, example_party, settings_file
 from device.cli.common import Commands, complain, emit, number
 from device.errors import TrayError
-from device.flow.facts import SECRET, Fact
-from rules.viewer import TABLE
 
 if TYPE_CHECKING:
     from config.settings import Settings
@@ -48,6 +46,8 @@ def run(
     from config.settings import load_settings
     from config.settings.camera_source import is_stream
     from device.app import LaunchOptions
+    from device.flow.facts import SECRET, Fact
+    from rules.viewer import TABLE
 
     def announce(fact: Fact, line: int = 0) -> None:
         if fact.kind != SECRET:
