@@ -11,6 +11,7 @@ from rules.viewer import TABLE, Viewer
 
 QuestionStep = Choose | ChooseSeveral | KeepSet | SetNumber
 _NEAR = 12  # numbers either side of the present one that are offered
+_MAX_PREVIEWS = 10  # each plays the action again, so a list of many targets has none
 
 
 class Choice(NamedTuple):
@@ -75,7 +76,7 @@ def waiting_for(state: State) -> list[str]:
 def stakes(question: Question, answer: Answer, state: State) -> str:
     """What the answer leads to: the dice that the player would throw, or the verdict that a set would bring."""
     step = question.step
-    if question.early or isinstance(step, SetNumber):
+    if question.early or isinstance(step, SetNumber) or len(step.options) > _MAX_PREVIEWS:
         return ""
     action = state.action.with_answer(step.key, answer)
     progress = action.progress(state.game, state.notes)
