@@ -7,6 +7,7 @@ listening socket notes each connection that it accepts, and a middleware notes w
 import asyncio
 import socket
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,9 +28,9 @@ class _Connection:
     requests: int = 0  # being answered
 
     @property
-    def worth(self) -> tuple[bool, bool, float]:
-        """The GM's connections come before all others, then those with a request, and then the newer ones."""
-        return self.is_gm, self.requests > 0, self.since
+    def worth(self) -> tuple[bool, float]:
+        """An idle one goes first, oldest first. Of busy ones the newest goes, so a flood cannot end a stream."""
+        return (True, -self.since) if self.requests else (False, self.since)
 
 
 class Listener(socket.socket):
@@ -43,9 +44,14 @@ class Listener(socket.socket):
         accepted, address = super().accept()
         self._open = {key: each for key, each in self._open.items() if each.socket.fileno() >= 0}
         if len(self._open) >= MAX_CONNECTIONS:
-            self._drop(min(self._open, key=lambda key: self._open[key].worth))
+            self._drop(self._least_useful())
         self._open[address] = _Connection(accepted, time.monotonic())
         return accepted, address
+
+    def _least_useful(self) -> tuple[str, int]:
+        """One from the machine that has the most, and the GM's only if there is no other."""
+        counts = Counter(host for host, _ in self._open)
+        return min(self._open, key=lambda key: (self._open[key].is_gm, -counts[key[0]], self._open[key].worth))
 
     async def drop_silent(self) -> None:
         """Runs until it is cancelled."""

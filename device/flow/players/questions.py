@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from device.flow.model.action import Answer, pools_of
+from device.flow.model.action import Answer
 from device.flow.state import State
 from rules.steps import Choose, ChooseSeveral, KeepSet, Option, Outcome, SetNumber, Step, ThrowPool
 from rules.viewer import TABLE, Viewer
@@ -101,17 +101,20 @@ def _steps(state: State) -> list[Step]:
 
 
 def _in_action(character: str, state: State) -> Iterator[Question]:
-    """An assumed answer can be changed until the player's dice are thrown on it, and a set until the OK."""
     steps, assumed = _steps(state), {step.key: answer for step, answer in state.progress.answered}
-    thrown = {step.key for step in pools_of(state.progress) if step.whose == character}
-    thrown = {key for key in thrown if state.action.entry(key).dice}
-    last_throw = max((index for index, step in enumerate(steps) if step.key in thrown), default=-1)
     for index, step in enumerate(steps):
         if step.whose != character or isinstance(step, ThrowPool):
             continue
         if step is state.progress.next:
             yield Question(step)
-        elif step.key not in state.action.answers and index > last_throw:
+        elif step.key not in state.action.answers and not any(_settles(step, each, state) for each in steps[index:]):
             question = Question(step, assumed[step.key])
             if question.choices[1:] or isinstance(step, ChooseSeveral):
                 yield question
+
+
+def _settles(assumed: QuestionStep, later: Step, state: State) -> bool:
+    """An assumed answer stands once real dice are thrown on it. A set may be chosen after the rival has thrown."""
+    if not isinstance(later, ThrowPool) or (isinstance(assumed, KeepSet) and later.whose != assumed.whose):
+        return False
+    return any(die.source != "rolled" or later.whose == assumed.whose for die in state.action.entry(later.key).dice)

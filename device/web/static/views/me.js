@@ -8,6 +8,7 @@ import { ownSheet } from "../panels/player-sheet.js";
 import { forgetPlayerToken, playerTokens } from "../tokens.js";
 
 const DOUBLE_TAP_MS = 350; // the second half of a double tap must not land on the next question
+const RECHECK_MS = 5000;
 const HOW_TO_JOIN = "Ask the GM to show your character’s code, and scan it.";
 
 /** Null if the token is withdrawn, or is for another campaign. */
@@ -101,6 +102,8 @@ function seatPage(post) {
 
 function notJoined() {
   const tokens = playerTokens();
+  // The campaign or the party may come back.
+  setInterval(async () => (await Promise.all(tokens.map(seatOf))).some(Boolean) && location.reload(), RECHECK_MS);
   const forget = () => {
     for (const token of tokens) forgetPlayerToken(token);
     location.reload();
