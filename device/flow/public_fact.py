@@ -1,3 +1,0 @@
-from device.history.public_fact import PublicDie, PublicFact, PublicPool, public_fact
-
-__all__ = ["PublicDie", "PublicFact", "PublicPool", "public_fact"]
