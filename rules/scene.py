@@ -288,7 +288,7 @@ class Scene(Generic[S, R]):
 
     def arm(self, person: Person[S], weapons: Sequence[str], key: str = "weapon") -> Asking[str]:
         last = self.read(FighterState, person).weapon
-        weapon = yield from assume(key, f"{person.short}'s weapon", weapons, last, **asks(person))
+        weapon = yield from assume(key, f"{person.short}'s weapon", weapons, last, inline=True, **asks(person))
         self.write(FighterState, person, weapon=weapon)
         return weapon
 

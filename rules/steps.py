@@ -96,9 +96,6 @@ class OddsRequest(NamedTuple):
     arguments: tuple[Hashable, ...]
 
 
-Reckoning = OddsRequest
-
-
 class ColouredDie(NamedTuple):
     die: Die
     colour: str = ""  # empty if the camera did not see it
@@ -115,7 +112,6 @@ class ThrowPool(_Step):
     odds: OddsRequest | None = None
     prompt: str = ""  # in place of "Throw" and the pool
     default_shape: int = 6  # the likeliest one, where there is no `pool`
-    usual: int = 0
     roller: Roller = Roller.HAND
     dial: str = ""  # the key of an assumed step that UP and DOWN change meanwhile
     exact: bool = False  # the game can do nothing with other dice, so the GM may not accept them
@@ -126,10 +122,6 @@ class ThrowPool(_Step):
     colours: tuple[tuple[int, str], ...] = ()  # the shape and colour of each die that must have a colour
     free_choice: bool = False  # `pool` is only one of several that are as likely, so none is shown
     rethrown: tuple[Die, ...] = ()  # the faces of earlier dice that are picked up to make this throw
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "default_shape", self.usual or self.default_shape)
-        object.__setattr__(self, "usual", self.default_shape)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,20 +7,33 @@ const MAX_DICE_TO_THROW = 24;
 const MAX_CHOICES = 8;
 
 /** A game that scores rows of dice marks those that count. Any other has sets, of which one is kept. */
-function side({ who, kept, groups }, scoredRows) {
+function side({ name, kept, groups }, scoredRows) {
   const group = ({ label, kept: isKept, dice }) => {
     const caption = scoredRows ? "" : isKept ? `keeps ${label}` : dice.length > 1 && label;
     const style = isKept ? "kept" : kept || scoredRows ? "spare" : "";
     return h(`li.set.${style}`, {}, h("div.dice", {}, dice.map(die)), caption && h("small", {}, caption));
   };
   const count = groups.flatMap(({ dice }) => dice).length;
-  const heading = h("h3", {}, who, h("small", {}, plural(count, "die", "dice")));
+  const heading = h("h2", {}, name, h("small", {}, plural(count, "die", "dice")));
   return h("div.side", {}, heading, h("ul.sets", {}, groups.map(group)));
 }
 
-function diceToThrow(pool) {
-  const dice = shapes.flatMap(({ sides }) => Array(pool[`d${sides}`] ?? 0).fill({ sides }));
-  return dice.length <= MAX_DICE_TO_THROW && h("div.dice", { role: "group", "aria-label": "To throw" }, dice.map(die));
+function diceToThrow({ pool, dice }) {
+  const all = dice ?? shapes.flatMap(({ sides }) => Array(pool[`d${sides}`] ?? 0).fill({ sides }));
+  return all.length <= MAX_DICE_TO_THROW && h("div.dice", { role: "group", "aria-label": "To throw" }, all.map(die));
+}
+
+/** Returns a function that puts full names in place of the OLED's short ones. `names` has the full by the short. */
+function speller(names) {
+  const full = Object.values(names).map((name) => [name, name]); // so that "Ada Quill" is not taken for "Ada"
+  const pairs = [...full, ...Object.entries(names)];
+  const spelt = new Map();
+  for (const [short, name] of pairs) spelt.set(short.toUpperCase(), name.toUpperCase()).set(short, name);
+  if (spelt.size === 0) return (text) => text;
+  const longestFirst = [...spelt.keys()].sort((a, b) => b.length - a.length);
+  const any = longestFirst.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  const word = new RegExp(`(^|[^\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "gu");
+  return (text) => text.replace(word, (_, before, name) => before + spelt.get(name));
 }
 
 function choiceList(choices, cursor) {
@@ -29,14 +42,14 @@ function choiceList(choices, cursor) {
   return h("ul.choices", {}, choices.slice(first, first + MAX_CHOICES).map(item));
 }
 
-export function board({ withChoices }) {
+export function board({ withChoices, fullNames = false }) {
   const words = part(h("div.words", { "aria-live": "polite" }), ({ title, notice, headline, lines, good }) => [
     h("p.title", {}, title, notice && h("span.notice", {}, notice)),
     headline && h(`p.headline.${{ true: "good", false: "bad" }[good] ?? ""}`, {}, headline),
     lines.filter(Boolean).map((line) => h("p.line", {}, line)),
   ]);
-  const below = part(h("div.below"), ({ pool, sides, rows, choices, cursor, why }) => [
-    pool && diceToThrow(pool),
+  const below = part(h("div.below"), ({ wanted, sides, rows, choices, cursor, why }) => [
+    wanted?.pool && diceToThrow(wanted),
     sides.length > 0 &&
       h(
         "div.sides",
@@ -51,20 +64,38 @@ export function board({ withChoices }) {
         why.map((reason) => h("span", {}, `${reason} `)),
       ),
   ]);
-  function show({ title, notice, headline, lines, sides, choices, cursor, verdict, throw: wanted }) {
-    words.show({ title, notice, headline, lines, good: verdict?.good });
-    const { rows, why } = verdict ?? {};
-    below.show({ pool: wanted?.pool, sides, rows, choices: withChoices ? choices : [], cursor, why });
+  function show({ title, notice, headline, lines, sides, choices, cursor, verdict, names, throw: wanted }) {
+    const spell = speller(fullNames ? names : {});
+    words.show({
+      title: spell(title),
+      notice,
+      headline: spell(headline),
+      lines: lines.map(spell),
+      good: verdict?.good,
+    });
+    const [rows, why] = [verdict?.rows, verdict?.why.map(spell)];
+    below.show({ wanted, sides, rows, choices: withChoices ? choices.map(spell) : [], cursor, why });
   }
   return Object.assign(h("section.board", { "aria-label": "The tray" }, words, below), { show });
 }
 
-export function gaugeText(card) {
-  const text = ({ label, level }) => {
-    if (Array.isArray(level)) return level.length > 0 && `${label}: ${level.join("; ")}`;
-    return level === true ? label : level && `${label} ${level}`;
-  };
-  return card.gauges.map(text).filter(Boolean).join(" · ") || card.condition;
+function gauge({ label, full_label: fullLabel, level, full, condition }) {
+  if (Array.isArray(level)) {
+    if (condition) return level.map((entry) => h("span.tag.condition", {}, entry));
+    return level.length > 0 && h("span", {}, `${label}: ${level.join("; ")}`);
+  }
+  if (level === true) return h("span.tag.condition", {}, label);
+  if (!full) return Boolean(level) && h("span", {}, `${fullLabel || label} ${level}`);
+  const bar = h("i", { style: { width: `${Math.max(0, Math.min(1, level / full)) * 100}%` } });
+  return h("span.level", {}, `${label} ${level}/${full}`, h("span.meter", {}, bar));
+}
+
+/** Someone's tracks, then their conditions. `otherwise` is shown if there is nothing to say. */
+export function gauges(entry, otherwise = "") {
+  const shown = entry.gauges.filter(({ level }) => !(level === true && entry.state)); // the state says it
+  const sorted = [...shown.filter(({ full }) => full), ...shown.filter(({ full }) => !full)];
+  const parts = sorted.flatMap(gauge).filter(Boolean);
+  return h("small.gauges", {}, parts.length > 0 ? parts.flatMap((each) => [each, " "]) : entry.condition || otherwise);
 }
 
 export const nameplate = (card) =>
@@ -80,7 +111,7 @@ export const rosterRow = (card, ...children) =>
   h(`li.${card.acting ? "acting" : card.state && !card.hidden ? "out" : ""}`, {}, children);
 
 export function turnOrder() {
-  const row = (card) => rosterRow(card, nameplate(card), h("small", {}, gaugeText(card)));
+  const row = (card) => rosterRow(card, nameplate(card), gauges(card));
   return part(h("section.panel.order", { "aria-label": "Roster" }), (roster) => {
     const title = roster.some((card) => card.acting) ? "Turn order" : "Roster";
     return roster.length > 0 && [h("h2", {}, title), h("ol.rows", {}, roster.map(row))];

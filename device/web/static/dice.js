@@ -28,16 +28,22 @@ const DRAWINGS = {
 };
 const OTHER_DRAWING = { body: "M50 4a46 46 0 1 0 .1 0z" };
 
-/** @typedef {{sides: number | null, value?: number | null, colour?: string | null}} Face */
+const FUDGE_MARKS = { plus: "+", minus: "−", blank: "" };
+const MAX_MARK_LENGTH = 3;
+
+/** @typedef {{sides: number | null, value?: number | null, symbol?: string | null, colour?: string | null}} Face */
 
 /** @param {Face} face */
-export const valueText = ({ sides, value }) =>
-  value == null ? "" : String(value).padStart(sides === 100 ? 2 : 1, "0");
+export function valueText({ sides, value, symbol }) {
+  if (symbol) return Object.hasOwn(FUDGE_MARKS, symbol) ? FUDGE_MARKS[symbol] : symbol;
+  return value == null ? "" : String(value).padStart(sides === 100 ? 2 : 1, "0");
+}
 
 /** @param {Face} face */
 export function faceName(face) {
   if (!face.sides) return "other die";
-  return face.value == null ? `d${face.sides}` : `d${face.sides} showing ${valueText(face)}`;
+  const shows = face.symbol || valueText(face);
+  return shows ? `d${face.sides} showing ${shows}` : `d${face.sides}`;
 }
 
 /**
@@ -46,32 +52,37 @@ export function faceName(face) {
  */
 export function die(face) {
   const { body, edges, y = 53, size = 42 } = DRAWINGS[face.sides] ?? OTHER_DRAWING;
-  const blank = face.value == null;
+  const unthrown = face.value == null && !face.symbol;
+  const shape = face.sides ? `d${face.sides}` : "?";
+  const text = unthrown ? shape : [...valueText(face)].slice(0, MAX_MARK_LENGTH).join("");
   return h(
     `svg.die.d${face.sides}`,
     { viewBox: "0 0 100 100", role: "img", "aria-label": faceName(face), "data-colour": face.colour },
     h("path.body", { d: body }),
     edges && h("path.edges", { d: edges }),
-    h("text", { x: 50, y, "font-size": blank ? 28 : size }, valueText(face) || (face.sides ? `d${face.sides}` : "?")),
+    h("text", { x: 50, y, "font-size": unthrown || text.length > 2 ? 28 : size }, text),
   );
 }
 
 /**
  * Picks a shape, and then a value.
- * @param {(face: {sides: number, value: number}) => void} onPick
+ * @param {(face: {sides: number, value?: number, symbol?: string}) => void} onPick
  * @param {number | null} [first] the shape that is selected at first
  * @param {number[]} [allowed] all shapes, if left out
+ * @param {string[]} [symbols] named faces, offered after the numbers
  */
-export function facePicker(onPick, first, allowed) {
+export function facePicker(onPick, first, allowed, symbols = []) {
   const offered = shapes.filter(({ sides }) => allowed?.includes(sides) ?? true);
   const picker = part(h("div.stack"), (selected) => {
     const shapeButton = ({ sides }) =>
       button(`d${sides}`, () => picker.show(sides), "", { "aria-pressed": String(sides === selected) });
-    const faceButton = (value) =>
-      button(die({ sides: selected, value }), () => onPick({ sides: selected, value }), "bare");
+    const values = offered.find(({ sides }) => sides === selected)?.faces ?? [];
+    const faces = [...values.map((value) => ({ value })), ...symbols.map((symbol) => ({ symbol }))];
+    const faceButton = (face) =>
+      button(die({ sides: selected, ...face }), () => onPick({ sides: selected, ...face }), "bare");
     return [
       offered.length > 1 && h("div.segments", { role: "group", "aria-label": "Shape" }, offered.map(shapeButton)),
-      h("div.faces", {}, offered.find(({ sides }) => sides === selected)?.faces.map(faceButton)),
+      h("div.faces", {}, faces.map(faceButton)),
     ];
   });
   picker.show((offered.find(({ sides }) => sides === first) ?? offered[0]).sides);

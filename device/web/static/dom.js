@@ -71,9 +71,13 @@ export function part(node, draw) {
 
 /** Opens a modal dialog, which is removed when it closes. */
 export function openDialog(label, ...children) {
-  const dialog = h("dialog", { "aria-label": label, onclose: () => dialog.remove() }, children);
+  const dialog = h("dialog", { "aria-label": label, tabindex: -1, onclose: () => dialog.remove() }, children);
   document.body.append(dialog);
   dialog.showModal();
+  if (dialog.scrollTop > 0) {
+    dialog.focus(); // its autofocus is further down than the screen is high
+    dialog.scrollTop = 0;
+  }
   return dialog;
 }
 

@@ -3,6 +3,7 @@
 import { button, say } from "./dom.js";
 
 const SETTLE_MS = 500; // a late die may still change the verdict
+const MAX_UNCONFIRMED = 8;
 
 function speak(text) {
   const utterance = new SpeechSynthesisUtterance(text);
@@ -20,7 +21,8 @@ function speak(text) {
 
 export function speechToggle() {
   let on = localStorage.getItem("speech") === "on";
-  let pending = ""; // the verdict that waits for OK
+  let shown = ""; // the verdict that waits for OK
+  let spoken = []; // verdicts whose facts have not come yet: a fact is listed only once it is saved
   let newestFact = Infinity;
   let campaign;
   let timer = 0;
@@ -28,8 +30,8 @@ export function speechToggle() {
   function toggle() {
     on = !on;
     localStorage.setItem("speech", on ? "on" : "off");
-    node.ariaPressed = String(on);
-    if (on) speak(pending || "Speech is on");
+    node.setAttribute("aria-pressed", String(on));
+    if (on) speak(shown || "Speech is on");
     else speechSynthesis.cancel();
   }
 
@@ -38,18 +40,31 @@ export function speechToggle() {
     timer = setTimeout(() => on && speak(text), SETTLE_MS);
   }
 
+  function showFact(summary) {
+    // Some actions are confirmed by the press that decides them, so their verdict never waits.
+    const index = spoken.indexOf(summary);
+    if (index < 0) announce(summary);
+    else spoken.splice(index, 1);
+  }
+
+  function showVerdict(summary) {
+    const added = shown && summary.startsWith(`${shown}; `); // such as an Injury
+    announce(added ? summary.slice(shown.length + 2) : summary);
+    spoken = [...spoken, summary].slice(-MAX_UNCONFIRMED);
+    shown = summary;
+  }
+
   function show(view) {
     const [latest] = view.recent;
     const number = latest?.number ?? 0;
     if (view.campaign !== campaign) [campaign, newestFact] = [view.campaign, number];
     if (number > newestFact) {
-      // Some actions are confirmed by the press that decides them, so their verdict never waits.
-      if (latest.summary !== pending) announce(latest.summary);
-      pending = "";
+      showFact(latest.summary);
+      newestFact = number;
+      if (!view.verdict) shown = "";
     }
-    newestFact = number;
-    if (view.verdict && view.verdict.summary !== pending) announce(view.verdict.summary);
-    if (view.verdict || view.throw) pending = view.verdict?.summary ?? "";
+    if (view.verdict && view.verdict.summary !== shown) showVerdict(view.verdict.summary);
+    if (view.throw) shown = "";
   }
 
   const available = "speechSynthesis" in window;

@@ -130,7 +130,7 @@ def test_an_opposed_test_between_two_named_characters_takes_at_most_8(first, sec
 
 def two_thugs():
     """Dain has attacked once, and it is his turn again."""
-    table = mid_evening().fight("Thug", 2, without=NAMES[:3]).press("ok").roll("1 2 3 4 5 6", "4 5 6")
+    table = mid_evening().fight("Thug", 2, without=NAMES[:3]).press("ok").roll("1 2 3 4 5 6", "1")
     while table.press("ok").acting != "dain" or table.state.action.has_dice:
         if not table.state.action.has_dice:
             table.option("Pass")
@@ -138,9 +138,53 @@ def two_thugs():
 
 
 def test_a_repeated_attack_takes_one_and_its_injury_at_most_4_more():
-    assert two_thugs().roll("2 2 2 2 5 6", "3 4 5").confirm("wound") == ("superficial",)
-    plain = two_thugs().roll("2 2 2 2 5 6", "3 4 5").press("ok")
-    injured = two_thugs().roll("2 2 2 2 5 6", "3 4 5").pick("Injury").press("ok")
+    assert two_thugs().roll("2 2 2 2 5 6", "3").confirm("wound") == ("superficial",)
+    plain = two_thugs().roll("2 2 2 2 5 6", "3").press("ok")
+    injured = two_thugs().roll("2 2 2 2 5 6", "3").pick("Injury").press("ok")
     assert all(injured.confirm("injury", "impairment"))
     assert plain.presses == 1
     assert injured.presses <= 1 + 4
+
+
+FOES = {"sets": "Thug", "roll-under": "Bandit", "skirmish": "Ghoul", "event-chart": "Boar"}
+
+
+def first_attack(name):
+    """Ada is about to attack one of four foes, whose dice the tray rolls."""
+    table = Table(game(name))
+    table.loaded_dice = [1, 2, 3, 4]
+    table.fight(FOES[name], 4, roller="The tray")
+    while table.state.action.name == "fight":
+        throw_asked(table, 6) if isinstance(table.state.progress.next, ThrowPool) else table.press("ok")
+    assert table.acting == "ada"
+    return counting(table)
+
+
+def throw_asked(table, face):
+    return table.roll(" ".join(str(min(face, sides)) for sides in table.state.progress.next.pool.shapes))
+
+
+def attack(table):
+    """Throws whatever is asked for, damage included, and confirms."""
+    while isinstance(table.state.progress.next, ThrowPool):
+        throw_asked(table, 2)
+    assert table.confirm("kind") == ("attack",)
+    return table
+
+
+@pytest.mark.parametrize("name", FOES)
+def test_an_attack_with_its_damage_takes_one_and_at_another_target_at_most_4(name):
+    assert attack(first_attack(name)).presses == 1
+    targets = set()
+    for presses in ("", "down", "down down", "down down down"):
+        table = attack(first_attack(name).press(presses))
+        targets.add(table.last.get("target_id") or table.last["target"])
+        assert table.presses <= 4
+    assert targets == {f"{FOES[name].lower()}#{number}" for number in range(1, 5)}
+
+
+@pytest.mark.parametrize("name", FOES)
+def test_an_attack_with_another_weapon_takes_at_most_4(name):
+    for weapon in list(game(name).party.sheets["ada"].arms)[1:]:
+        table = attack(first_attack(name).option(weapon))
+        assert (table.last["weapon"], table.presses <= 4) == (weapon, True)

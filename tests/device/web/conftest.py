@@ -11,7 +11,7 @@ from config.settings import Settings
 from device.app import LaunchOptions
 from device.mock.dice import parse_die
 from device.mock.live import LiveRig
-from device.mock.thrower import Thrower
+from device.mock.thrower import MockThrower
 from device.mock.web_routes import add_routes
 from device.web.server import serving
 from tests.table import seen
@@ -38,7 +38,7 @@ class Site:
         self._parts.enter_context(closing(self.rig))
         self._parts.enter_context(self.rig.running())
         self._parts.enter_context(
-            serving(self.rig.app, said.append, partial(add_routes, self.rig, Thrower(self.rig, 1)))
+            serving(self.rig.app, said.append, partial(add_routes, self.rig, MockThrower(self.rig, 1)))
         )
         address = httpx.URL(said[0].split()[-1])
         self.port, self.token, self.url = address.port, address.fragment, f"http://127.0.0.1:{address.port}"

@@ -7,7 +7,9 @@ import { onButtonKeys } from "../keys.js";
 import { clips } from "./clips.js";
 import { corrections, dieInQuestion } from "./corrections.js";
 import { enterDice } from "./enter-dice.js";
+import { photoThrow } from "./photo-throw.js";
 import { plainRoll } from "./plain-roll.js";
+import { playerRequests } from "./players.js";
 import { roster } from "./roster.js";
 import { secretRoll } from "./secret-roll.js";
 
@@ -23,7 +25,8 @@ function arrange(view) {
   const suggest = (tap, index) => ({ ...tap, suggested: view.choices.length > 0 && index === view.cursor });
   const buttons = [...(asksToUndo ? [] : inMenu("undo")), ...at("back"), ...at("ok")];
   return {
-    choices: view.correcting ? [] : at("choice").map(suggest),
+    followUps: at("choice").filter((tap) => tap.role === "follow_up"),
+    choices: (view.correcting ? [] : at("choice").map(suggest)).filter((tap) => tap.role !== "follow_up"),
     menu: at("menu").filter((tap) => !["undo", "redo", "reopen"].includes(tap.role)),
     revisions: asksToUndo ? [] : inMenu("reopen", "redo"),
     buttons: buttons.map((tap) => ({ ...tap, label: capitalize(tap.label) })),
@@ -55,6 +58,9 @@ export function play() {
   const tapGroup = (label) =>
     part(h("div.taps", { role: "group", "aria-label": label }), (taps) => taps.map(tapButton));
   const [choices, menu, revisions] = [tapGroup("Choices"), tapGroup("Actions"), tapGroup("Redo or reopen")];
+  const followUps = tapGroup("With this result");
+  // The board has the table's words, which leave out who is being revealed.
+  const summary = part(h("p.hint.summary"), (text) => text);
 
   const close = button("Close", () => menuDialog.close());
   const menuDialog = h("dialog.menu", { "aria-label": "Menu", closedby: "any" }, h("h2", {}, "Menu"), menu, close);
@@ -70,7 +76,7 @@ export function play() {
 
   // Each of these may have `show(view)`.
   /** @type {any[]} */
-  const [question, ...belowChoices] = [dieInQuestion(), corrections(), enterDice()];
+  const [question, requests, ...belowChoices] = [dieInQuestion(), playerRequests(), corrections(), enterDice()];
   /** @type {any[]} */
   const tools = [roster(), plainRoll(), secretRoll(), clips()];
 
@@ -78,6 +84,8 @@ export function play() {
     revision = node.dataset.revision = view.revision;
     const taps = arrange(view);
     const asksOfDie = view.pools.some((pool) => pool.dice.some((die) => die.asked));
+    summary.show(view.lines.includes(view.verdict?.summary) ? "" : (view.verdict?.summary ?? ""));
+    followUps.show(taps.followUps);
     choices.show(taps.choices);
     choices.classList.toggle("after-dice", Boolean(view.verdict) || asksOfDie);
     menu.show(taps.menu);
@@ -85,9 +93,21 @@ export function play() {
     bar.show(taps.buttons);
     dial.show(view.dial);
     recent.show(view.recent.slice(0, MAX_RECENT));
-    for (const each of [stage, question, ...belowChoices, ...tools]) each.show?.(view);
+    for (const each of [stage, question, requests, ...belowChoices, ...tools]) each.show?.(view);
   }
-  const column = h("div.column", {}, stage, question, dial, choices, belowChoices);
+  const column = h(
+    "div.column",
+    {},
+    stage,
+    summary,
+    photoThrow(),
+    question,
+    followUps,
+    requests,
+    dial,
+    choices,
+    belowChoices,
+  );
   const node = h("div.columns.play", {}, column, h("aside", {}, recent, revisions, tools), bar, menuDialog);
   return Object.assign(node, { show });
 }

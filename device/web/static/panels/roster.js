@@ -1,8 +1,9 @@
 // Everyone's gauges, each of which the GM can change.
 
-import { call } from "../api.js";
-import { gaugeText, nameplate, rosterRow } from "../board.js";
+import { call, send } from "../api.js";
+import { gauges, nameplate, rosterRow } from "../board.js";
 import { button, capitalize, fill, h, openDialog, panel, part, say } from "../dom.js";
+import { fightButton } from "./fight.js";
 
 const STEP_DELAY_MS = 400; // quick taps on + make one edit, and so one undo
 
@@ -71,17 +72,28 @@ function stepper({ label, low, high }, editor) {
   const step = (sign, by) =>
     button(sign, () => editor().set(editor().level() + by, STEP_DELAY_MS), "", { "aria-label": `${label} ${sign}1` });
   const [less, more] = [step("−", -1), step("+", 1)];
+  const flush = () => input.checkValidity() && input.valueAsNumber !== editor().level() && onchange();
   function draw(level) {
     [input.value, less.disabled, more.disabled] = [level, level <= low, level >= high];
   }
-  return { node: h("div.gauge", {}, label, h("span.stepper", {}, less, input, more)), draw };
+  return { node: h("div.gauge", {}, label, h("span.stepper", {}, less, input, more)), draw, flush };
 }
 
 function list({ key, label, suggestions }, editor) {
   const chip = (entry, index) =>
-    button(`${entry} ×`, () => editor().set(editor().level().toSpliced(index, 1)), "chip", {
-      "aria-label": `Remove ${entry}`,
-    });
+    button(
+      `${entry} ×`,
+      () =>
+        editor().set(
+          editor()
+            .level()
+            .filter((_, other) => other !== index),
+        ),
+      "chip",
+      {
+        "aria-label": `Remove ${entry}`,
+      },
+    );
   const chips = part(h("div"), (entries) => entries.map(chip));
   const id = `suggestions-${key}`;
   const input = h("input", {
@@ -91,15 +103,18 @@ function list({ key, label, suggestions }, editor) {
     list: id,
     "aria-label": `Add to ${label}`,
   });
-  async function onsubmit(event) {
-    event.preventDefault();
-    const text = input.value;
+  async function add() {
+    const text = input.value.trim();
     input.value = "";
-    if (!(await editor().set([...editor().level(), text]))) input.value ||= text;
+    if (text && !(await editor().set([...editor().level(), text]))) input.value ||= text;
+  }
+  function onsubmit(event) {
+    event.preventDefault();
+    add();
   }
   const options = suggestions.map((value) => h("option", { value }));
   const form = h("form.row", { onsubmit }, input, h("button", {}, "Add"), h("datalist", { id }, options));
-  return { node: h("div", {}, form, chips), draw: chips.show };
+  return { node: h("div", {}, form, chips), draw: chips.show, flush: add };
 }
 
 /** Its controls are built once and then updated, so that a redraw never swallows a tap or typed text. */
@@ -109,14 +124,24 @@ function openSheet(card) {
   const editors = new Map();
   const controls = card.gauges.map((gauge) => {
     const build = { boolean: checkbox, number: stepper }[typeof gauge.level] ?? list;
-    const { node, draw } = build(gauge, () => editors.get(gauge.key));
-    editors.set(gauge.key, gaugeEditor(card.id, gauge, draw, onError));
-    draw(gauge.level);
-    return node;
+    const control = build(gauge, () => editors.get(gauge.key));
+    editors.set(gauge.key, gaugeEditor(card.id, gauge, control.draw, onError));
+    control.draw(gauge.level);
+    return control;
   });
   const note = card.secret && h("p.hint", {}, "The table is not told of these changes.");
   const close = button("Close", () => dialog.close(), "", { autofocus: true });
-  const dialog = openDialog("Sheet", h("h2", {}, card.name), note, controls, problem, close);
+  const header = h("div.header", {}, h("div.gauge", {}, h("h2", {}, card.name), close), problem);
+  const dialog = openDialog(
+    "Sheet",
+    header,
+    note,
+    controls.map(({ node }) => node),
+  );
+  // What is typed but not yet added counts, however the sheet is closed.
+  dialog.addEventListener("close", () => {
+    for (const control of controls) control.flush?.();
+  });
   return (cards) => {
     const now = cards.find(({ id }) => id === card.id);
     if (!now) dialog.close();
@@ -124,25 +149,37 @@ function openSheet(card) {
   };
 }
 
+/** The actions that the roster offers for one person, each with its first answers. */
+function shortcuts({ id, hidden }, actions) {
+  const all = [
+    { label: "Condition", action: `condition/${id}`, answers: {} },
+    hidden && { label: "Reveal", action: "reveal", answers: { who: id } },
+  ];
+  return all.filter((each) => each && actions.includes(each.action));
+}
+
 export function roster() {
   let updateSheet;
-  const row = (card) => {
-    const gauges = h(
-      "small",
-      {},
-      card.secret && card.gauges.length > 0 && "Secret · ",
-      gaugeText(card) || (card.gauges.length > 0 && !card.state && "Unhurt"),
-    );
+  function row({ card, offered }) {
+    const secret = card.secret && card.gauges.length > 0 && h("span.tag", {}, "secret");
+    const summary = [nameplate(card), secret, gauges(card, card.gauges.length > 0 && !card.state ? "Unhurt" : "")];
     const edit = () => {
       updateSheet = openSheet(card);
     };
-    return rosterRow(card, button([nameplate(card), gauges], edit, "bare.wide", { disabled: !card.gauges.length }));
-  };
-  const rows = part(h("ol.rows"), (cards) => cards.map(row));
-  const node = panel("Roster", rows);
+    const shortcut = ({ label, ...request }) =>
+      button(label, () => send("/actions", request).then((started) => started && scrollTo(0, 0)), "", {
+        "aria-label": `${label}: ${card.name}`,
+      });
+    const sheet = button(summary, edit, "bare.wide", { disabled: !card.gauges.length });
+    return rosterRow(card, h("div.row", {}, sheet, offered.map(shortcut)));
+  }
+  const rows = part(h("ol.rows.roster"), (all) => all.map(row));
+  const fight = fightButton();
+  const node = panel("Roster", rows, fight);
   function show(view) {
-    node.hidden = !view.roster.length;
-    rows.show(view.roster);
+    fight.show(view);
+    node.hidden = !view.roster.length && fight.hidden;
+    rows.show(view.roster.map((card) => ({ card, offered: shortcuts(card, view.actions ?? []) })));
     updateSheet?.(view.roster);
   }
   return Object.assign(node, { show });

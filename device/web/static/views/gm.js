@@ -10,6 +10,8 @@ import { history } from "../panels/history.js";
 import { party } from "../panels/party.js";
 import { phones } from "../panels/phones.js";
 import { play } from "../panels/play.js";
+import { players } from "../panels/players.js";
+import { report } from "../panels/report.js";
 import { settings } from "../panels/settings.js";
 
 // A panel is an element. It may have `show(view)`, and `refresh()` for whenever its tab is opened.
@@ -18,7 +20,7 @@ const TABS = {
   Play: [play],
   Party: [party],
   History: [history],
-  More: [campaigns, settings, phones, discord, foundry, backup],
+  More: [campaigns, settings, players, phones, discord, foundry, backup, report],
 };
 
 export default function (main) {
@@ -36,7 +38,7 @@ export default function (main) {
     sessionStorage.setItem("tab", name);
     for (const tab of tabs) {
       tab.page.hidden = tab.name !== name;
-      tab.button.ariaSelected = String(tab.name === name);
+      tab.button.setAttribute("aria-selected", String(tab.name === name));
       if (tab.name !== name) continue;
       if (!tab.panels) {
         tab.panels = tab.builders.flatMap((build) => build());
@@ -47,9 +49,16 @@ export default function (main) {
     }
   }
 
+  function onkeydown({ key, target }) {
+    const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (!way) return;
+    const next = tabs.at((tabs.findIndex((tab) => tab.button === target) + way) % tabs.length);
+    next?.button.focus();
+    next?.button.click();
+  }
   const tabList = h(
     "div.tabs",
-    { role: "tablist" },
+    { role: "tablist", onkeydown },
     tabs.map((tab) => tab.button),
   );
   follow("/gm/events", (next) => {

@@ -7,20 +7,25 @@ import { speechToggle } from "../speech.js";
 
 const MAX_RECENT = 5;
 const SCALES = [1, 0.92, 0.84, 0.77, 0.7, 0.64, 0.58, 0.52, 0.46, 0.4];
+const MIN_FONT_PX = 14;
 
 const fits = (node) => node.scrollHeight <= node.clientHeight + 1;
 
 // Nobody can scroll a TV. On a phone the boxes grow with their content, so everything fits at once.
 function shrinkToFit(node) {
-  for (const scale of SCALES) {
+  const fontSize = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  for (const scale of SCALES.filter((each) => each * fontSize >= MIN_FONT_PX)) {
     node.style.setProperty("--scale", scale);
     if (fits(node)) return;
   }
 }
 
 export default function (main) {
-  const [stage, order, recent] = [board({ withChoices: true }), turnOrder(), recentRolls()];
-  const speech = speechToggle();
+  const [stage, order, recent] = [board({ withChoices: true, fullNames: true }), turnOrder(), recentRolls()];
+  const { classList } = document.documentElement;
+  classList.add("table-view");
+  // An overlay is silent: the table view that is open beside it would say everything too.
+  const speech = classList.contains("overlay") ? null : speechToggle();
   const aside = h("aside", {}, order, recent, speech);
   main.append(stage, aside);
 
@@ -41,7 +46,7 @@ export default function (main) {
     facts = view.recent;
     stage.show(view);
     order.show(view.roster);
-    speech.show(view);
+    speech?.show(view);
     layOut();
   });
 }

@@ -211,23 +211,19 @@ def play_round(table, plans, results):
     while table.state.notes["fight"]["round"] == number:
         if not table.view.choices:
             throw_asked(table)
-        table.pick("Succeeds" if next(results) == "S" else "Fails")
+        table.press("ok" if next(results) == "S" else "up")
     return table
 
 
 @pytest.mark.parametrize("roller", ["The GM", "The tray"])
-def test_a_round_of_two_against_two_as_last_round_takes_at_most_10_presses(roller):
+@pytest.mark.parametrize("results", ["SSSSSSSS", "FSFSFSFS", "FSFSFFFF"])
+def test_a_round_of_two_against_two_as_last_round_takes_at_most_10_presses(roller, results):
     table = play_round(two_against_two(roller), BRAWL, "SSSSSSSS")
     table.presses = 0
-    play_round(table, None, "SSSFSSSS")
+    play_round(table, None, results)
+    assert table.facts[-8].record["success"] == (results[0] == "S")
     assert [fact.kind for fact in table.facts[-9:]] == ["declare", *["test"] * 8]
     assert table.presses <= 10
-
-
-def test_each_failure_that_is_confirmed_by_ok_is_one_press_more():
-    table = play_round(two_against_two("The tray"), BRAWL, "SSSSSSSS")
-    table.presses = 0
-    assert play_round(table, None, "FSFSFSFS").presses == 9 + 4
 
 
 def test_a_failure_takes_one_press_too_when_the_next_player_throws():
