@@ -62,7 +62,7 @@ def assume_group(scene: Scene[S, Any], able: Sequence[Person[S]]) -> Asking[list
 class GroupResult(NamedTuple):
     who: Person[Any]
     success: bool
-    mark: str  # after the name on the OLED, such as "+2"
+    mark: str  # after the name on the OLED, such as "by 2"
     words: str  # after the name in the summary, such as "wins by 2"
     record: Mapping[str, Any]
 
@@ -77,7 +77,7 @@ def group_outcome(skill: str, results: Sequence[GroupResult], why: tuple[str, ..
     return Outcome(
         kind="group check",
         title=f"Everyone: {skill}",
-        headline=f"{len(passed)} OF {len(results)}",
+        headline=f"{len(passed)} OF {len(results)} PASS",
         lines=tuple(lines),
         summary=f"{skill}: {', '.join(f'{each.who.name} {each.words}' for each in results)}",
         why=why,

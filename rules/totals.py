@@ -32,7 +32,7 @@ class Attempt(NamedTuple):
         return cls(key, dice, Expression.of(plus=number - 1))
 
     def odds(self, verb: str, *, secret: bool) -> OddsRequest | None:
-        """A line such as `Hits 62%`. Odds give away the figures behind them, so a secret sheet has none."""
+        """A line such as `62% to hit`. Odds give away the figures behind them, so a secret sheet has none."""
         return None if secret else OddsRequest(_odds_line, (verb, self.dice, self.against))
 
     def record(self, success: bool) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def _from_stored(stored: Mapping[str, Any]) -> Expression:
 
 def _odds_line(verb: str, first: Expression, second: Expression) -> str:
     try:
-        return f"{verb} {percent(chance_to_beat(first, second))}"
+        return f"{percent(chance_to_beat(first, second))} to {verb}"
     except NoOddsError:
         return ""
 
@@ -81,7 +81,7 @@ class Checks(NamedTuple, Generic[S]):
         headline, summary = "SUCCESS" if result.success else "FAILURE", f"{who.name}, {name}: {result.words} v {target}"
         record = {"who": who.id, "skill": name, "success": result.success, "target": target, **result.record}
         outcome = announce("check", f"{who.short}: {name}", headline, summary, **record, attempts=[attempt])
-        return replace(outcome, lines=(f"total {result.mark}, needed {target}",), can_wait=True)
+        return replace(outcome, lines=(f"total {result.record['total']}, needed {target}",), can_wait=True)
 
     def by_group(self, able: Sequence[Person[S]]) -> Asking[Outcome]:
         name = yield from choose_group_skill("skill", "Everyone rolls", self.names)
@@ -99,8 +99,8 @@ class Checks(NamedTuple, Generic[S]):
         self, key: str, title: str, who: Person[S], name: str, target: int
     ) -> Asking[tuple[GroupResult, dict[str, Any]]]:
         attempt = Attempt.to_reach(key, self.dice_for(who, name), target)
-        lines, odds = (f"{name}: needs {target}", str(attempt.dice)), attempt.odds("Succeeds", secret=False)
+        lines, odds = (f"{name}: needs {target}", str(attempt.dice)), attempt.odds("succeed", secret=False)
         total = yield from roll(self.scene, who, key, attempt.dice, title, lines, odds=odds, dial="target", alone=True)
         success = total >= target
         words = f"{'succeeds' if success else 'fails'} with {total}"
-        return GroupResult(who, success, str(total), words, {"total": total}), attempt.record(success)
+        return GroupResult(who, success, f"with {total}", words, {"total": total}), attempt.record(success)

@@ -50,7 +50,7 @@ def _plan_step(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter
     return ChooseSeveral(
         key=f"plan/{who.id}",
         title=f"{who.short} declares",
-        lines=(order.tier(scene, who, everyone).name.capitalize(),),
+        lines=(f"Tier: {order.tier(scene, who, everyone).name.capitalize()}",),
         shortcuts=(*(() if tied else _repeat_all_option(scene, everyone)), *shortcuts),
         options=tuple(Option(action, describe(scene, action, short=True)) for action in possible),
         start=tuple(action for action in possible if action in before),

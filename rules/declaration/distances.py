@@ -25,7 +25,7 @@ def set_one(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Asking[Outc
 
 def set_all(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Asking[Outcome]:
     pairs = enemy_pairs(everyone)
-    outcome = announce("distance", "Distances", f"SET {len(pairs)}", (yield from ask_distances(scene, pairs)))
+    outcome = announce("distance", "Distances", f"{len(pairs)} DISTANCES", (yield from ask_distances(scene, pairs)))
     rows, columns = (dict.fromkeys(side) for side in zip(*pairs, strict=True))
     figures = (f"{a.short}: {', '.join(str(distance(scene, a, b)) for b in columns)}" for a in rows)
     return replace(outcome, lines=(f"To {', '.join(b.short for b in columns)}", "; ".join(figures)))

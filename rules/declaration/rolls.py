@@ -63,10 +63,10 @@ def roll_next(scene: DeclarationScene, who: Fighter, everyone: Sequence[Fighter]
     if action in (MOVE, TALK) and (outcome := (yield from _without_a_throw(scene, who, action, everyone))):
         return outcome
     enemies = _enemies(scene, who, action, everyone)
-    shifts = ", ".join(f"DR {shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(scene, who, foe)))
+    shifts = ", ".join(f"weapon {shift:+} v {foe.short}" for foe in enemies if (shift := adjustment(scene, who, foe)))
     shifts = scene.unless_secret(who, shifts)
     faces = yield from _throw(scene, who, action, shifts)
-    success, confirmed = yield from _judge(scene, who, action, enemies, (f"{who.short}: {faces}", shifts))
+    success, confirmed = yield from _judge(scene, who, action, enemies, (f"{who.short} rolled {faces}", shifts))
 
     scene.write(Plan, who, faces={**scene.read(Plan, who).faces, action: faces})
     _finish(scene, who, success)
@@ -184,7 +184,7 @@ def _judge(
 ) -> Asking[tuple[bool, bool]]:
     """Whether the test succeeds, and whether that answer also confirms it. The enemies' dice are shown beside it."""
     opposing = attack_on(who) if action == DEFEND else DEFEND
-    theirs = [f"{foe.short}: {faces}" for foe in enemies if (faces := scene.read(Plan, foe).faces.get(opposing))]
+    theirs = [f"{foe.short} rolled {faces}" for foe in enemies if (faces := scene.read(Plan, foe).faces.get(opposing))]
     if_success = if_failure = ""
     if action == DEFEND and (waiting := scene.read(Plan, who).waiting):
         if_failure = f": +{sum(blow[1] for blow in waiting)} Injury"

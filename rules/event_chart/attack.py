@@ -67,7 +67,7 @@ def take_turn(scene: EventChartScene, actor: Fighter, others: Sequence[Fighter])
     ratings, rating = target.sheet.defences(scene.party.charts["modifiers"]), actor.sheet.attack(weapon)
     default = scene.read(FighterState, target).defence or next(iter(ratings))
     secret, attack_dice = scene.is_secret(actor) or scene.is_secret(target), rating_dice(scene, rating)
-    odds = Attempt("attack", attack_dice, rating_dice(scene, ratings[default])).odds("Hits", secret=secret)
+    odds = Attempt("attack", attack_dice, rating_dice(scene, ratings[default])).odds("hit", secret=secret)
     line = f"{name} at {target.short}"
     attack = yield from roll_rating(scene, actor, "attack", rating, title, line, dial="target", odds=odds)
 
@@ -75,7 +75,7 @@ def take_turn(scene: EventChartScene, actor: Fighter, others: Sequence[Fighter])
     how = yield from assume(f"{key}.how", "Defence", ratings.keys(), default, inline=True, **asks(target))
     moved, defence_dice = _note_defence(scene, target, how), rating_dice(scene, ratings[how])
     blow, dodge = Attempt("attack", attack_dice, defence_dice), Attempt.to_reach(key, defence_dice, attack)
-    odds = dodge.odds("Avoids it", secret=secret)
+    odds = dodge.odds("avoid it", secret=secret)
     line = f"{how} v {scene.unless_secret(actor, f'attack of {attack}', actor.short)}"
     defence = yield from roll_rating(scene, target, key, ratings[how], title, line, dial=f"{key}.how", odds=odds)
 

@@ -16,7 +16,7 @@ def _resist(scene: EventChartScene, kind: str, who: Fighter, name: str, strength
     """Roll the rating called `name` against a spell or a poison. The record's `left` is what remains of it."""
     rating = who.sheet.ratings(scene.party.charts["modifiers"])[name]
     attempt = Attempt.to_reach("save", rating_dice(scene, rating), strength)
-    odds = attempt.odds("Shakes it off", secret=scene.is_secret(who))
+    odds = attempt.odds("shake it off", secret=scene.is_secret(who))
     line = name + scene.unless_secret(who, f": needs {strength}")
     rolled = yield from roll_rating(scene, who, "save", rating, "Save", line, odds=odds, alone=True)
     left = max(0, strength - rolled)

@@ -40,7 +40,7 @@ class Trial:
         return Outcome(
             kind="test",
             title=title,
-            headline=self.result.word.upper(),
+            headline="CRITICAL SUCCESS" if self.result.critical else self.result.word.upper(),
             lines=(f"rolled {sum(self.faces)}",)
             if secret
             else (f"rolled {sum(self.faces)}, target {self.target}", margin),
@@ -196,7 +196,7 @@ def group_test(scene: RollUnderScene, able: Sequence[Hero]) -> Asking[Outcome]:
             scene, key, who, title, line, base, skill, dial="difficulty", difficulty=difficulty, alone=True
         )
         result = trial.result
-        mark = f"{'+' if result.success else '-'}{result.by}"
+        mark = f"by {result.by}"
         results.append(GroupResult(who, result.success, mark, f"{result.word} by {result.by}", trial.record()))
     return group_outcome(name, results, attribute=base)
 

@@ -71,8 +71,8 @@ def _keep(scene: SetsScene, roll: ThrownPool) -> Asking[Hand]:
 def _result(who: Fighter, verdict: Verdict) -> GroupResult:
     margin = verdict.margin
     mark, words = {
-        "first": (f"+{margin}", f"wins by {margin}"),
-        "second": (f"-{margin}", f"loses by {margin}"),
+        "first": (f"by {margin}", f"wins by {margin}"),
+        "second": (f"by {margin}", f"loses by {margin}"),
         None: ("tie", "ties"),
     }[verdict.winner]
     return GroupResult(who, verdict.winner == "first", mark, words, verdict.as_record())

@@ -150,12 +150,12 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
         return choice
     margin, whole = strike.counter, strike.hand.kept.size
     stakes = {
-        Defence.PARRY: f"Parry, risk a hit of {whole}",
-        Defence.DODGE: f"Dodge, risk a hit of {2 * whole}",
+        Defence.PARRY: f"Parry, risk {_hits(whole)}",
+        Defence.DODGE: f"Dodge, risk {_hits(2 * whole)}",
         Defence.SACRIFICE: f"Take {margin} on a limb",
         Defence.NONE: f"Take {margin}, no defence",
     }
-    lines = (f"{strike.hand.kept} beat {strike.beaten} by {margin}", f"{who.short}: take {margin} or defend")
+    lines = (f"{strike.striker.short}'s {strike.hand.kept} beat {strike.beaten}", f"Take {_hits(margin)}, or defend?")
     labels = {defence.value: stakes[defence] for defence in able}
     choice = Defence(
         (yield from choose(f"{strike.key}.how", strike.counter_title, labels, lines=lines, start=default, **asks(who)))
@@ -165,6 +165,10 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
     # UP and DOWN can still switch before the throw. The footer names a dial by its title, so it needs a short one.
     labels = {defence.value: _LABELS[defence] for defence in able if defence.rolled}
     return Defence((yield from assume(strike.dial, "Defence", labels, choice.value, **asks(who))))
+
+
+def _hits(count: int) -> str:
+    return f"{count} hit{'s' * (count != 1)}"
 
 
 def _melee_weapons(who: Fighter) -> list[str]:
@@ -223,8 +227,8 @@ def _attack_odds_line(attack: Pool, against: Pool, defence: Defence, zero_is_bes
 
 def _defence_odds_line(pool: Pool, incoming: Set, defence: Defence, zero_is_best: bool) -> str:
     chances = odds_against(pool, incoming, zero_is_best=zero_is_best)
-    counter = f", counter {percent(chances.win)}" if defence is Defence.PARRY else ""
-    return f"safe {percent(1 - chances.lose)}{counter}"
+    counter = f", {percent(chances.win)} to counter" if defence is Defence.PARRY else ""
+    return f"{percent(1 - chances.lose)} safe{counter}"
 
 
 def _reason(defence: Defence, blow: Blow) -> str:

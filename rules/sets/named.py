@@ -114,7 +114,7 @@ def throw_attempt(
 
 def odds_line(first: Pool, second: Pool, zero_is_best: bool, who: str) -> str:
     chance = percent(odds(first, second, zero_is_best=zero_is_best).win)
-    return f"{who} wins {chance}" if who else f"wins {chance} v {second}"
+    return f"{chance} that {who} wins" if who else f"{chance} to beat {second}"
 
 
 def check_options(scene: SetsScene, attempt: PreparedRoll, difficulty: int) -> ThrowDisplay:

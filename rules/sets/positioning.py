@@ -53,7 +53,7 @@ def claim(scene: SetsScene, claimer: Fighter, target: Fighter) -> Outcome:
     )
     return announce(
         "claim",
-        f"{claimer.short} on {target.short}",
+        f"{claimer.short} claims on {target.short}",
         headline,
         f"{summary}; {then}",
         target=target.id,

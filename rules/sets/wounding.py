@@ -47,14 +47,13 @@ def land_hit(
 
     wound = f"{result.wound} wound" if result.wound else "no harm"
     trauma = scene.unless_secret(victim, f"Trauma {result.trauma}/{fatal_trauma(strength)}")
-    blow = "Clean Hit" if clean else scene.unless_secret(striker, f"{damage} damage")
     lasting = _join(effects.injury, effects.impairment, f"Bleeding +{effects.bleeding}" * bool(effects.bleeding))
     details = _join(wound, limb and f"{limb}{' out of use' * lost}", trauma, "dead" * dead)
     return Outcome(
         kind="attack",
-        title=f"{striker.short} hits {victim.short}",
-        headline="DEAD" if dead else str(result.wound or "unhurt").upper(),
-        lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, _join(blow, trauma) or wound))),
+        title=f"{striker.short} hits {victim.short}" + " cleanly" * clean,
+        headline=(f"{victim.short} is dead" if dead else wound).upper(),
+        lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, f"{victim.short}: {trauma or wound}"))),
         summary=f"{victim.name} takes {hit}: {details}" + f"; {lasting}" * bool(lasting),
         success=True,
         why=tuple(filter(None, why)),
@@ -82,8 +81,8 @@ def _killing_wound(scene: SetsScene, striker: Fighter, victim: Fighter) -> Askin
     ends = {str(wound): inflict(wound, trauma, strength) for wound in reversed(Wound)}
     options = [Option("death", f"{victim.short} dies now")]
     for name, end in ends.items():
-        wound, fate = f"{name.capitalize()} wound", "dies" if end.dead else "lives"
-        in_full = f"{wound}: {fate} with Trauma {end.trauma}"
+        wound, fate = f"{name.capitalize()} wound", "yet dies" if end.dead else "lives"
+        in_full = f"{wound}, {fate} with Trauma {end.trauma}"
         options.append(Option(name, scene.unless_secret(victim, f"{wound}, {fate}", wound), gm_label=in_full))
     lines = (f"{striker.short} may spare {victim.short}",)
     choice = yield Choose(key="killing", title="Killing wound", options=tuple(options), lines=lines, **asks(striker))

@@ -82,11 +82,11 @@ def _attack(scene: SkirmishScene, title: str, actor: Soldier, others: Sequence[S
     secret = scene.is_secret(actor) or scene.is_secret(target)
     lines = (line, scene.unless_secret(actor, f"Move {actor.sheet.speed}, range {weapon.range}"))
     blow = Attempt("attack", attack_dice, defence_dice)
-    odds = blow.odds("Hits", secret=secret)
+    odds = blow.odds("hit", secret=secret)
     attack = yield from roll(scene, actor, "attack", attack_dice, title, lines, dial="target", odds=odds)
     line = scene.unless_secret(actor, f"defends v attack of {attack}", "defends")
     block = Attempt.to_reach(key, defence_dice, attack)
-    odds = block.odds("Blocks", secret=secret)
+    odds = block.odds("block", secret=secret)
     defence = yield from roll(scene, target, key, defence_dice, title, (line,), odds=odds)
 
     lost = max(0, attack - defence)
@@ -98,8 +98,7 @@ def _attack(scene: SkirmishScene, title: str, actor: Soldier, others: Sequence[S
         kind="attack",
         title=f"{actor.short} {'hits' if lost else 'attacks'} {target.short}",
         headline=f"-{lost} HP" if lost else f"{target.short} blocked".upper(),
-        lines=(f"{target.short}: {state}",),
-        why=() if secret else (f"Attack {attack} against defence {defence}: {lost} HP lost.",),
+        lines=(f"{target.short}: {state}", "" if secret else f"attack {attack}, defence {defence}"),
         summary=f"{actor.name} attacks {target.name}: {lost} HP lost, {state}",
         success=lost > 0,
         record={

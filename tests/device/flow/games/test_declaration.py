@@ -42,7 +42,7 @@ def test_the_restrained_go_first_however_hurt_the_others_are():
 
 def test_being_targeted_moves_one_up_among_the_engaged():
     table = declare(melee(), "Attack Raider", who="Ada")
-    assert (table.view.title, table.view.lines) == ("Raider declares", ("Engaged",))
+    assert (table.view.title, table.view.lines) == ("Raider declares", ("Tier: Engaged",))
 
 
 def ganged_up_on():
@@ -99,8 +99,8 @@ def test_a_waiting_blow_gets_its_defence_roll_though_its_maker_is_out_of_action(
 
 def test_the_gm_sees_the_attacks_dice_while_judging_the_defence():
     table = ganged_up_on().roll("6 5 4").pick("Succeeds").roll("1 2")
-    assert "Raider: 1 2 Brom: 4 5 6" in table.screen
-    assert "Raider: 1 2" in table.pick("Succeeds").roll("1 1 1 1").screen
+    assert "Raider rolled 1 2 Brom rolled 4 5 6" in table.screen
+    assert "Raider rolled 1 2" in table.pick("Succeeds").roll("1 1 1 1").screen
 
 
 def test_an_attack_lapses_if_its_target_has_moved_out_of_range():
@@ -139,8 +139,8 @@ def test_a_circle_of_rules_is_the_gms_to_settle():
 
 def test_inside_the_preferred_range_the_gap_in_dr_is_against_the_longer_weapon():
     table = declare(declare(declare(melee(), "Attack Raider", who="Ada"), "Attack Ada"))
-    assert table.view.lines[1] == "DR +2 v Ada"
-    assert judge(table, "Failure").view.lines[1] == "DR -2 v Raider"
+    assert table.view.lines[1] == "weapon +2 v Ada"
+    assert judge(table, "Failure").view.lines[1] == "weapon -2 v Raider"
 
 
 def test_each_action_beyond_the_first_shrinks_the_pools():
@@ -162,8 +162,8 @@ def test_the_gap_in_dr_also_applies_when_both_prefer_the_same_range():
     """
     table = Table(game("declaration", party)).fight("Raider").press("ok")
     table.pick("Ada", "Attack Raider only", "Attack Ada only")
-    assert table.view.lines[1] == "DR +3 v Ada"
-    assert judge(table, "Failure").view.lines[1] == "DR -3 v Raider"
+    assert table.view.lines[1] == "weapon +3 v Ada"
+    assert judge(table, "Failure").view.lines[1] == "weapon -3 v Raider"
     assert table.menu("Set a distance", "Ada", "2").press("ok").view.lines[1] == ""
 
 
@@ -219,10 +219,13 @@ def play_round(table, plans, results):
 @pytest.mark.parametrize("results", ["SSSSSSSS", "FSFSFSFS", "FSFSFFFF"])
 def test_a_round_of_two_against_two_as_last_round_takes_at_most_10_presses(roller, results):
     table = play_round(two_against_two(roller), BRAWL, "SSSSSSSS")
-    table.presses = 0
+    table.presses, before = 0, len(table.facts)
     play_round(table, None, results)
-    assert table.facts[-8].record["success"] == (results[0] == "S")
-    assert [fact.kind for fact in table.facts[-9:]] == ["declare", *["test"] * 8]
+    declared, *tests = table.facts[before:]
+    assert (declared.kind, [test.record["success"] for test in tests[:2]]) == (
+        "declare",
+        [r == "S" for r in results[:2]],
+    )
     assert table.presses <= 10
 
 
@@ -241,7 +244,7 @@ def test_dice_thrown_before_the_gm_has_judged_wait():
     table = ganged_up_on().roll("6 5 4")
     before = len(table.facts)
     assert len(table.throw("d6=1 d6=2").facts) == before
-    assert "Raider: 1 2" in table.pick("Succeeds").screen
+    assert "Raider rolled 1 2" in table.pick("Succeeds").screen
 
 
 def test_a_fight_of_five_rounds_takes_at_most_114_presses():

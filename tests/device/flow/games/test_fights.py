@@ -54,7 +54,11 @@ def test_the_tray_says_why():
 
 def test_a_chain_of_counters():
     table = duel().roll("4 4 1 5 7", "5 5 5")
-    assert (table.view.title, *table.view.lines) == ("Thug counters Ada", "3x5 beat 2x4 by 1", "Ada: take 1 or defend")
+    assert (table.view.title, *table.view.lines) == (
+        "Thug counters Ada",
+        "Thug's 3x5 beat 2x4",
+        "Take 1 hit, or defend?",
+    )
     table.pick("Parry").roll("2 2 2 2 8").pick("Take 4 on a limb", "left arm")
     assert [link["who"] for link in table.confirm("chain")[0]] == ["thug#1", "ada", "thug#1"]
     assert table.last["summary"].startswith("Ada Quill attacks Thug, 2 counters")
@@ -75,8 +79,8 @@ def test_a_maimed_limb_is_out_of_use_and_no_arm_means_no_parry():
 def test_on_a_killing_wound_each_choice_shows_where_it_ends():
     table = duel().set("thug#1", trauma=26).roll("1 1 1 1 1", "2 3 4")
     assert table.view.choices[1:] == (
-        "Killing wound, dies",
-        "Maiming wound, dies",
+        "Killing wound, yet dies",
+        "Maiming wound, yet dies",
         "Disabling wound, lives",
         "Superficial wound, lives",
     )
@@ -222,7 +226,7 @@ def test_every_pool_in_a_chain_has_luck():
 
 def test_up_and_down_switch_the_defence_against_a_counter_under_a_whole_footer():
     table = duel().roll("4 4 1 5 7", "5 5 5").pick("Parry")
-    assert "\u2195defence OK options" in table.screen
+    assert "\u2195defence OK change" in table.screen
     assert table.press("down").view.lines[0] == "dodges Thug"
 
 

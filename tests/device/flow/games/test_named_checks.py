@@ -10,9 +10,8 @@ def climb(table):
 def test_the_tray_says_which_dice_to_pick_up_and_the_odds():
     table = Table(game()).menu("Check by name", "Ada", "Sword")
     assert table.view.headline == "Ada: 2d6+3d8"
-    assert table.view.lines[-1].startswith("wins ")
-    assert table.view.lines[-1].endswith("% v 4d8")
-    assert table.press("up up").view.lines[-1].endswith("% v 2d8")
+    assert table.view.lines[-1].endswith("% to beat 4d8")
+    assert table.press("up up").view.lines[-1].endswith("% to beat 2d8")
 
 
 def test_a_check_as_recently_made_takes_at_most_four_presses():
