@@ -21,7 +21,7 @@ from rules.roll_under.sheets import (
     endurance,
     level,
 )
-from rules.roll_under.strikes import Aim, Strike, harm, roll_amount, strike, with_margin
+from rules.roll_under.strikes import MISSES, Aim, Strike, harm, roll_amount, strike, with_margin
 from rules.scene import asks
 from rules.steps import Asking, Outcome
 
@@ -53,7 +53,7 @@ def _attack(scene: RollUnderScene, title: str, actor: Hero, others: Sequence[Her
         breaks = [_wear(scene, actor, weapon, half), _wear(scene, target, result.defence.weapon, half)]
         lines = [f"{half} damage to each weapon", *filter(None, breaks)]
         summary = ", ".join([summary, *lines])
-    headline = f"{target.short} {result.stopped}" if result.defence else result.stopped
+    headline = result.stopped if result.stopped in MISSES else f"{target.short} {result.stopped}"
     outcome = announce("attack", f"{actor.short} attacks {target.short}", headline.upper(), summary, **record, damage=0)
     return replace(outcome, lines=tuple(lines), success=False)
 

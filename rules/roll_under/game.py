@@ -103,7 +103,7 @@ class RollUnder(BaseGame[Character, Rulings]):
             for name, damage in wear.items()
         ]
         return [
-            hurt("damage", "Damage"),
+            hurt("damage", "Damage", full=endurance(scene, person) if scene.read(Hurts, person).damage else 0),
             *tougher,
             growth("boons", "Boons"),
             growth("experience", "Experience"),

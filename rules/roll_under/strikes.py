@@ -14,6 +14,7 @@ from rules.roll_under.trials import attempt, make_test
 from rules.steps import Asking, Outcome
 
 _COMBINED_DICE = 2
+MISSES = ("miss", "fumble")  # the words for a strike that nobody had to stop
 
 
 class Aim(NamedTuple):
@@ -38,7 +39,7 @@ class Strike(NamedTuple):
 
 
 def _miss(result: Result) -> str:
-    return "fumble" if result.fumble else "miss"
+    return MISSES[result.fumble]
 
 
 def _defence_base(who: Hero, defence: Defence) -> str:

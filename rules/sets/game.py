@@ -118,7 +118,7 @@ class SetsGame(BaseGame[Character, Rulings]):
         suggested = sorted(
             table, key=lambda name: not any(each.casefold() in last_wound for each in table[name].category)
         )
-        fighters = scene.fighters
+        fighters, fatal = scene.fighters, fatal_trauma(person.sheet.attribute("Strength"))
         held = [
             Control(
                 Gauge(
@@ -136,7 +136,7 @@ class SetsGame(BaseGame[Character, Rulings]):
             or (other is not person and len(fighters) <= _MAX_FIGHTERS_LISTED)
         ]
         return [
-            hurt("trauma", "Trauma"),
+            hurt("trauma", "Trauma", full=fatal if scene.read(Hurts, person).trauma else 0),
             hurt("bleeding", "Bleeding"),
             hurt("wounds", "Wounds", condition=False),
             hurt("injuries", "Injuries", suggestions=tuple(suggested)),

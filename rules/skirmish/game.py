@@ -100,7 +100,7 @@ class Skirmish(BaseGame[Character, Rulings]):
 
     def controls(self, scene: SkirmishScene, person: Soldier) -> list[Control]:
         full = sheets.full_hp(scene, person)
-        health = Gauge("hp", "HP", sheets.hp(scene, person), high=full)
+        health = Gauge("hp", "HP", sheets.hp(scene, person), high=full, full=full)
         ammunition = [
             Control(
                 Gauge(f"shots/{name}", f"{name} shots", sheets.shots(scene, person, name), high=gun.ammunition),

@@ -79,13 +79,13 @@ export function board({ withChoices, fullNames = false }) {
   return Object.assign(h("section.board", { "aria-label": "The tray" }, words, below), { show });
 }
 
-function gauge({ label, full_label: fullLabel, level, full, condition }) {
+function gauge({ label, full_label: fullLabel, level, full, minor, condition }) {
   if (Array.isArray(level)) {
     if (condition) return level.map((entry) => h("span.tag.condition", {}, entry));
     return level.length > 0 && h("span", {}, `${label}: ${level.join("; ")}`);
   }
   if (level === true) return h("span.tag.condition", {}, label);
-  if (!full) return Boolean(level) && h("span", {}, `${fullLabel || label} ${level}`);
+  if (!full || (minor && !level)) return Boolean(level) && h("span", {}, `${fullLabel || label} ${level}`);
   const bar = h("i", { style: { width: `${Math.max(0, Math.min(1, level / full)) * 100}%` } });
   return h("span.level", {}, `${label} ${level}/${full}`, h("span.meter", {}, bar));
 }

@@ -24,8 +24,11 @@ expect.set_options(timeout=30_000)
 class Site:
     """A mock tray that serves its page on a port of its own, with the example party unless told otherwise."""
 
-    def __init__(self, data, example=True, **launch_options):
-        if example:
+    def __init__(self, data, example=True, party="", **launch_options):
+        if party:
+            data.mkdir()
+            (data / "party.toml").write_text(party)
+        elif example:
             shutil.copytree(example_party("sets").parent, data)
         self._launch_options = launch_options
         self.data, self.port, self.facts = data, 0, []

@@ -44,7 +44,7 @@ def enter_the_party(gm):
 def make_checks_and_mend_one(site, gm, tv):
     tap(site, gm, "Mara Voss", "Sword 1d6+4d10")
     site.throw("d6=3 d10=3 d10=3 d10=7 d10=9", "d8=2 d8=2 d8=7")
-    expect(tv.locator(".headline.good")).to_have_text("MARA WINS")
+    expect(tv.locator(".headline.good")).to_have_text("MARA VOSS WINS")
     tap(site, gm, "Confirm", "Reopen the last roll")
     gm.locator(".pool").get_by_role("button", name="Correct GM\u2019s d8 showing 7").click()
     press(gm.get_by_role("dialog"), "d8 showing 2")
@@ -54,7 +54,7 @@ def make_checks_and_mend_one(site, gm, tv):
 
     tap(site, gm, "Everyone", "Edge")
     site.roll("1 1 1 3 4", "2 3 4 5 6", "d8=4 d8=4 d8=7")
-    expect(tv.locator(".side h3")).to_contain_text(["Mara", "Wren", "GM"])
+    expect(tv.locator(".side h2")).to_contain_text(["Mara", "Wren", "GM"])
     tap(site, gm, "Confirm")
 
 
@@ -68,8 +68,8 @@ def fight(site, gm, tv):
     assert "Pirate 2" not in tv.locator("main").text_content()
 
     site.roll("4 4 1 5 7", "5 5 5 1 2")
-    expect(tv.locator(".title")).to_have_text("Mara countered")
-    tap(site, gm, "Take 1")
+    expect(tv.locator(".title")).to_have_text("Pirate 1 counters Mara Voss")
+    tap(site, gm, "Take 1, no defence")
     expect(tv.locator(".headline.bad")).to_be_visible()
     tap(site, gm, "Confirm")
     expect(tv.locator(".acting")).to_contain_text("Wren")

@@ -27,6 +27,26 @@ def test_quick_taps_all_count_and_a_failed_edit_is_shown_and_taken_back(site, vi
     expect(sheet.get_by_label("Add to Injuries")).to_have_value("Split lip")
 
 
+def test_a_sheet_opens_at_its_top_keeps_a_failure_in_sight_and_keeps_typed_text_on_close(site, visit):
+    site.tap("Start a fight", "Done", "Thug", "4", "No more", "The GM")
+    eventually(lambda: site.view["verdict"])
+    site.tap("confirm")
+    gm = visit("/gm", gm=True)
+    sheet, brom = gm.get_by_role("dialog"), gm.get_by_label("Roster").get_by_role("button", name="Brom")
+    brom.click()
+    assert sheet.evaluate("(sheet) => [sheet.scrollTop, sheet.scrollHeight > sheet.clientHeight]") == [0, True]
+    gm.route("**/amend", lambda route: route.abort(), times=1)
+    sheet.get_by_label("Killed").click()
+    expect(sheet.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    sheet.get_by_label("Add to Impairments").fill("Limping -1")
+    press(sheet, "Close")
+    expect(brom).to_contain_text("Limping -1")
+    brom.click()
+    sheet.get_by_label("Bleeding", exact=True).fill("3")
+    gm.keyboard.press("Escape")
+    expect(brom).to_contain_text("Bleeding 3")
+
+
 def test_a_doubted_die_is_in_sight_with_its_faces_and_marks_go_with_their_dice(site, visit):
     gm = visit("/gm", gm=True)
     site.throw("d6=6:logo d10=4")

@@ -117,8 +117,8 @@ def test_the_weapon_and_advantages_modify_the_d60_from_the_sheet_and_the_verdict
 
 def test_the_attack_and_the_defence_show_their_odds():
     table = duel(with_chart({17: "1d6+2", 52: "1d6+2"}))
-    assert "Hits 42%" in table.screen
-    assert "Avoids it 50%" in table.roll("4").screen
+    assert "42% to hit" in table.screen
+    assert "50% to avoid it" in table.roll("4").screen
 
 
 @pytest.mark.parametrize("text", ["-3", "\u22123", "-3.0", " - 3 "])

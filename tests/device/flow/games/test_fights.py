@@ -207,7 +207,7 @@ def test_pursuit_dice_thrown_in_a_fight_are_offered_only_if_the_house_rule_allow
 def test_a_fight_shows_the_odds_unless_they_would_give_a_secret_away():
     assert (duel().view.lines[-1], duel().roll("4 4 1 5 7").view.lines[-1]) == (
         "78% to beat a Parry",
-        "safe 16%, counter 12%",
+        "16% safe, 12% to counter",
     )
     table = duel().menu("Hide NPC figures").press("ok")
     assert "%" not in table.screen + table.roll("4 4 1 5 7").screen

@@ -99,14 +99,14 @@ def group_climb():
 
 def test_in_a_group_check_those_without_the_skill_roll_its_attribute_against_one_difficulty():
     table = group_climb()
-    assert (table.view.headline, *table.view.lines) == ("2 OF 3", "Pass: Ada +2, Cyra +3", "Fail: Brom -1")
+    assert (table.view.headline, *table.view.lines) == ("2 OF 3 PASS", "Pass: Ada by 2, Cyra by 3", "Fail: Brom by 1")
     results, pools = table.confirm("results", "pools")
     assert [(each["who"], each["success"]) for each in results] == [("ada", True), ("brom", False), ("cyra", True)]
     assert [[die["sides"] for die in pool["dice"]] for pool in pools[:3]] == [[6, 6, 10, 10], [10] * 6, [10] * 3]
 
 
 def test_anyone_in_a_group_check_can_keep_another_set_or_sit_out():
-    assert group_climb().pick("Ada's set", "1x5").view.headline == "1 OF 3"
+    assert group_climb().pick("Ada's set", "1x5").view.headline == "1 OF 3 PASS"
     assert group_climb().pick("Who rolls", "[x] Brom", "Done").view.headline == "2 OF 2"
 
 

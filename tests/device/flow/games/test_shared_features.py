@@ -99,8 +99,8 @@ def test_a_party_of_one_hidden_npc_offers_only_to_reveal_it(name):
 @pytest.mark.parametrize("name", ["skirmish", "event-chart"])
 def test_no_odds_are_shown_against_a_secret_npc(name):
     table = duel(name)
-    assert "Hits" in table.screen
-    assert "Hits" not in table.menu("Hide NPC figures").press("ok").screen
+    assert "% to hit" in table.screen
+    assert "% to hit" not in table.menu("Hide NPC figures").press("ok").screen
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_a_live_action_group_check_needs_no_dice():
     table = table_for("roll-under", live_action=True).menu(
         "Group check", "Agility to", "Agility", "0", "Draw", "1", "Brom wins"
     )
-    assert table.view.headline == "1 OF 2"
+    assert table.view.headline == "1 OF 2 PASS"
 
 
 @pytest.mark.parametrize(

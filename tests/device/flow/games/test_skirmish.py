@@ -105,7 +105,7 @@ def test_a_finishing_blow_asks_for_no_dice_and_dice_thrown_from_habit_go_to_nobo
 
 def test_the_attack_and_the_defence_show_their_odds():
     table = duel().option("Second move").press("ok")
-    assert "Hits 0%" in table.screen  # 6 + d4 against 11 + d6
+    assert " 0% to hit" in table.screen  # 6 + d4 against 11 + d6
     table = duel(party=PARTY.replace("aim = 4", "aim = 0"))
-    assert "Hits 94%" in table.screen  # 8 + d8 against 4 + d6: all but 3 ways in 48
-    assert "Blocks 33%" in table.roll("1").screen
+    assert "94% to hit" in table.screen  # 8 + d8 against 4 + d6: all but 3 ways in 48
+    assert "33% to block" in table.roll("1").screen
