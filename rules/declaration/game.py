@@ -6,7 +6,8 @@ from typing import Any
 from rules.base import BaseGame
 from rules.checks import check_shortcuts
 from rules.declaration import checks, declaring, distances, order, rolls
-from rules.declaration.sheets import Character, DeclarationScene, Fighter, Footing, Hurts, Plan, Rulings
+from rules.declaration.rulings import Rulings
+from rules.declaration.sheets import Character, DeclarationScene, Fighter, Footing, Hurts, Plan
 from rules.offers import Offer, plain_roll
 from rules.registry import ABOUT
 from rules.roster import Control, control

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, TypeAlias
 
+from rules.declaration.rulings import Rulings
 from rules.dice import ALL_SHAPES, RulesError
 from rules.dice.notation import parse_pool
 from rules.party import Between, Rank, Sheet, SheetError
@@ -12,11 +13,6 @@ from rules.scene import FighterState, Note, Person, Scene
 MAX_DISTANCE = 9999
 DEFEND, MOVE, TALK, OTHER = "defend", "move", "talk", "other"
 Reach = Annotated[int, Between(0, MAX_DISTANCE)]
-
-
-@dataclass(frozen=True)
-class Rulings:
-    dice_per_extra_action: Annotated[int, Between(0, 10)] = 1
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from rules.checks import check_shortcuts
 from rules.dice.expression import Expression
 from rules.event_chart import saves
 from rules.event_chart.attack import count_injuries, rating_dice, take_turn
+from rules.event_chart.rulings import Rulings
 from rules.event_chart.sheets import (
     Affliction,
     AfflictionKind,
@@ -19,7 +20,6 @@ from rules.event_chart.sheets import (
     EventChartScene,
     Fighter,
     Hurts,
-    Rulings,
     afflictions,
     parse_modifier,
     set_affliction,

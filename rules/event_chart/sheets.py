@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from rules.charts import Chart
 from rules.dice import RulesError
+from rules.event_chart.rulings import Rulings
 from rules.expressions import check_expression, normalize_number
 from rules.party import Amount, Between, Rank, Sheet, SheetError, check_reference, spelt_as
 from rules.scene import Note, Person, Scene
@@ -37,11 +38,6 @@ def parse_modifier(text: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,4}", written := normalize_number(text).replace(" ", "")):
         raise RulesError(f"{text!r} is not a bonus or a penalty; write a whole number, such as -2")
     return int(written)
-
-
-@dataclass(frozen=True)
-class Rulings:
-    """This game has no house rules: its charts are the group's own."""
 
 
 @dataclass(frozen=True)

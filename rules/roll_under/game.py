@@ -14,13 +14,13 @@ from rules.registry import ABOUT
 from rules.roll_under import experience, live_action, powers, trials
 from rules.roll_under.combat import take_turn
 from rules.roll_under.luck import luck_by_pool, luck_of_test
+from rules.roll_under.rulings import Rulings
 from rules.roll_under.sheets import (
     Character,
     Growth,
     Hero,
     Hurts,
     RollUnderScene,
-    Rulings,
     TraitKind,
     attribute,
     condition,

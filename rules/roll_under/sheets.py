@@ -1,4 +1,4 @@
-"""A roll-under character, the house rules, and what play adds to a sheet."""
+"""A roll-under character, and what play adds to a sheet."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from rules.game import DEAD
 from rules.party import Amount, Between, Rank, Sheet, SheetError, check_reference, spelt_as
+from rules.roll_under.rulings import Rulings
 from rules.roll_under.sums import AVERAGE, attribute_price, power_price
 from rules.scene import FighterState, Note, Person, Scene
 from rules.steps import Asking
@@ -24,18 +25,6 @@ ATTRIBUTES = (
 )
 UNARMED = "Unarmed"
 _HEALING_NAME = re.compile(r"\b(heal(s|ing|er)?|cure|curing)\b", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Rulings:
-    tougher: bool = False
-    martial_arts: Literal["off", "add", "extreme"] = "off"
-    objects: bool = False
-    combined_roll: bool = False
-    awesome_strikes: bool = False
-    live_action: bool = False
-    live_damage: Literal["fixed", "difference", "both"] = "difference"
-    live_fixed_damage: Annotated[int, Between(1, 999)] = 3
 
 
 @dataclass(frozen=True)

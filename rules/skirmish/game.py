@@ -18,7 +18,8 @@ from rules.roster import Control, control
 from rules.scene import FighterState, asks
 from rules.simple import Luck
 from rules.skirmish import sheets
-from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, Rulings, SkirmishScene, Soldier
+from rules.skirmish.rulings import Rulings
+from rules.skirmish.sheets import SKILLS, Career, Character, Hurts, SkirmishScene, Soldier
 from rules.skirmish.turn import take_turn
 from rules.steps import Asking, Outcome
 from rules.totals import Checks, luck_of_attempts

@@ -9,6 +9,7 @@ from rules.dice.expression import FUDGE, Dice, Expression
 from rules.expressions import check_expression, parse_expression
 from rules.party import Amount, Between, Rank, Sheet, SheetError, check_reference, spelt_as
 from rules.scene import Note, Person, Scene
+from rules.skirmish.rulings import Rulings
 
 SKILLS = ("hand", "blade", "blunt", "gun")
 HAND = "Hand"
@@ -23,11 +24,6 @@ _DEFENCE = {
     "blade": ("speed", "agility", "strength"),
     "blunt": ("speed", "agility", "strength"),
 }
-
-
-@dataclass(frozen=True)
-class Rulings:
-    blade_attack_skill: Literal["blade", "hand"] = "blade"
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def test_in_a_group_check_those_without_the_skill_roll_its_attribute_against_one
 
 def test_anyone_in_a_group_check_can_keep_another_set_or_sit_out():
     assert group_climb().pick("Ada's set", "1x5").view.headline == "1 OF 3 PASS"
-    assert group_climb().pick("Who rolls", "[x] Brom", "Done").view.headline == "2 OF 2"
+    assert group_climb().pick("Who rolls", "[x] Brom", "Done").view.headline == "2 OF 2 PASS"
 
 
 def test_a_group_check_asks_once_for_an_attribute_that_no_sheet_names():
