@@ -25,6 +25,7 @@ class Label(BaseModel, frozen=True, allow_inf_nan=False):
     y: Annotated[float, Field(ge=0)]
     size: Annotated[float, Field(ge=8)]
     pips: bool = False
+    colour: str = ""
     hard: str = ""  # why it need not be read
 
     @model_validator(mode="after")
