@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from config.errors import ConfigError
 from config.files.toml_file import TomlFile
-from rules.house.checks import DefinitionError
 from rules.house.definition import Definition
-from rules.house.loading import game_name, read_definition
+from rules.house.file.checks import DefinitionError
+from rules.house.file.loading import game_name, read_definition
 from rules.party import suggestion
 from rules.registry import ABOUT, GAMES, game_named
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from config.house.registry import load_definition
 from device.bench.metrics import Metric, cpu_milliseconds
-from rules.house.odds import odds
-from rules.house.rolls import parse_roll
+from rules.house.odds.outcomes import odds
+from rules.house.rolls.parsing import parse_roll
 
 _LARGEST_ROLLS = {  # 20 dice, in each shipped game that takes so many
     "any": "20d20",

@@ -13,14 +13,14 @@ from rules.dice.faces import TypedFace
 from rules.dice.reading import in_words
 from rules.house import wording
 from rules.house.definition import DAMAGE, ROLLED, Definition, Variant
-from rules.house.forecast import Situation, forecast, hands_on
 from rules.house.formulas import MODIFIER, PUSHED, TARGET
-from rules.house.odds import Odds, Plan, odds
+from rules.house.odds.forecast import Situation, forecast, hands_on
+from rules.house.odds.outcomes import Odds, Plan, odds
 from rules.house.pools import parse_sides
-from rules.house.rolls import OtherDiceError, check_number, parse_roll
+from rules.house.rolls.named import NamedRoll, named_roll
+from rules.house.rolls.parsing import OtherDiceError, check_number, parse_roll
+from rules.house.rolls.typed_faces import read_dice, tagged_faces
 from rules.house.scoring import Hand, judge
-from rules.house.sheet_rolls import NamedRoll, named_roll
-from rules.house.typed_faces import read_dice, tagged_faces
 from rules.party import spelt_as, suggestion
 
 

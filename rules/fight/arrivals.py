@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from rules.asking import choose, choose_several, number
@@ -112,6 +112,15 @@ def list_names(scene: Scene[S, Any], fighters: Sequence[str], *, short: bool = F
     counts = Counter(scene.person(key.partition("#")[0]) for key in fighters)
     listed = ((who.short if short else who.name) + f" x{many}" * (many > 1) for who, many in counts.items())
     return ", ".join(listed) or "nobody"
+
+
+def short_list(people: Sequence[Person[S]]) -> str:
+    """In the same order, for the OLED, such as `Ada, Thug 1 2 4`."""
+    parts = []
+    for _, alike in groupby(people, key=lambda person: (person.sheet.id, person.masked)):
+        first, *others = alike
+        parts.append(" ".join((first.short, *(each.id.partition("#")[2] for each in others if not each.masked))))
+    return ", ".join(parts)
 
 
 def _ask_how_many(scene: Scene[S, Any], key: str, template: str, coming: Sequence[str]) -> Asking[list[str]]:

@@ -15,6 +15,7 @@ from rules.steps import Asking, Outcome
 
 NAMED_FIGHT = "fight/named"  # starts or joins a fight, given the answers from `arrivals.named`
 _EXIT_LABELS = {"fled": "Fled", "surrendered": "Surrendered", "beaten": "Out of action"}
+_ORDER_LENGTH = 60  # characters of names that the screen has room for
 _MAX_NAMED_ARRIVALS = 3  # with more characters absent, the menu has only "Late arrival"
 
 
@@ -151,8 +152,9 @@ class Fighting(ABC, Generic[S, R]):
         yield from self.settle_order(scene)
         order = self.in_play(scene)
         summary = f"Fight: {arrivals.list_names(scene, [person.id for person in coming])}"
+        line = ", ".join(person.short for person in order)
         outcome = announce("fight", "Order", "FIGHT", summary, order=[person.id for person in order])
-        return replace(outcome, lines=(", ".join(person.short for person in order),))
+        return replace(outcome, lines=(line if len(line) <= _ORDER_LENGTH else arrivals.short_list(order),))
 
     def _join(self, scene: Scene[S, R], call_in: Callable[[], Asking[list[Person[S]]]]) -> Asking[Outcome]:
         keys = yield from self._add_to_order(scene, call_in)

@@ -13,6 +13,7 @@ NPC, DOWN, DEAD = "npc", "down", "dead"
 LEVEL, SUCCEEDED, FAILED, STAKE, DICE = "level", "succeeded", "failed", "stake", "dice"
 EARLIER_ATTACKS, HEALING, CRITICAL = "earlier attacks", "healing", "critical"
 ATTACKS = "attacks"  # the number on a sheet that says how many attacks a turn has
+MAX_ATTACKS_A_TURN = 20
 AN_ATTACK = "an attack"  # as `uses`: the roll of one of the person's attacks
 
 

@@ -9,18 +9,17 @@ from rules.asking import assume, choose
 from rules.dice.expression import Expression
 from rules.game import RosterEntry
 from rules.house import wording
-from rules.house.chain import Chain, Context
 from rules.house.definition import DAMAGE, Definition
 from rules.house.effects import DOWN, Change
 from rules.house.fight.attacks import PLAIN_DAMAGE
 from rules.house.fight.menu import FightMenu
 from rules.house.fight.turns import HouseFight
-from rules.house.figures import Figures, HousePerson, HouseScene, Wounds
 from rules.house.formulas import holds
-from rules.house.kind import HouseKind  # noqa: F401
-from rules.house.preparing import roll_from, sheet_text
-from rules.house.rolls import SheetRoll
-from rules.house.sheet_rolls import NamedRoll, named_roll
+from rules.house.play.chain import Chain, Context
+from rules.house.play.figures import Figures, HousePerson, HouseScene, Wounds
+from rules.house.rolls.named import NamedRoll, named_roll
+from rules.house.rolls.parsing import SheetRoll
+from rules.house.rolls.preparing import roll_from, sheet_text
 from rules.house.sheets import HouseSheet
 from rules.offers import Offer, plain_roll
 from rules.party import Party, spelt_as

@@ -13,11 +13,11 @@ from rules.dice.distribution import NoOddsError
 from rules.dice.expression import Expression
 from rules.dice.notation import parse_notation
 from rules.house.definition import ATTACK, Definition
-from rules.house.distribution import PoolDie
 from rules.house.effects import ATTACKS, DOWN, THEIR, Change
 from rules.house.formulas import MODIFIER, TARGET, leaves
-from rules.house.odds import Plan, odds
-from rules.house.sheet_rolls import named_roll, parse_attack
+from rules.house.odds.outcomes import Plan, odds
+from rules.house.pools import PoolDie
+from rules.house.rolls.named import named_roll, parse_attack
 from rules.house.sheets import HouseSheet
 from rules.party import Party, SheetError, check_reference, spelt_as
 from rules.recap import Importance, default_importance
@@ -70,6 +70,8 @@ class HouseKind:
                 raise SheetError(f"has {count} {key}; use at most {MAX_ENTRIES}", key)
         _refuse_slips("tracks", sheet.tracks, self.track_names, self.number_names, "numbers")
         _refuse_slips("numbers", sheet.numbers, self.number_names, self.track_names, "tracks")
+        if game.fight and game.fight.order_roll and (name := spelt_as(game.fight.order_roll, sheet.numbers)):
+            raise SheetError("is a roll; move it under rolls", "numbers", name)
         for name, text in sheet.rolls.items():
             with _at("rolls", name):
                 plain += [name] * isinstance(named_roll(game, name, text), Expression)

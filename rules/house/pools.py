@@ -15,6 +15,14 @@ _MAX_ALIKE = 10
 _FUDGE = re.compile(r"(?i)(?<![a-z])df\b")
 
 
+class PoolDie(NamedTuple):
+    """A die of a pool whose odds are wanted."""
+
+    sides: int
+    group: str
+    value: int | None = None  # None unless it stays as it lies while others are thrown again
+
+
 class DiceChoice(NamedTuple):
     shapes: tuple[int, ...]
     pools: tuple[Sides, ...] = ()  # empty if any number of dice will do

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from rules.dice import Die
 from rules.dice.made import pair_percentiles
-from rules.house.definition import ROLLED, Count, Variant
+from rules.house.definition import ROLLED, Count, Definition, Variant
+from rules.house.effects import FAILED, LEVEL, SUCCEEDED
 from rules.house.formulas import (
     MAIN,
     MODIFIER,
@@ -16,6 +18,7 @@ from rules.house.formulas import (
     SPARE,
     TARGET,
     Measure,
+    UnsetError,
     Values,
     evaluate,
     holds,
@@ -256,3 +259,16 @@ def judge(variant: Variant, numbers: Numbers, hand: Hand, second: Hand | None = 
         first_score=_shown_score(variant, numbers, hand, _values(variant, numbers, hand)),
         second_score=_shown_score(variant, numbers, second, _values(variant, second_numbers(numbers), second)),
     )
+
+
+def result_values(rules: Definition, variant: Variant, values: Values, outcome: str) -> dict[str | Measure, int]:
+    """`values`, with a number for each of the roll's outcomes, remarks and counts."""
+    named = dict.fromkeys(rules.result_names, 0) | {outcome.casefold(): 1}
+    named |= {name.casefold(): 1 for name, condition in variant.remarks.items() if holds(condition, values)}
+    for name, count in variant.counts.items():
+        with suppress(UnsetError):
+            named[name.casefold()] = evaluate(count.formula, values) if holds(count.condition, values) else 0
+    success = rules.succeeds(outcome)
+    named |= {SUCCEEDED: success is True, FAILED: success is False}
+    named[LEVEL] = rules.levels.index(outcome) + 1 if outcome in rules.levels else 0
+    return dict([*named.items(), *values.items()])

@@ -6,16 +6,16 @@ from dataclasses import replace
 from rules.asking import assume, choose_several
 from rules.fight import conditions
 from rules.house import wording
-from rules.house.chain import Chain, Context
-from rules.house.definition import ATTACK
-from rules.house.effects import CRITICAL, DOWN, EARLIER_ATTACKS, HEALING, Deal
-from rules.house.figures import HousePerson
+from rules.house.definition import ATTACK, Definition
+from rules.house.effects import CRITICAL, DOWN, EARLIER_ATTACKS, HEALING, Change, Deal
 from rules.house.formulas import TARGET
-from rules.house.preparing import roll_from, sheet_text
-from rules.house.report import Blow
+from rules.house.play.chain import Chain, Context
+from rules.house.play.figures import HousePerson
+from rules.house.play.report import Blow
+from rules.house.play.verdict import Verdict
+from rules.house.rolls.named import Aim, Attack, parse_attack, rules_named
+from rules.house.rolls.preparing import roll_from, sheet_text
 from rules.house.scoring import as_values
-from rules.house.sheet_rolls import Aim, Attack, parse_attack, rules_named
-from rules.house.verdict import Verdict
 from rules.scene import FighterState, asks, names
 from rules.steps import Asking, DiceRow, Outcome
 from rules.throwing import first_pool
@@ -165,7 +165,7 @@ class AttackAction:
             kind="attack",
             title=f"{actor.short}: {self._name}",
             headline=f"{failed} OF {len(self.told)} FAIL",
-            lines=(f"Up to {max(map(report.shown_damage, blows))} damage each",) if rolled else (),
+            lines=(f"{rolled.total} damage thrown",) if rolled else (),
             summary=f"{actor.name} uses {self._name}: {'; '.join(parts) or 'nobody is caught'}",
             record={**self._record(HIT if lands else MISS, blows), "results": results},
             success=lands,
@@ -177,22 +177,29 @@ class AttackAction:
         assert attack.damage
         friends = [each for each in self._people if each.foe == actor.foe] or [actor]
         neediest = max(friends, key=lambda each: _need(chain, each))
-        patient = yield from self._aim(friends, neediest, "Heal whom")
+        patient = yield from self._aim(friends, neediest, "Patient")
         title = f"{actor.short} heals {patient.short}"
         rolled = yield from chain.throw_amount(actor, attack.damage, title, HEALING)
-        for track, amount in rolled.by_label.items():
-            yield from chain.heal(patient, amount, track)
+        for track, part in rolled.by_label.items():
+            yield from chain.heal(patient, part, track)
         self._inflict(patient, lands=True)
+        amount = f"{max(0, rolled.total)} {_healed_track(chain.game, next(iter(rolled.by_label)))}".strip()
         outcome = Outcome(
             kind="heal",
             title=title,
-            headline=f"HEALS {max(0, rolled.total)}",
-            summary=f"{actor.name} heals {patient.name} by {max(0, rolled.total)} with {self._name}",
+            headline=f"HEALS {amount}".upper(),
+            summary=f"{actor.name} heals {patient.name} by {amount} with {self._name}",
             record={"who": actor.id, "patient": patient.id, "weapon": self._name, "healing": max(0, rolled.total)},
             good=not patient.foe,
             dial=chain.dial,
         )
         return replace(outcome, rows=(DiceRow("", rolled.faces(kept=True), ()),) if rolled.dice else ())
+
+
+def _healed_track(game: Definition, label: str) -> str:
+    """The name of the track that the label names, or else of the first that the game's healing changes."""
+    changed = (each.places[0] for each, _ in (game.fight.healing if game.fight else ()) if isinstance(each, Change))
+    return next((game.sheet.tracks[key].name for key in (label, *changed) if key in game.sheet.tracks), "")
 
 
 def _need(chain: Chain, person: HousePerson) -> tuple[int, int]:

@@ -1,20 +1,21 @@
 """Gives newcomers their places in the turn order: by a roll, by a number on their sheets, or as the GM says."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from rules.asking import assume
 from rules.dice.expression import Expression
 from rules.fight import order
-from rules.house import prompts
-from rules.house.action import RollAction
 from rules.house.definition import Definition
 from rules.house.effects import DICE, FightRules
-from rules.house.figures import Figures, HousePerson, HouseScene
 from rules.house.formulas import MODIFIER, SCORE, UnsetError, evaluate
-from rules.house.preparing import roll_from, sheet_text
-from rules.house.prompts import RollRequest
-from rules.house.sheet_rolls import named_roll
+from rules.house.play import prompts
+from rules.house.play.action import RollAction
+from rules.house.play.figures import Figures, HousePerson, HouseScene
+from rules.house.play.prompts import RollRequest
+from rules.house.rolls.named import named_roll
+from rules.house.rolls.preparing import roll_from, sheet_text
 from rules.steps import Asking
 from rules.throwing import Thrower
 
@@ -27,7 +28,7 @@ def settle(game: Definition, fight: FightRules, scene: HouseScene) -> Asking[Non
     for group in groups.values():
         first, initiative = group[0], (0, 0, 0)
         if fight.order_roll:
-            initiative = (*(yield from _roll(game, fight.order_roll, scene, first)), int(not first.foe))
+            initiative = (*(yield from _roll(game, fight.order_roll, scene, group)), int(not first.foe))
         elif fight.order_number is not None:
             with suppress(UnsetError):
                 initiative = (evaluate(fight.order_number, Figures(game, scene, first)), 0, int(not first.foe))
@@ -37,16 +38,17 @@ def settle(game: Definition, fight: FightRules, scene: HouseScene) -> Asking[Non
         yield from _rearrange(scene, list(groups.values()))
 
 
-def _roll(game: Definition, name: str, scene: HouseScene, person: HousePerson) -> Asking[tuple[int, int]]:
+def _roll(game: Definition, name: str, scene: HouseScene, group: Sequence[HousePerson]) -> Asking[tuple[int, int]]:
     """The total and the modifier. A sheet that lacks the roll throws the game's usual dice."""
+    person, label = group[0], f"{name}, for all {len(group)}" if group[1:] else name
     text, prefix = sheet_text(person.sheet.rolls, name), f"order/{person.id}/"
     found = named_roll(game, name, text) if text else None
     if isinstance(found, Expression):
-        step = replace(prompts.step_for(scene, person, f"{prefix}plain", name), aside=True)
+        step = replace(prompts.step_for(scene, person, f"{prefix}plain", label), aside=True)
         return (yield from Thrower(scene, step).roll(found)).total, found.plus
     rules, roll = found[:2] if found else (game, roll_from(game))
     secret = {*rules.numbers, DICE} if scene.is_secret(person) else set()
-    request = RollRequest(rules, roll, person, name, prefix, secret=secret, price=None, for_order=True)
+    request = RollRequest(rules, roll, person, label, prefix, secret=secret, price=None, for_order=True)
     verdict = yield from RollAction(scene, request).play()
     return verdict.values[SCORE], roll.numbers.get(MODIFIER, 0)
 

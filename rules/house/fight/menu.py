@@ -8,13 +8,13 @@ from typing import Literal
 from rules.asking import choose, choose_several, number
 from rules.fight import conditions, order
 from rules.fight.conditions import Condition, Ending
-from rules.house.chain import Chain
 from rules.house.definition import SAVE
 from rules.house.fight.attacks import AttackAction
 from rules.house.fight.turns import HouseFight, LastAction
-from rules.house.figures import HousePerson, HouseScene, offered_conditions
 from rules.house.formulas import TARGET
-from rules.house.report import Blow
+from rules.house.play.chain import Chain
+from rules.house.play.figures import HousePerson, HouseScene, offered_conditions
+from rules.house.play.report import Blow
 from rules.offers import Offer, announce
 from rules.privacy import conceal
 from rules.scene import asks, names

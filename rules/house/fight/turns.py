@@ -8,19 +8,18 @@ from rules.asking import assume
 from rules.fight import conditions, order
 from rules.fight.rounds import Fighting
 from rules.house import wording
-from rules.house.chain import Chain, Context
 from rules.house.definition import SAVE, Definition
-from rules.house.effects import ATTACKS, DEAD, DOWN, FightRules
+from rules.house.effects import ATTACKS, DEAD, DOWN, MAX_ATTACKS_A_TURN, FightRules
 from rules.house.fight import initiative
 from rules.house.fight.attacks import AttackAction
-from rules.house.figures import Figures, HousePerson, HouseScene
 from rules.house.formulas import TARGET, holds
-from rules.house.links import weapons
-from rules.house.loading_sheets import MAX_ATTACKS_A_TURN
-from rules.house.preparing import roll_from, sheet_text
-from rules.house.sheet_rolls import Aim, parse_attack, rules_named
+from rules.house.play.chain import Chain, Context
+from rules.house.play.figures import Figures, HousePerson, HouseScene
+from rules.house.play.verdict import Verdict
+from rules.house.rolls.links import weapons
+from rules.house.rolls.named import Aim, parse_attack, rules_named
+from rules.house.rolls.preparing import roll_from, sheet_text
 from rules.house.sheets import HouseSheet
-from rules.house.verdict import Verdict
 from rules.offers import announce
 from rules.party import spelt_as
 from rules.scene import FighterState, Note, asks

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from config.house.registry import SHIPPED, load_game
+from rules.house.file.loading import read_definition
 from rules.house.kind import HouseKind
-from rules.house.loading import read_definition
 
 _PAGE = (Path(__file__).parents[3] / "docs" / "games" / "house-games.md").read_text()
 FILES = {name: text for text, name in re.findall(r"```toml\n(# (\S+)\.toml\n.*?)```", _PAGE, re.DOTALL)}

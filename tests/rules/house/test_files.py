@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from config.errors import ConfigError
 from config.house.registry import load_game
 from rules.dice import RulesError
-from rules.house.odds import odds
-from rules.house.rolls import parse_roll
+from rules.house.odds.outcomes import odds
+from rules.house.rolls.parsing import parse_roll
 from tests.rules.house.manual import FILES, game_from
 
 MOVES = """\

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from config.house.registry import SHIPPED
-from rules.house.distribution import NoOddsError
-from rules.house.odds import odds
-from rules.house.rolls import parse_roll
+from rules.house.odds.distribution import NoOddsError
+from rules.house.odds.outcomes import odds
+from rules.house.rolls.parsing import parse_roll
 from rules.house.scoring import Hand, ScoredDie, judge
 from tests.rules.house.manual import GAMES, game_called, game_from
 
@@ -223,6 +223,6 @@ def test_two_pools_of_matches():
 
 def test_a_hundred_dice_are_counted_or_refused(monkeypatch):
     assert math.isclose(odds_of("action", "100d6").outcomes["failure"], 0.5**100)
-    monkeypatch.setattr("rules.house.distribution.MAX_STEPS", 100_000)  # the real limit takes a second to reach
+    monkeypatch.setattr("rules.house.odds.distribution.MAX_STEPS", 100_000)  # the real limit takes a second to reach
     with pytest.raises(NoOddsError, match="use fewer"):
         odds_of(game_from('dice = "any"\nscore = "total in main x total in dark"\n[extra.dark]'), "100d20 dark 50")

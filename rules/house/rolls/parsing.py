@@ -9,10 +9,9 @@ from rules.dice import FUDGE_FACES, RulesError
 from rules.dice.expression import FUDGE, Expression, Term
 from rules.dice.notation import parse_notation
 from rules.house.definition import DAMAGE, Definition, Variant
-from rules.house.distribution import PoolDie
 from rules.house.effects import Stake
 from rules.house.formulas import MAIN, MODIFIER, TARGET
-from rules.house.pools import Sides, as_sides, pool_name, without
+from rules.house.pools import PoolDie, Sides, as_sides, pool_name, without
 
 _ALIASES = {"vs": TARGET, "v": TARGET, "dc": TARGET}
 _BETWEEN_DICE = re.compile(r"(?<=[0-9%])(?:\s*,\s*|\s+and\s+|\s+)(?=[0-9]*[dw][0-9%])")  # these mean +

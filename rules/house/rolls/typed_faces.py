@@ -7,9 +7,9 @@ from rules.dice import FUDGE_FACES, RulesError
 from rules.dice.faces import TypedFace, parse_faces
 from rules.dice.made import percentile_dice
 from rules.house.definition import Variant
+from rules.house.file.variants import COLOURS
 from rules.house.formulas import MAIN
-from rules.house.loading_variants import COLOURS
-from rules.house.rolls import pool_dice
+from rules.house.rolls.parsing import pool_dice
 from rules.house.scoring import ScoredDie, numbered, scored_dice
 from rules.party import suggestion
 from rules.steps import ColouredDie

@@ -1,7 +1,6 @@
 """A judged roll: its screen, its summary and its record, and the values that the rules after it read."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,36 +9,19 @@ from rules.dice.expression import Expression
 from rules.dice.scoring import Rolled
 from rules.house import wording
 from rules.house.definition import ROLLED, Definition, Variant
-from rules.house.distribution import PoolDie
-from rules.house.effects import FAILED, LEVEL, SUCCEEDED
 from rules.house.formulas import (
     MAIN,
     MODIFIER,
     PUSHED,
     TARGET,
     Measure,
-    UnsetError,
     Values,
-    evaluate,
-    holds,
     measures_in,
 )
-from rules.house.scoring import Hand, Numbers, Result, counted, final_values, judge
+from rules.house.pools import PoolDie
+from rules.house.scoring import Hand, Numbers, Result, counted, final_values, judge, result_values
 from rules.scene import Person
 from rules.steps import ColouredDie, DiceRow, Outcome, Seat
-
-
-def result_values(rules: Definition, variant: Variant, values: Values, outcome: str) -> dict[str | Measure, int]:
-    """`values`, with a number for each of the roll's outcomes, remarks and counts."""
-    named = dict.fromkeys(rules.result_names, 0) | {outcome.casefold(): 1}
-    named |= {name.casefold(): 1 for name, condition in variant.remarks.items() if holds(condition, values)}
-    for name, count in variant.counts.items():
-        with suppress(UnsetError):
-            named[name.casefold()] = evaluate(count.formula, values) if holds(count.condition, values) else 0
-    success = rules.succeeds(outcome)
-    named |= {SUCCEEDED: success is True, FAILED: success is False}
-    named[LEVEL] = rules.levels.index(outcome) + 1 if outcome in rules.levels else 0
-    return dict([*named.items(), *values.items()])
 
 
 class FirstThrow(NamedTuple):
@@ -155,7 +137,8 @@ class Verdict:
         """The table may read `score`, so a secret one has another key."""
         result, (pools, first_outcome, bonus) = self.result, self.first_throw
         numbers = {name: self.numbers.get(name) for name in self.rules.numbers if name in self.variant.names}
-        throw = {"key": self.key, "rules": self.rules.name.casefold(), "pools": pools, "outcome": first_outcome}
+        throw: dict[str, object] = {"key": self.key, "rules": self.rules.name.casefold(), "outcome": first_outcome}
+        throw["pools"] = [[(die.sides, die.group) for die in pool] for pool in pools]
         return {
             **({"score": None, "secret_score": result.score} if MODIFIER in self.secret else {"score": result.score}),
             "outcome": result.outcome,

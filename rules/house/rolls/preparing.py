@@ -8,10 +8,10 @@ from typing import NamedTuple
 from rules.dice import MAX_DICE, RulesError
 from rules.dice.expression import Expression
 from rules.house.definition import Definition, Variant
-from rules.house.distribution import PoolDie
 from rules.house.effects import DICE, THEIR, Change, Use
 from rules.house.formulas import MAIN, TARGET, UnsetError, Values, evaluate, holds, leaves
-from rules.house.rolls import SheetRoll, dice_for, parse_roll
+from rules.house.pools import PoolDie
+from rules.house.rolls.parsing import SheetRoll, dice_for, parse_roll
 from rules.party import spelt_as
 
 
@@ -63,15 +63,18 @@ def prepare(rules: Definition, roll: SheetRoll, values: Values) -> Prepared:
             continue
         if isinstance(effect, Use):
             variants.add(rules.variants[spelt_as(effect.variant, rules.variants) or ""])
-        elif isinstance(effect, Change) and (amount := _amount(effect, values)) is not None:
-            names = [leaf for leaf in leaves(effect.amount) if isinstance(leaf, str)]
-            if (place := effect.places[0]) not in rules.numbers:
+        elif isinstance(effect, Change):
+            place, names = effect.places[0], [leaf for leaf in leaves(effect.amount) if isinstance(leaf, str)]
+            if place == TARGET and not effect.sign and names and names[0].startswith(THEIR):
+                target_name = _label(rules, names[0])
+            if (amount := _amount(effect, values)) is None:
+                continue
+            if place not in rules.numbers:
                 roll = _change_dice(roll, written, effect, amount)
             elif (base := numbers.get(place, rules.default_numbers.get(place))) is not None and effect.sign:
                 numbers[place] = base + effect.sign * amount
             elif not effect.sign and place not in written.numbers:
                 numbers[place] = amount
-                target_name = _label(rules, names[0]) if place == TARGET and names else target_name
             from_them |= {place} if any(name.startswith(THEIR) for name in names) else set()
     variant = variants.pop() if len(variants) == 1 else rules.default
     return Prepared(_as_variant(roll, variant)._replace(numbers=numbers), frozenset(from_them), target_name)

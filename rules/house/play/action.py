@@ -8,20 +8,20 @@ from rules.asking import assume, assume_number
 from rules.dice import MAX_DICE, Pool
 from rules.dice.made import percentile_dice
 from rules.dice.scoring import Rolled
-from rules.house import prompts, wording
-from rules.house.choices import choose_hand, offer_push, proposed_push
+from rules.house import wording
 from rules.house.definition import Variant
-from rules.house.distribution import PoolDie
 from rules.house.effects import DICE
-from rules.house.extras import sort_dice
 from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET
-from rules.house.odds import Plan
-from rules.house.pools import pool_name
-from rules.house.prompts import FIRST, RollRequest
-from rules.house.rolls import dice_for, pool_dice
+from rules.house.odds.outcomes import Plan
+from rules.house.play import prompts
+from rules.house.play.choices import choose_hand, offer_push, proposed_push
+from rules.house.play.extras import sort_dice
+from rules.house.play.prompts import FIRST, RollRequest
+from rules.house.play.throws import Dice, follow
+from rules.house.play.verdict import FirstThrow, Verdict
+from rules.house.pools import PoolDie, pool_name
+from rules.house.rolls.parsing import dice_for, pool_dice
 from rules.house.scoring import Hand, ScoredDie, judge, numbered, scored_dice
-from rules.house.throws import Dice, follow
-from rules.house.verdict import FirstThrow, Verdict
 from rules.scene import Scene
 from rules.steps import Asking, Choose, ColouredDie, Option, Roller, SetNumber, ThrowPool
 from rules.throwing import Thrower
@@ -50,7 +50,9 @@ class RollAction:
         unpushed = yield from follow(variant, step, first)
         bonus = yield from self._throw_bonus(spare)
         can_pay, price = request.price is not None, request.price or ""
-        pushed = (yield from offer_push(variant, step, self._prefix, unpushed, price)) if can_pay else None
+        plan = Plan(self._rules, variant, tuple(self._numbers.items()), ())
+        push = offer_push(plan, step, self._prefix, unpushed, price, shows_odds=not request.secret)
+        pushed = (yield from push) if can_pay else None
         hand = yield from choose_hand(variant, self._numbers, step, pushed or unpushed)
         second_thrown, second = yield from self._offer_second_pool()
         before = judge(variant, self._numbers, Hand(unpushed), second and Hand(second.dice))
@@ -93,7 +95,7 @@ class RollAction:
             if name == TARGET and default is None and self._request.for_order:
                 continue
             key, value = self._prefix + name, self._roll.numbers.get(name, default)
-            title = self._titled(wording.capitalised(self._request.target_name if name == TARGET else name))
+            title = self._titled(self._number_title(name))
             if value is not None and name not in self._rules.used_numbers:
                 self._numbers[name] = value  # it is for a later roll of the chain
             elif value is not None and name in self._request.secret:
@@ -112,6 +114,11 @@ class RollAction:
                 )
                 if answer != unset or answer == value:
                     self._numbers[name] = answer
+
+    def _number_title(self, name: str) -> str:
+        """In an attack, "Target" is whoever is attacked."""
+        title = wording.capitalised(self._request.target_name if name == TARGET else name)
+        return "To hit" if title.casefold() == TARGET and self._request.victim else title
 
     def _ask_pool(self) -> Asking[tuple[PoolDie, ...]]:
         """The dice that are expected, if that is known."""
@@ -156,6 +163,7 @@ class RollAction:
         pools = [Pool.of(way) for way in ways if len(way) <= MAX_DICE]
         plan = Plan(self._rules, variant, tuple(self._numbers.items()), expected, self._roll.bonus)
         text = "+".join(filter(None, (prompts.pool_text(variant, sides), str(bonus))))
+        text += f" & {damage}" * bool(damage and not request.secret)
         step = replace(
             self._pattern,
             title=request.title or self._name,

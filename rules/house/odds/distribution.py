@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 from rules.dice.distribution import NoOddsError
 from rules.house.definition import Variant
 from rules.house.formulas import Measure
+from rules.house.pools import PoolDie
 from rules.house.scoring import NO_SET, Numbers, Set, as_values, set_rank, worth_of
 
 MAX_STEPS = 5_000_000  # about a second's work
@@ -27,13 +28,6 @@ _NEGLIGIBLE = 1e-14  # a chance that is dropped along the way
 State: TypeAlias = tuple[Any, ...]  # of every measure but the main one
 Sums: TypeAlias = dict[int, float]  # a weight for each value of the main measure
 Weights: TypeAlias = dict[State, Sums]  # one measure is kept out of the state, which makes the inner loop cheap
-
-
-class PoolDie(NamedTuple):
-    """A die that is yet to be thrown."""
-
-    sides: int
-    group: str
 
 
 class _Face(NamedTuple):
@@ -180,6 +174,8 @@ class _Counter:
 
     def _faces(self, die: PoolDie) -> dict[_Face, float]:
         """The weight of each value that one die can end on."""
+        if die.value is not None:
+            return {self._face(die, die.value): 1}
         exploding, ends = self._faces_in(self._variant.rerolls.explode, die), defaultdict[int, float](int)
         throw, going = self._first_throw(die), {0: 1.0 if self._endless else 1}
         if self._variant.rerolls.add or self._variant.rerolls.subtract:

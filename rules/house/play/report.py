@@ -6,10 +6,11 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from rules.dice.scoring import Rolled
+from rules.fight.arrivals import short_list
 from rules.house.definition import Definition
 from rules.house.effects import CRITICAL, DEAD, DOWN
-from rules.house.figures import Figures, HousePerson, HouseScene
-from rules.house.verdict import Verdict
+from rules.house.play.figures import Figures, HousePerson, HouseScene
+from rules.house.play.verdict import Verdict
 from rules.steps import Outcome, Seat
 
 _SCREEN_ROWS, _ROW_LENGTH = 3, 25  # below the headline, in the smallest type
@@ -79,6 +80,13 @@ class Report:
             if parts:
                 yield person, ", ".join(parts)
 
+    def _toll(self) -> tuple[str, ...]:
+        """Of several victims, in few words: who has fallen, and who took how much."""
+        groups = {fate.upper(): [self._scene.person(key) for key in self.fell(fate)] for fate in (DEAD, DOWN)}
+        for blow in sorted(self.blows, key=self.shown_damage, reverse=True):
+            groups.setdefault(f"{self.shown_damage(blow)} damage", []).extend(filter(None, [blow.victim]))
+        return tuple(f"{what}: {short_list(people)}" for what, people in groups.items() if people)
+
     def complete(self, outcome: Outcome, told: Sequence[Verdict] = ()) -> Outcome:
         """Add the changes to sheets, and the rolls that the outcome has not `told` of."""
         others = [each for each in self.rolls if not any(each is one for one in told)]
@@ -106,7 +114,9 @@ class Report:
         )
         spare_rows = _SCREEN_ROWS - sum(len(wrap(line, _ROW_LENGTH)) for line in lines)
         rows = outcome.rows if len(outcome.rows) <= spare_rows else ()
-        if spare_rows < 0:  # what follows from the roll matters more than its sum
+        if spare_rows < 0 and len({blow.victim for blow in self.blows if blow.damage}) > 1:
+            lines = self._toll()
+        elif spare_rows < 0:  # what follows from the roll matters more than its sum
             lines = (*lines[len(outcome.lines) :], *outcome.lines)
         return replace(outcome, lines=lines, summary="; ".join(summary), record=record, rows=rows, why=why)
 

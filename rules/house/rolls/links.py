@@ -1,17 +1,37 @@
 """How one roll of a chain leads to the next. Play and the odds both go by this."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from rules.dice.expression import Expression
 from rules.house.definition import Definition
-from rules.house.effects import LEVEL, THEIR, Deal, NextRoll
-from rules.house.formulas import MODIFIER, SCORE, TARGET, UnsetError, Values, evaluate
-from rules.house.preparing import roll_from, with_dice
-from rules.house.rolls import SheetRoll
-from rules.house.sheet_rolls import Aim, parse_attack
+from rules.house.effects import LEVEL, THEIR, THEY_ARE, Deal, NextRoll
+from rules.house.formulas import MODIFIER, SCORE, TARGET, Measure, UnsetError, Values, evaluate
+from rules.house.rolls.named import Aim, parse_attack
+from rules.house.rolls.parsing import SheetRoll
+from rules.house.rolls.preparing import roll_from, with_dice
 from rules.house.sheets import HouseSheet
+
+
+class RuleValues(Mapping[str | Measure, int]):
+    """All that a rule can name: the values of the moment, one person's figures, and `their` for the other's."""
+
+    def __init__(self, given: Values, own: Values, theirs: Values) -> None:
+        self.given, self.own, self.theirs = given, own, theirs
+
+    def __getitem__(self, key: str | Measure) -> int:
+        if key in self.given:
+            return self.given[key]
+        if isinstance(key, str) and key.startswith((THEIR, THEY_ARE)):
+            return self.theirs[key.removeprefix(THEIR).removeprefix(THEY_ARE)]
+        return self.own[key]
+
+    def __iter__(self) -> Iterator[str | Measure]:
+        return iter({*self.given, *self.own})
+
+    def __len__(self) -> int:
+        return len({*self.given, *self.own})
 
 
 class Defences(NamedTuple):

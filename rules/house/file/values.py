@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
 from rules.dice import RulesError
-from rules.house.checks import DefinitionError
 from rules.house.definition import Rerolls
+from rules.house.file.checks import DefinitionError
+from rules.house.file.phrases import MAX_PHRASE_LENGTH
 from rules.house.formulas import MODIFIER, TARGET
-from rules.house.phrases import MAX_PHRASE_LENGTH
 from rules.party import spelt_as, suggestion
 
 T = TypeVar("T")

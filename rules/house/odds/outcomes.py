@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.dice import percent
@@ -10,7 +11,6 @@ from rules.dice.distribution import NoOddsError
 from rules.dice.distribution import distribution as totals_of
 from rules.dice.expression import Expression
 from rules.house.definition import ROLLED, Definition, Variant
-from rules.house.distribution import PoolDie, distribution
 from rules.house.formulas import (
     MAIN,
     MODIFIER,
@@ -23,6 +23,8 @@ from rules.house.formulas import (
     evaluate,
     measures_in,
 )
+from rules.house.odds.distribution import distribution
+from rules.house.pools import PoolDie
 from rules.house.scoring import Numbers, as_values, outcome_of, second_numbers, with_score
 
 _MAX_LINE_LENGTH = 44  # two rows of the OLED's smallest type
@@ -136,19 +138,25 @@ def _caps(variant: Variant, numbers: Values, also: Sequence[Measure]) -> dict[Me
     return {measure: cap for measure, cap in caps.items() if measure not in exact}
 
 
-def odds_line(plan: Plan) -> str:
+def odds_line(plan: Plan, *, pushed: bool = False) -> str:
     """For the screen that waits for the throw. It names each outcome that is no failure, if they fit."""
     definition, variant, numbers, dice, bonus = plan
     groups = {"", MAIN, *(die.group for die in dice)}
     in_full = all(measure.group in groups for measure in measures_in(*variant.special.values()))
     try:
-        result = odds(definition, variant, dict(numbers), dice, bonus=bonus)
+        result = odds(definition, variant, dict(numbers), dice, pushed=pushed, bonus=bonus)
     except NoOddsError:
         return "no odds"
     if ROLLED in result.outcomes:
-        return f"average {result.average:.1f}"
+        return f"average {variant.unit} {result.average:z.1f}"
     good = {name: chance for name, chance in result.outcomes.items() if chance and name not in definition.failures}
     line = ", ".join(f"{name} {percent(chance)}" for name, chance in good.items())
     if result.success is None or (in_full and 0 < len(line) <= _MAX_LINE_LENGTH):
         return line
     return f"succeeds {percent(result.success)}"
+
+
+def push_line(plan: Plan) -> str:
+    """The odds of a push. Its new faces stand, so no rule about throwing them again applies."""
+    rerolls = plan.variant.rerolls._replace(reroll=None, push=None)
+    return odds_line(plan._replace(variant=replace(plan.variant, rerolls=rerolls, price=None)), pushed=True)

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from rules.dice import FUDGE_FACES, MAX_DICE, RulesError
 from rules.dice.faces import check_symbol
-from rules.house.checks import (
+from rules.house.definition import Count, Extra, Number, Price, Rerolls, Variant
+from rules.house.file.checks import (
     DefinitionError,
     check_explosion_counts,
     check_faces,
@@ -17,8 +18,8 @@ from rules.house.checks import (
     check_outcomes,
     check_rerolls,
 )
-from rules.house.definition import Count, Extra, Number, Price, Rerolls, Variant
-from rules.house.file_values import (
+from rules.house.file.phrases import RESERVED_WORDS, NamedFaces, Phrase
+from rules.house.file.values import (
     MAX_ENTRIES,
     RESULT_KEYS,
     SPELLINGS,
@@ -51,7 +52,6 @@ from rules.house.formulas import (
     leaves,
     measures_in,
 )
-from rules.house.phrases import RESERVED_WORDS, NamedFaces, Phrase
 from rules.house.pools import DiceChoice, is_fudge, parse_choice, parse_sides
 from rules.party import suggestion
 

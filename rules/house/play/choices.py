@@ -2,9 +2,11 @@
 
 from rules.house import wording
 from rules.house.definition import Variant
+from rules.house.odds.outcomes import Plan, push_line
+from rules.house.play.throws import Dice, explode, pushable, reroll
+from rules.house.pools import PoolDie
 from rules.house.scoring import Hand, Numbers, sets_of, ways_to_pick, worth_of
-from rules.house.throws import Dice, explode, pushable, reroll
-from rules.steps import Asking, Choose, ChooseSeveral, KeepSet, Option, ThrowPool, kept_key
+from rules.steps import Asking, Choose, ChooseSeveral, KeepSet, OddsRequest, Option, ThrowPool, kept_key
 
 _MAX_WAYS = 10
 
@@ -16,8 +18,11 @@ def proposed_push(variant: Variant, dice: Dice) -> list[int]:
     return sorted(worst_first[:most])
 
 
-def offer_push(variant: Variant, first: ThrowPool, prefix: str, dice: Dice, price: str) -> Asking[Dice | None]:
+def offer_push(
+    plan: Plan, first: ThrowPool, prefix: str, dice: Dice, price: str, *, shows_odds: bool
+) -> Asking[Dice | None]:
     """The dice after the push, or None if the player stands. `price` is such as `1 Luck`."""
+    variant = plan.variant
     if not (which := proposed_push(variant, dice)):
         return None
     who, whose = first.who, first.whose
@@ -48,7 +53,9 @@ def offer_push(variant: Variant, first: ThrowPool, prefix: str, dice: Dice, pric
         )
         if not (which := [int(index) for index in ticked[:most]]):
             return None
-    dice = yield from reroll(variant, first, "push", "Push", dice, which)
+    pool = tuple(PoolDie(die.sides, die.group, None if i in which else die.value) for i, die in enumerate(dice))
+    odds = OddsRequest(push_line, (plan._replace(dice=pool),)) if shows_odds else None
+    dice = yield from reroll(variant, first, "push", "Push", dice, which, odds)
     return (yield from explode(variant, first, "pushed", dice, which))
 
 

@@ -8,11 +8,10 @@ from rules.dice import FUDGE_FACES, Pool
 from rules.dice.expression import Expression
 from rules.house import wording
 from rules.house.definition import Definition, Variant
-from rules.house.distribution import PoolDie
 from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET
-from rules.house.odds import Plan, odds_line
-from rules.house.pools import Sides, pool_name
-from rules.house.rolls import SheetRoll
+from rules.house.odds.outcomes import Plan, odds_line
+from rules.house.pools import PoolDie, Sides, pool_name
+from rules.house.rolls.parsing import SheetRoll
 from rules.scene import NpcSettings, Person, Scene
 from rules.steps import OddsRequest, Roller, Seat, ThrowPool
 from rules.throwing import first_pool
@@ -31,6 +30,7 @@ class RollRequest(NamedTuple):
     label: str = ""
     prefix: str = ""  # of its steps' keys; empty for the first roll of an action
     title: str = ""  # in place of the label
+    victim: str = ""  # the short name of whoever is attacked
     dial: str = ""  # in place of the target or the modifier
     target_name: str = TARGET
     secret: Collection[str] = ()  # the numbers that the table must not see
@@ -110,7 +110,11 @@ def settings_line(request: RollRequest, plan: Plan) -> tuple[str, ...]:
     modifier = numbers.pop(MODIFIER, 0)
     parts = [f"{count} {group}" for group, count in groups.items()]
     parts += [f"{request.target_name if name == TARGET else name} {value}" for name, value in numbers.items()]
-    if request.title:  # the screen's title does not name the roll
+    if request.victim:  # a notice may hide the title
+        versus = " v ".join(filter(None, (f"{modifier:+}" * bool(modifier), ", ".join(parts))))
+        kind = variant.name * (variant is not request.rules.default)
+        return f"{request.label} at {request.victim}", *filter(None, [", ".join(filter(None, (versus, kind)))])
+    if request.title:  # it does not name the roll
         name = request.label if variant is request.rules.default else f"{request.label}, {variant.name}"
         parts.insert(0, f"{name} {modifier:+}" if modifier else name)
     elif modifier:

@@ -7,7 +7,7 @@ from rules.house.definition import Rerolls, Variant
 from rules.house.formulas import Measure
 from rules.house.pools import to_throw
 from rules.house.scoring import ScoredDie, numbered, scored_dice
-from rules.steps import Asking, ThrowPool
+from rules.steps import Asking, OddsRequest, ThrowPool
 
 Dice = tuple[ScoredDie, ...]
 _MAX_LISTED = 6  # faces named in a prompt
@@ -23,7 +23,12 @@ def pushable(dice: Dice, rerolls: Rerolls) -> list[int]:
 
 
 def throw_again(
-    variant: Variant, first: ThrowPool, name: str, title: str, dice: Sequence[ScoredDie]
+    variant: Variant,
+    first: ThrowPool,
+    name: str,
+    title: str,
+    dice: Sequence[ScoredDie],
+    odds: OddsRequest | None = None,
 ) -> Asking[list[ScoredDie]]:
     """A new face for each of these dice, in their order. `first` is the step that threw them."""
     pool = to_throw([die.sides for die in dice])
@@ -39,6 +44,7 @@ def throw_again(
         lines=(f"Throw {which} {', '.join(map(str, values))}",) if len(values) <= _MAX_LISTED else (),
         roller=first.roller,
         exact=True,
+        odds=odds,
         aside=True,
         coloured=True,
         colours=tuple((die.sides, die.colour) for die in dice if die.colour),
@@ -55,11 +61,21 @@ def throw_again(
     return [matched[index] for index in range(len(dice))]
 
 
-def reroll(variant: Variant, first: ThrowPool, name: str, title: str, dice: Dice, which: Sequence[int]) -> Asking[Dice]:
+def reroll(
+    variant: Variant,
+    first: ThrowPool,
+    name: str,
+    title: str,
+    dice: Dice,
+    which: Sequence[int],
+    odds: OddsRequest | None = None,
+) -> Asking[Dice]:
     """The new faces replace the old."""
     if not which:
         return dice
-    new = dict(zip(which, (yield from throw_again(variant, first, name, title, [dice[i] for i in which])), strict=True))
+    new = dict(
+        zip(which, (yield from throw_again(variant, first, name, title, [dice[i] for i in which], odds)), strict=True)
+    )
     return tuple(new.get(index, die) for index, die in enumerate(dice))
 
 

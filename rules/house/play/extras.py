@@ -6,8 +6,8 @@ from typing import Any
 
 from rules.house.definition import Extra, Variant
 from rules.house.formulas import MAIN
+from rules.house.play.throws import Dice
 from rules.house.scoring import ScoredDie
-from rules.house.throws import Dice
 from rules.house.wording import die_name
 from rules.scene import Note, Scene
 from rules.steps import Asking, Choose, ChooseSeveral, Option, ThrowPool

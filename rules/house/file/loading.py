@@ -8,10 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from rules.dice import RulesError
 from rules.house import effects
-from rules.house.checks import DefinitionError
 from rules.house.definition import ATTACK, SAVE, Definition, Number, Variant
 from rules.house.effects import THEIR, Change, NextRoll, Rule, SheetRules
-from rules.house.file_values import (
+from rules.house.file.checks import DefinitionError
+from rules.house.file.people import read_fight, read_sheet_rules, vocabulary_for
+from rules.house.file.values import (
     GAME_KEYS,
     ROLL_KEYS,
     VARIANT_KEYS,
@@ -25,10 +26,9 @@ from rules.house.file_values import (
     read_settings,
     read_text,
 )
+from rules.house.file.variants import MAX_GROUPS, VariantReader, constant_span, dice_words, own_word
 from rules.house.formulas import ALWAYS, MODIFIER, NATURAL, NEVER, PUSHED, SCORE, TARGET, leaves, measures_in
-from rules.house.loading_sheets import read_fight, read_sheet_rules, vocabulary_for
-from rules.house.loading_variants import MAX_GROUPS, VariantReader, constant_span, dice_words, own_word
-from rules.house.rolls import parse_stake
+from rules.house.rolls.parsing import parse_stake
 from rules.party import MAX_NAME_LENGTH, spelt_as, suggestion
 
 VERSION = 1

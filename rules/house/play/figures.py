@@ -10,8 +10,8 @@ from rules.fight import conditions
 from rules.fight.conditions import Condition
 from rules.game import Gauge
 from rules.house.definition import Definition
-from rules.house.effects import DEAD, DOWN, FULL, NPC, THEIR, THEY_ARE, Track
-from rules.house.formulas import Measure, Values, holds
+from rules.house.effects import DEAD, DOWN, FULL, NPC, Track
+from rules.house.formulas import Measure, holds
 from rules.house.sheets import HouseSheet
 from rules.party import spelt_as
 from rules.roster import Control
@@ -155,23 +155,3 @@ def _within(track: Track, level: int) -> int:
 def offered_conditions(game: Definition) -> list[Condition]:
     kinds = game.sheet.conditions.values()
     return [Condition(kind.name, n) for kind in kinds for n in (_SUGGESTED_NUMBERS if kind.numbered else (0,))]
-
-
-class RuleValues(Mapping[str | Measure, int]):
-    """All that a rule can name: the values of the moment, one person's figures, and `their` for the other's."""
-
-    def __init__(self, given: Values, own: Values, theirs: Values) -> None:
-        self.given, self.own, self.theirs = given, own, theirs
-
-    def __getitem__(self, key: str | Measure) -> int:
-        if key in self.given:
-            return self.given[key]
-        if isinstance(key, str) and key.startswith((THEIR, THEY_ARE)):
-            return self.theirs[key.removeprefix(THEIR).removeprefix(THEY_ARE)]
-        return self.own[key]
-
-    def __iter__(self) -> Iterator[str | Measure]:
-        return iter({*self.given, *self.own})
-
-    def __len__(self) -> int:
-        return len({*self.given, *self.own})

@@ -11,9 +11,9 @@ from rules.dice.expression import Expression
 from rules.dice.notation import parse_dice_roll, parse_notation
 from rules.fight.conditions import Condition
 from rules.house.definition import ATTACK, DAMAGE, Definition
-from rules.house.effects import Stake
+from rules.house.effects import HEALING, Stake
 from rules.house.formulas import TARGET
-from rules.house.rolls import OtherDiceError, SheetRoll, check_number, parse_roll, parse_stake
+from rules.house.rolls.parsing import OtherDiceError, SheetRoll, check_number, parse_roll, parse_stake
 from rules.party import suggestion
 
 _CACHED = 8192  # a bestiary repeats most of its rolls
@@ -94,7 +94,10 @@ def parse_attack(game: Definition, text: str) -> Attack:
     text, *then = re.split(r"(?i),? then ", text, maxsplit=1)
     inflicts = _parse_condition(game, then[0]) if then else None
     if match := re.fullmatch(r"(?i)heals?\b:?(.+)", text.strip()):
-        return Attack(Aim.HEAL, _parse_damage(match[1]), inflicts=inflicts)
+        healing = _parse_damage(match[1])
+        for label in set(healing.labels) - {"", HEALING, *game.sheet.tracks}:
+            raise RulesError(f"{game.name} has no track {label!r}; {suggestion(label, game.sheet.tracks)}")
+        return Attack(Aim.HEAL, healing, inflicts=inflicts)
     head, damage = _split_damage(text)
     head, words = _take_words(game, head)
     if not head and damage:

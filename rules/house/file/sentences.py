@@ -15,9 +15,9 @@ from rules.dice import RulesError
 from rules.dice.expression import Expression
 from rules.dice.notation import parse_notation
 from rules.house.effects import STAKE, THEIR, Become, Change, Deal, Effect, NextRoll, Rule, Use
-from rules.house.file_values import MAX_ENTRIES, at_place, read_text
+from rules.house.file.phrases import NamedFaces, Phrase
+from rules.house.file.values import MAX_ENTRIES, at_place, read_text
 from rules.house.formulas import ALWAYS, Formula, Predicate, measures_in
-from rules.house.phrases import NamedFaces, Phrase
 from rules.party import suggestion
 
 _DEAL = re.compile(r"(they )?deal (half |double )?(exploding )?damage( with double dice)?(?: ?\+ ?(.+))?")

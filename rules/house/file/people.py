@@ -7,10 +7,12 @@ from typing import Any
 
 from rules.dice import RulesError
 from rules.house import effects
-from rules.house.checks import DefinitionError
 from rules.house.definition import ATTACK, DAMAGE
 from rules.house.effects import DEAD, DOWN, NPC, THEIR, THEY_ARE, ConditionKind, FightRules, SheetRules, Track
-from rules.house.file_values import (
+from rules.house.file.checks import DefinitionError
+from rules.house.file.phrases import RESERVED_WORDS
+from rules.house.file.sentences import Vocabulary
+from rules.house.file.values import (
     MAX_LABEL_LENGTH,
     Settings,
     at_place,
@@ -22,11 +24,8 @@ from rules.house.file_values import (
     read_text,
 )
 from rules.house.formulas import MODIFIER, NATURAL, NEVER, PUSHED, SCORE, TARGET
-from rules.house.phrases import RESERVED_WORDS
-from rules.house.sentences import Vocabulary
 
 MAX_TRACKS = 12
-MAX_ATTACKS_A_TURN = 20
 _TRACK_WORDS: dict[str, dict[str, Any]] = {
     "starts full": {"start": None},
     "lasting": {"lasting": True},
@@ -121,7 +120,7 @@ def read_fight(value: object, sheet: SheetRules, rolls: Collection[str]) -> Figh
     return FightRules(
         order_roll=rolled[1] if rolled else "",
         order_number=number,
-        attacks=read_key(table, "attacks", lambda value: read_number(value, 1, MAX_ATTACKS_A_TURN), 1),
+        attacks=read_key(table, "attacks", lambda value: read_number(value, 1, effects.MAX_ATTACKS_A_TURN), 1),
         down=read_key(table, "down", stateless.predicate, NEVER),
         dead=read_key(table, "dead", stateless.predicate, NEVER),
         loses_turn=read_key(table, "loses turn", quiet.predicate, NEVER),

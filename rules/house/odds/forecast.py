@@ -9,13 +9,11 @@ from rules.dice.distribution import NoOddsError, distribution
 from rules.dice.expression import Expression
 from rules.house.definition import ROLLED, Definition
 from rules.house.effects import CRITICAL, LEVEL, Deal, NextRoll
-from rules.house.figures import RuleValues
 from rules.house.formulas import PUSHED, SCORE, Measure, Values, holds, leaves, measures_in
-from rules.house.links import Defences, damage_roll, damage_taken, next_roll, previous
-from rules.house.odds import Plan, odds_line, weighed_throws
-from rules.house.preparing import prepare
-from rules.house.scoring import outcome_of
-from rules.house.verdict import result_values
+from rules.house.odds.outcomes import Plan, odds_line, weighed_throws
+from rules.house.rolls.links import Defences, RuleValues, damage_roll, damage_taken, next_roll, previous
+from rules.house.rolls.preparing import prepare
+from rules.house.scoring import outcome_of, result_values
 
 Pairs = tuple[tuple[str | Measure, int], ...]  # values in a form that can be hashed
 
@@ -127,5 +125,5 @@ def forecast_line(situation: Situation, plan: Plan) -> str:
         return odds_line(plan)
     if hands_on(plan.rules):
         return f"average {result.score:.1f} at the end"
-    average = f", average damage {result.damage:.1f}" if situation.damage else ""
+    average = f", avg damage {result.damage:.1f}" if situation.damage else ""
     return f"hits {percent(round(result.hits, 12))}{average}"

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from rules.asking import assume, assume_number
 from rules.dice.expression import Expression
 from rules.dice.scoring import Rolled
-from rules.house import prompts, wording
-from rules.house.action import RollAction
+from rules.house import wording
 from rules.house.definition import ATTACK, DAMAGE, Definition
 from rules.house.effects import (
     AN_ATTACK,
     CRITICAL,
+    DEAD,
     DICE,
     HEALING,
     STAKE,
@@ -27,16 +27,18 @@ from rules.house.effects import (
     Rule,
     Stake,
 )
-from rules.house.figures import Figures, HousePerson, HouseScene, RuleValues
-from rules.house.forecast import Side, Situation, forecast_line, hands_on
-from rules.house.formulas import Formula, UnsetError, Values, evaluate, holds
-from rules.house.links import Defences, damage_roll, damage_taken, next_roll, previous, weapons
-from rules.house.preparing import prepare, sheet_text
-from rules.house.prompts import RollRequest
-from rules.house.report import Blow, Report
-from rules.house.rolls import SheetRoll
-from rules.house.sheet_rolls import parse_attack
-from rules.house.verdict import Verdict
+from rules.house.formulas import PUSHED, TARGET, Formula, UnsetError, Values, evaluate, holds
+from rules.house.odds.forecast import Side, Situation, forecast_line, hands_on
+from rules.house.play import prompts
+from rules.house.play.action import RollAction
+from rules.house.play.figures import Figures, HousePerson, HouseScene
+from rules.house.play.prompts import RollRequest
+from rules.house.play.report import Blow, Report
+from rules.house.play.verdict import Verdict
+from rules.house.rolls.links import Defences, RuleValues, damage_roll, damage_taken, next_roll, previous, weapons
+from rules.house.rolls.named import parse_attack
+from rules.house.rolls.parsing import SheetRoll
+from rules.house.rolls.preparing import prepare, sheet_text
 from rules.scene import FighterState, asks
 from rules.steps import Asking, ColouredDie, OddsRequest
 from rules.throwing import Thrower
@@ -114,7 +116,7 @@ class Chain:
         roll, from_them, target_name = prepare(rules, roll, self.values(context))
         secret = {*rules.numbers, DICE} if own and scene.is_secret(own) else set()
         if other and scene.is_secret(other):
-            secret |= from_them | {DICE} | (set(roll.numbers) & {"target"} if not is_first else set())
+            secret |= from_them | {DICE} | (set(roll.numbers) & {TARGET} if not is_first else set())
         price = roll.variant.price
         request = RollRequest(
             rules,
@@ -123,6 +125,7 @@ class Chain:
             label,
             prefix="" if is_first else f"{self._key(rules.name.casefold(), own)}/",
             title=title,
+            victim=other.short if other and is_first else "",
             dial=self.dial,
             target_name=target_name,
             secret=secret,
@@ -142,7 +145,7 @@ class Chain:
         verdict = yield from RollAction(scene, request).play()
         self._spare = verdict.spare if is_first else self._spare
         self.report.rolls.append(verdict)
-        if (price := verdict.variant.price) and verdict.numbers["pushed"]:
+        if (price := verdict.variant.price) and verdict.numbers[PUSHED]:
             self._set(own, price.track, self.figures(own)[price.track] - price.amount)
         return verdict
 
@@ -215,7 +218,7 @@ class Chain:
         values = self.values(context)
         context = (context.swapped() if link.theirs else context)._replace(results=previous(values))
         person, name, dial = context.own, link.names[0], self.dial
-        if person and self.figures(person).get("dead"):
+        if person and self.figures(person).get(DEAD):
             return
         if link.names[1:]:
             name = yield from self._choose_roll(link.names, person)
@@ -267,7 +270,9 @@ class Chain:
         if not written:
             self.report.blows += [Blow(attacker, victim)] if victim else []
             return
-        title = f"{attacker.short} hits {victim.short}" if attacker and victim else "Damage"
+        is_critical = self.report.is_critical(attacker)
+        verb = "crits" if is_critical else "hits"
+        title = f"{attacker.short} {verb} {victim.short}" if attacker and victim else "Damage"
         rolled = yield from self.throw_amount(attacker, damage_roll(deal, written), title)
         defences, parts = (
             Defences.of(victim.sheet) if victim else Defences(),
@@ -280,7 +285,7 @@ class Chain:
         change = yield from assume_number(key, title, -_MAX_ADJUSTMENT, _MAX_ADJUSTMENT)
         plain = damage_taken(rolled.total, deal.halves, Defences().against(""))
         blow = Blow(attacker, victim, max(0, amount + change), max(0, plain + change), rolled)
-        yield from self.hurt(blow, is_critical=self.report.is_critical(attacker))
+        yield from self.hurt(blow, is_critical=is_critical)
 
     def hurt(self, blow: Blow, *, is_critical: bool = False) -> Asking[None]:
         self.report.blows.append(blow)

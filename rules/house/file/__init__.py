@@ -1,0 +1,1 @@
+"""Reads and checks a house game's file."""

@@ -1,0 +1,1 @@
+"""Exact odds of single rolls and of chains."""

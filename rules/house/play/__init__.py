@@ -1,0 +1,1 @@
+"""The steps of a roll and of all that follows from it."""
