@@ -12,6 +12,7 @@ from device.web.routes import (
     discord,
     entry,
     facts,
+    fights,
     foundry,
     game,
     history,
@@ -26,7 +27,7 @@ from device.web.routes import (
 )
 from device.web.stream import Broadcast
 
-_GAME = (campaigns, entry, history, party, rolls)
+_GAME = (campaigns, entry, fights, history, party, rolls)
 _TRAY = (backup, camera, camera_source, clips, description, dice_colours, discord, lessons, phones, report, settings)
 
 
