@@ -10,7 +10,7 @@ from rules.dice.expression import Expression
 from rules.game import RosterEntry
 from rules.house import wording
 from rules.house.definition import DAMAGE, Definition
-from rules.house.effects import DOWN, Change
+from rules.house.effects import Change
 from rules.house.fight.attacks import PLAIN_DAMAGE
 from rules.house.fight.menu import FightMenu
 from rules.house.fight.turns import HouseFight
@@ -62,7 +62,7 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
         return self._fight.fallen(scene, person) if self._fight else ""
 
     def is_down(self, scene: HouseScene, person: HousePerson) -> bool:
-        return bool(self._figures(scene, person)[DOWN])
+        return self._figures(scene, person).is_down
 
     def _sheet_options(self, scene: HouseScene, person: HousePerson) -> dict[str, str]:
         options = super()._sheet_options(scene, person)
@@ -70,7 +70,7 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
 
     def _roster_entry(self, scene: HouseScene, person: HousePerson) -> RosterEntry:
         entry, figures = super()._roster_entry(scene, person), self._figures(scene, person)
-        levels = ((figures.level(key), track) for key, track in figures.tracks.items())
+        levels = ((figures.values[key], track) for key, track in figures.tracks.items())
         parts = [f"{track.name} {level}/{track.full}" for level, track in levels if not track.minor]
         return replace(
             entry,
@@ -103,11 +103,11 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
 
     def _rolls_of(self, scene: HouseScene, person: HousePerson) -> dict[str, str]:
         """Their texts by name: those on the sheet, and then the game's own that the person can make now."""
-        figures, rolls = self._figures(scene, person), dict(person.sheet.rolls)
+        values, rolls = self._figures(scene, person).values, dict(person.sheet.rolls)
         for rules in self.definition.rolls.values():
             changed = [effect.places[0] for effect, _ in rules.after if isinstance(effect, Change)]
-            matters = not changed or any(place in figures for place in changed)
-            if matters and holds(rules.listed, figures) and not spelt_as(rules.name, rolls):
+            matters = not changed or any(place in values for place in changed)
+            if matters and holds(rules.listed, values) and not spelt_as(rules.name, rolls):
                 rolls[wording.capitalised(rules.name)] = ""
         return rolls
 

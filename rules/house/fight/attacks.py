@@ -7,7 +7,7 @@ from rules.asking import assume, choose_several
 from rules.fight import conditions
 from rules.house import wording
 from rules.house.definition import ATTACK, Definition
-from rules.house.effects import CRITICAL, DOWN, EARLIER_ATTACKS, HEALING, Change, Deal
+from rules.house.effects import CRITICAL, EARLIER_ATTACKS, HEALING, Change, Deal
 from rules.house.formulas import TARGET
 from rules.house.play.chain import Chain, Context
 from rules.house.play.figures import HousePerson
@@ -45,7 +45,7 @@ class AttackAction:
     def _foes(self) -> list[HousePerson]:
         """Those who are still up."""
         figures = self._chain.figures
-        return [each for each in self._people if each.foe != self._actor.foe and not figures(each).get(DOWN)]
+        return [each for each in self._people if each.foe != self._actor.foe and not figures(each).is_down]
 
     def _aim(self, likely: Sequence[HousePerson], default: HousePerson, title: str) -> Asking[HousePerson]:
         """UP and DOWN turn through the likely ones, and the rest are one list further."""
@@ -205,10 +205,4 @@ def _healed_track(game: Definition, label: str) -> str:
 def _need(chain: Chain, person: HousePerson) -> tuple[int, int]:
     """Whoever is down comes first, and then whoever has lost most, unless that is a secret."""
     figures = chain.figures(person)
-    tracks = {} if chain.scene.is_secret(person) else figures.tracks
-    lost = (
-        abs((figures.level(key) or 0) - ((track.full or 0) if track.start is None else track.start))
-        for key, track in tracks.items()
-        if not (track.lasting or track.minor)
-    )
-    return figures.get(DOWN, 0), sum(lost)
+    return figures.is_down, 0 if chain.scene.is_secret(person) else figures.lost()

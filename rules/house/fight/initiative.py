@@ -31,7 +31,7 @@ def settle(game: Definition, fight: FightRules, scene: HouseScene) -> Asking[Non
             initiative = (*(yield from _roll(game, fight.order_roll, scene, group)), int(not first.foe))
         elif fight.order_number is not None:
             with suppress(UnsetError):
-                initiative = (evaluate(fight.order_number, Figures(game, scene, first)), 0, int(not first.foe))
+                initiative = (evaluate(fight.order_number, Figures(game, scene, first).values), 0, int(not first.foe))
         for person in group:
             order.add(scene, person, initiative)
     if not placed and len(groups) > 1 and not fight.order_roll:

@@ -51,12 +51,12 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
 
     def fallen(self, scene: HouseScene, person: HousePerson) -> str:
         """A character who is down still has turns while a `while down` rule applies."""
-        figures = Figures(self.game, scene, person)
-        if not figures[DOWN]:
+        values = Figures(self.game, scene, person).values
+        if not values[DOWN]:
             return ""
-        if figures[DEAD]:
+        if values[DEAD]:
             return roster.DEAD
-        return "" if not person.npc and any(holds(when, figures) for _, when in self.rules.while_down) else DOWN
+        return "" if not person.npc and any(holds(when, values) for _, when in self.rules.while_down) else DOWN
 
     def rank(self, scene: HouseScene, person: HousePerson) -> tuple[Any, ...]:
         return (order.place_of(scene, person),)
@@ -66,8 +66,9 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
 
     def targets(self, scene: HouseScene) -> list[HousePerson]:
         """All who can be attacked or healed."""
-        here = [each for each in scene.present if not scene.round or each in scene.fighters]
-        alive = (each for each in here if not Figures(self.game, scene, each)[DEAD])
+        fighters = set(scene.fighters)
+        here = [each for each in scene.present if not scene.round or each in fighters]
+        alive = (each for each in here if not Figures(self.game, scene, each).is_dead)
         return [each for each in alive if not scene.read(FighterState, each).left]
 
     def advance_round(self, scene: HouseScene) -> None:
@@ -78,10 +79,10 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
             return
         super().advance_round(scene)
         acting = None if self.is_over(scene) else self.to_act(scene)[0]
-        standing = self.in_play(scene)
-        for person in scene.fighters if acting else ():  # someone who gets up must not take a turn that has passed
-            is_past = acting and person not in standing and self.rank(scene, person) < self.rank(scene, acting)
-            if is_past and not scene.read(FighterState, person).done:
+        # Someone who gets up must not take a turn that has passed.
+        for key in order.ids(scene)[: order.place_of(scene, acting)] if acting else ():
+            person = scene.find(key)
+            if person and not scene.read(FighterState, person).done and not scene.is_hidden(person):
                 scene.write(FighterState, person, done=True)
         conditions.expire(scene, acting)
 
@@ -98,7 +99,7 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
             scene.write(TurnSoFar, actor, round=in_round, attacks=0)
             yield from chain.run(self.rules.turn_starts, Context(actor))
         outcome, told = yield from self._act(chain, actor)
-        if scene.read(FighterState, actor).done and not chain.figures(actor)[DEAD]:
+        if scene.read(FighterState, actor).done and not chain.figures(actor).is_dead:
             yield from chain.run(self.rules.turn_ends, Context(actor))
             yield from self._save_against_conditions(chain, actor)
         for person in scene.present:
@@ -112,13 +113,13 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
     def _act(self, chain: Chain, actor: HousePerson) -> Asking[tuple[Outcome, list[Verdict]]]:
         """The outcome, and the rolls that it tells of."""
         scene, figures = chain.scene, chain.figures(actor)
-        if figures[DOWN]:
+        if figures.is_down:
             earlier = len(chain.report.rolls)
             yield from chain.run(() if self.fallen(scene, actor) else self.rules.while_down, Context(actor))
             chain.settle(actor)
             told = chain.report.rolls[earlier : earlier + 1]
             return told[0].outcome() if told else _no_attack(actor, "DOWN", "is down"), told
-        if holds(self.rules.loses_turn, figures):
+        if holds(self.rules.loses_turn, figures.values):
             return _no_attack(actor, "TURN LOST", "loses the turn"), []
         made, later = scene.read(TurnSoFar, actor).attacks, self.to_act(scene)
         deed = yield from self._ask_deed(scene, actor, made, can_delay=bool(later) and not made)
@@ -131,14 +132,14 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
         outcome = yield from action.play()
         scene.write(LastAction, actor=actor.id, victim=action.victims[0].id if action.victims else "")
         scene.write(TurnSoFar, actor, attacks=made + 1)
-        goes_on = parse_attack(self.game, actor.sheet.attacks[deed]).aim is Aim.ROLL and not figures[DOWN]
+        goes_on = parse_attack(self.game, actor.sheet.attacks[deed]).aim is Aim.ROLL and not figures.is_down
         if goes_on and made + 1 < self._attacks_a_turn(figures) and not self.is_over(scene):
             scene.write(FighterState, actor, done=False)
         return outcome, action.told
 
     def _attacks_a_turn(self, figures: Figures) -> int:
         assert figures.person
-        count = len(figures.person.sheet.multiattack) or figures.number(ATTACKS) or self.rules.attacks
+        count = len(figures.person.sheet.multiattack) or figures.values.get(ATTACKS) or self.rules.attacks
         return min(count, MAX_ATTACKS_A_TURN)
 
     def _ask_deed(self, scene: HouseScene, actor: HousePerson, made: int, *, can_delay: bool) -> Asking[str]:

@@ -126,7 +126,7 @@ def read_fight(value: object, sheet: SheetRules, rolls: Collection[str]) -> Figh
         loses_turn=read_key(table, "loses turn", quiet.predicate, NEVER),
         damage=read_key(table, "damage", hurt.rules, ()),
         healing=read_key(table, "healing", healed.rules, ()),
-        always=read_key(table, "always", quiet.rules, ()),
+        always=read_key(table, "always", replace(quiet, adds=False).rules, ()),
         while_down=read_key(table, "while down", turn.rules, ()),
         turn_starts=read_key(table, "turn starts", turn.rules, ()),
         turn_ends=read_key(table, "turn ends", turn.rules, ()),

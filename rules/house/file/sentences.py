@@ -34,6 +34,7 @@ class Vocabulary:
     conditions: Collection[str] = ()
     variants: Collection[str] = ()
     rolls: Collection[str] = ()
+    adds: bool = True  # False for rules that run any number of times
     deals: bool = False
     throws: bool = False  # an amount may be dice
     groups: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # empty where no dice have been thrown
@@ -69,9 +70,9 @@ class Vocabulary:
             raise RulesError("reads dice, but none have been thrown here; move it to a roll's after = [...]")
 
     def _effect(self, text: str) -> Effect:
-        if match := re.fullmatch(r"add (.+) to (.+)", text):
+        if self.adds and (match := re.fullmatch(r"add (.+) to (.+)", text)):
             return Change(1, self._amount(match[1]), (self._place(match[2]),))
-        if match := re.fullmatch(r"take (.+) from (.+)", text):
+        if self.adds and (match := re.fullmatch(r"take (.+) from (.+)", text)):
             return Change(-1, self._amount(match[1]), tuple(map(self._place, re.split(",? then ", match[2]))))
         if match := re.fullmatch(r"set (.+?) to (.+)", text):
             return Change(0, self._amount(match[2]), (self._place(match[1]),))
@@ -91,8 +92,8 @@ class Vocabulary:
 
     def _examples(self) -> str:
         examples = {
-            "add 1 to X": True,
-            "take 1 from X": True,
+            "add 1 to X": self.adds,
+            "take 1 from X": self.adds,
             "set X to 1": True,
             "become X": self.conditions,
             "end X": self.conditions,

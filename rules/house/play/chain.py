@@ -14,7 +14,6 @@ from rules.house.definition import ATTACK, DAMAGE, Definition
 from rules.house.effects import (
     AN_ATTACK,
     CRITICAL,
-    DEAD,
     DICE,
     HEALING,
     STAKE,
@@ -75,7 +74,7 @@ class Chain:
         return Figures(self.game, self.scene, person)
 
     def values(self, context: Context) -> Values:
-        return RuleValues({**context.given, **context.results}, self.figures(context.own), self.figures(context.other))
+        return RuleValues({**context.given, **context.results}, *(self.figures(each).values for each in context[:2]))
 
     def _key(self, name: str, person: HousePerson | None) -> str:
         """It names the roll and the thrower, so that dice stay with them when an earlier answer changes."""
@@ -134,7 +133,7 @@ class Chain:
             has_effects=bool(rules.after),
         )
         if price:
-            can_pay = self.figures(own).get(price.track, -1) >= price.amount
+            can_pay = self.figures(own).values.get(price.track, -1) >= price.amount
             request = request._replace(
                 price=f"{price.amount} {self.game.sheet.tracks[price.track].name}" if can_pay else None
             )
@@ -146,11 +145,11 @@ class Chain:
         self._spare = verdict.spare if is_first else self._spare
         self.report.rolls.append(verdict)
         if (price := verdict.variant.price) and verdict.numbers[PUSHED]:
-            self._set(own, price.track, self.figures(own)[price.track] - price.amount)
+            self._set(own, price.track, self.figures(own).values[price.track] - price.amount)
         return verdict
 
     def _side(self, person: HousePerson | None) -> Side:
-        figures = tuple(self.figures(person).items())
+        figures = tuple(self.figures(person).values.items())
         if not person:
             return Side(figures)
         rolls = tuple((key, self._text_for(rules, person)) for key, rules in self.game.rolls.items())
@@ -172,7 +171,7 @@ class Chain:
                 yield from self._change(effect, context)
             elif isinstance(effect, Become):
                 person, key = _whose(effect.place, context)
-                self._set(person, key, self.figures(person).get(key) or 1)
+                self._set(person, key, self.figures(person).values.get(key) or 1)
             elif isinstance(effect, NextRoll) and len(self.report.rolls) < _MAX_ROLLS:
                 yield from self._next_roll(effect, context)
             elif isinstance(effect, Deal):
@@ -184,7 +183,8 @@ class Chain:
         assert not steps
 
     def settle(self, person: HousePerson) -> None:
-        self.run_at_once(self.game.fight.always if self.game.fight else (), person)
+        if self.game.fight and not self.figures(person).is_settled:
+            self.run_at_once(self.game.fight.always, person)
 
     def _set(self, person: HousePerson | None, key: str, level: int) -> None:
         self.report.watch(person)
@@ -192,13 +192,13 @@ class Chain:
 
     def _change(self, change: Change, context: Context) -> Asking[None]:
         places = [_whose(place, context) for place in change.places]
-        places = [(person, key) for person, key in places if key in self.figures(person)]
+        places = [(person, key) for person, key in places if key in self.figures(person).values]
         if not places or (amount := (yield from self._amount(change.amount, context, *places[0]))) is None:
             return
         for person, key in places:
-            level = self.figures(person)[key]
+            level = self.figures(person).values[key]
             self._set(person, key, level + change.sign * amount if change.sign else amount)
-            amount -= abs(self.figures(person)[key] - level)
+            amount -= abs(self.figures(person).values[key] - level)
 
     def _amount(
         self, amount: "Formula | Expression", context: Context, person: HousePerson | None, key: str
@@ -218,7 +218,7 @@ class Chain:
         values = self.values(context)
         context = (context.swapped() if link.theirs else context)._replace(results=previous(values))
         person, name, dial = context.own, link.names[0], self.dial
-        if person and self.figures(person).get(DEAD):
+        if person and self.figures(person).is_dead:
             return
         if link.names[1:]:
             name = yield from self._choose_roll(link.names, person)
@@ -297,7 +297,8 @@ class Chain:
     def heal(self, person: HousePerson, amount: int, track: str = "") -> Asking[None]:
         """As the game's rules say, or else straight to the track that is named."""
         figures = self.figures(person)
-        if (named := figures.track(track)) and (level := figures.level(track)) is not None:
+        if named := figures.tracks.get(track):
+            level = figures.values[track]
             self._set(person, track, level + amount if named.stacks else max(level, amount))
         elif self.game.fight and amount > 0:
             yield from self.run(self.game.fight.healing, Context(person, given={HEALING: amount}))

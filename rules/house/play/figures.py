@@ -1,19 +1,19 @@
 """A person's tracks, numbers and conditions, as the rules of a house game read and change them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import TypeAlias
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 from rules.fight import conditions
-from rules.fight.conditions import Condition
+from rules.fight.conditions import Condition, Conditions
 from rules.game import Gauge
 from rules.house.definition import Definition
-from rules.house.effects import DEAD, DOWN, FULL, NPC, Track
-from rules.house.formulas import Measure, holds
+from rules.house.effects import DEAD, DOWN, FULL, NPC, Become, Change, FightRules, Rule, Track
+from rules.house.formulas import Values, holds
+from rules.house.scoring import as_values
 from rules.house.sheets import HouseSheet
-from rules.party import spelt_as
 from rules.roster import Control
 from rules.scene import Note, Person, Scene
 from rules.simple import NoRulings
@@ -39,74 +39,105 @@ class LastingLevels(Wounds):
     KEY = "house/levels"
 
 
-class Figures(Mapping[str | Measure, int]):
-    """By name in lower case. It lacks what the sheet lacks, and for nobody it has only the shared tracks."""
+class _Stored(NamedTuple):
+    """All that a person's figures depend on, in a form that can be hashed."""
+
+    tracks: tuple[tuple[str, int], ...] = ()
+    numbers: tuple[tuple[str, int], ...] = ()
+    npc: bool | None = None  # None for nobody
+    offsets: tuple[tuple[str, int], ...] = ()
+    conditions: tuple[tuple[str, int], ...] = ()
+
+
+class _Derived(NamedTuple):
+    tracks: Mapping[str, Track]
+    values: Values
+    is_settled: bool  # the game's `always` rules have nothing to change
+
+
+@lru_cache(maxsize=1024)
+def _derive(game: Definition, stored: _Stored) -> _Derived:
+    """A press replays the action several times, and reads every fighter's figures each time."""
+    is_somebody, offsets = stored.npc is not None, dict(stored.offsets)
+    tracks = {key: t for key, t in game.sheet.tracks.items() if t.shared or (t.full is not None and is_somebody)}
+    for name, full in stored.tracks:
+        if not (track := game.sheet.tracks.get(name.casefold(), Track(name))).shared:
+            tracks[name.casefold()] = track._replace(full=full)
+    tracks = {key: tracks[key] for key in (*game.sheet.tracks, *tracks) if key in tracks}
+    values = as_values({name.casefold(): number for name, number in stored.numbers})
+    if is_somebody:
+        held = {name.casefold(): number or 1 for name, number in stored.conditions}
+        values |= {key: held.get(key, 0) for key in game.sheet.conditions} | {NPC: int(bool(stored.npc))}
+    for key, track in tracks.items():
+        values |= {key: _within(track, _start(track) + offsets.get(key, 0)), FULL + key: track.full or 0}
+    fight = game.fight or FightRules()
+    if is_somebody:
+        values[DEAD] = int(holds(fight.dead, values))
+        values[DOWN] = int(values[DEAD] or holds(fight.down, values))
+    return _Derived(tracks, values, not any(_would_change(rule, values) for rule in fight.always))
+
+
+def _would_change(rule: Rule, values: Values) -> bool:
+    effect, when = rule
+    if isinstance(effect, Change) and isinstance(effect.amount, int) and not effect.sign:
+        return holds(when, values) and values.get(effect.places[0], effect.amount) != effect.amount
+    return holds(when, values) and not (isinstance(effect, Become) and values.get(effect.place))
+
+
+class Figures:
+    """One person's, as they are now. For nobody, there are only the shared tracks."""
 
     def __init__(self, game: Definition, scene: HouseScene, person: HousePerson | None) -> None:
         self.game, self.scene, self.person = game, scene, person
 
-    def __getitem__(self, key: str | Measure) -> int:
-        if (value := self._value(key) if isinstance(key, str) else None) is None:
-            raise KeyError(key)
-        return value
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in self.game.sheet.names if self._value(name) is not None)
-
-    def __len__(self) -> int:
-        return len(list(iter(self)))
-
-    def _value(self, key: str) -> int | None:
-        sheet, person, fight = self.game.sheet, self.person, self.game.fight
-        if key in sheet.tracks:
-            return self.level(key)
-        if key.removeprefix(FULL) in sheet.tracks:
-            return (track := self.track(key.removeprefix(FULL))) and track.full
+    def _derived(self) -> _Derived:
+        read, person = self.scene.read, self.person
+        shared = read(LastingLevels).offsets.items()
         if not person:
-            return None
-        if key in sheet.conditions:
-            return (held.number or 1) if (held := conditions.find(self.scene, person, key)) else 0
-        if key in sheet.numbers:
-            return self.number(key)
-        if key in (DOWN, DEAD):
-            return int(bool(fight and (holds(fight.dead, self) or (key == DOWN and holds(fight.down, self)))))
-        return int(person.npc) if key == NPC else None
-
-    def number(self, key: str) -> int | None:
-        numbers = self.person.sheet.numbers if self.person else {}
-        return numbers.get(spelt_as(key, numbers) or "")
-
-    def track(self, key: str) -> Track | None:
-        """With its full level. One that only the sheet names starts full."""
-        track, own = self.game.sheet.tracks.get(key), self.person.sheet.tracks if self.person else {}
-        if track and track.shared:
-            return track
-        if name := spelt_as(key, own):
-            return (track or Track(name))._replace(full=own[name])
-        return track if track and track.full is not None and self.person else None
+            return _derive(self.game, _Stored(offsets=tuple(shared)))
+        stored = _Stored(
+            tuple(person.sheet.tracks.items()),
+            tuple(person.sheet.numbers.items()),
+            person.npc,
+            (*read(Wounds, person).offsets.items(), *read(LastingLevels, person).offsets.items(), *shared),
+            tuple(held[:2] for held in read(Conditions, person).held),
+        )
+        return _derive(self.game, stored)
 
     @property
-    def tracks(self) -> dict[str, Track]:
-        keys = (
-            *self.game.sheet.tracks,
-            *(name.casefold() for name in (self.person.sheet.tracks if self.person else ())),
-        )
-        return {key: track for key in keys if (track := self.track(key))}
+    def values(self) -> Values:
+        """By name in lower case. It lacks what the sheet lacks."""
+        return self._derived().values
 
-    def _note(self, track: Track) -> tuple[type[Wounds], HousePerson | None]:
-        return LastingLevels if track.lasting else Wounds, None if track.shared else self.person
+    @property
+    def tracks(self) -> Mapping[str, Track]:
+        """With their full levels. One that only the sheet names starts full."""
+        return self._derived().tracks
 
-    def level(self, key: str) -> int | None:
-        if not (track := self.track(key)):
-            return None
-        return _within(track, _start(track) + self.scene.read(*self._note(track)).offsets.get(key, 0))
+    @property
+    def is_settled(self) -> bool:
+        return self._derived().is_settled
+
+    @property
+    def is_down(self) -> bool:
+        """Or dead."""
+        return bool(self.values.get(DOWN))
+
+    @property
+    def is_dead(self) -> bool:
+        return bool(self.values.get(DEAD))
+
+    def lost(self) -> int:
+        """How far the tracks that heal are from where they start, all told."""
+        tracks, values, _ = self._derived()
+        return sum(abs(values[key] - _start(t)) for key, t in tracks.items() if not (t.lasting or t.minor))
 
     def set(self, key: str, level: int) -> None:
         """A track is held within its bounds, and a condition ends at 0."""
-        if track := self.track(key):
-            kind, person = self._note(track)
+        if track := self.tracks.get(key):
+            kind, person = LastingLevels if track.lasting else Wounds, None if track.shared else self.person
             offsets = {**self.scene.read(kind, person).offsets, key: _within(track, level) - _start(track)}
-            if level != self.level(key):
+            if level != self.values[key]:
                 self.scene.write(kind, person, offsets={name: offset for name, offset in offsets.items() if offset})
         elif self.person and level <= 0:
             conditions.remove(self.scene, self.person, lambda held: held.name.casefold() == key)
@@ -122,7 +153,7 @@ class Figures(Mapping[str | Measure, int]):
     def controls(self) -> list[Control]:
         controls = []
         for key, track in self.tracks.items():
-            full, level = track.full or 0, self.level(key) or 0
+            full, level = track.full or 0, self.values[key]
             gauge = Gauge(key, track.name, level, high=full, full=0 if track.minor else full, minor=track.minor)
             controls.append(Control(gauge, partial(self.set, key)))
         if self.game.sheet.conditions or self.game.fight:

@@ -31,8 +31,8 @@ class _State(NamedTuple):
 
     @classmethod
     def of(cls, figures: Figures) -> "_State":
-        levels = {key: figures.level(key) or 0 for key in figures.tracks}
-        fate = next((name for name in (DEAD, DOWN) if figures.get(name)), "")
+        levels = {key: figures.values[key] for key in figures.tracks}
+        fate = next((name for name in (DEAD, DOWN) if figures.values.get(name)), "")
         return cls(levels, {each.name: str(each) for each in figures.conditions}, fate)
 
 
