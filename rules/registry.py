@@ -1,7 +1,7 @@
 """The games that are written in Python. Each is imported on first use, so that commands start quickly."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rules.game import GameKind
@@ -27,3 +27,11 @@ def game_named(name: str) -> "GameKind":
     module, _, kind = GAMES[name].partition(":")
     game: GameKind = getattr(import_module(module), kind)
     return game
+
+
+def rulings_named(name: str) -> type[Any]:
+    """The dataclass of a game's house rules. A built-in game keeps it in a module that is quick to import."""
+    if name not in ABOUT:
+        return game_named(name).rulings_kind
+    rulings: type[Any] = import_module(f"{GAMES[name].partition(':')[0].rpartition('.')[0]}.rulings").Rulings
+    return rulings
