@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FROM_ABOVE = "the photo is from the side; take it from above"
 
 
-def _as_text(dice: Sequence[SeenDie]) -> str:
+def as_text(dice: Sequence[SeenDie]) -> str:
     return (
         ", ".join(map(str, sorted(dice, key=lambda die: (die.sides or 999, die.symbol or "", die.value or 0))))
         or "no dice"
@@ -71,7 +71,7 @@ def read(
             "ms": round((time.perf_counter() - began) * 1000, 1),
             "dice": [die.as_json() for die in photo.at_full_size(dice)],
         }
-        text = f"{image}: {_as_text(dice)}"
+        text = f"{image}: {as_text(dice)}"
         if expected and (mismatch := _mismatch(dice, expected)):
             record["mismatch"], text = mismatch, f"{text} ({mismatch})"
         if any(die.aslant for die in dice):
@@ -99,9 +99,9 @@ def watch(video: Path, die_px: float | None, data: Path | None, as_json: bool, c
 def _sighting_text(seen: Sighting) -> str:
     match seen:
         case Throw():
-            return _as_text(seen.dice)
+            return as_text(seen.dice)
         case Revision():
-            return f"now {_as_text(seen.dice)}" + f", and no {_as_text(seen.retracted)}" * bool(seen.retracted)
+            return f"now {as_text(seen.dice)}" + f", and no {as_text(seen.retracted)}" * bool(seen.retracted)
         case Delay():
             return f"held back: {seen.reason}" if seen.reason else "nothing held back"
 
