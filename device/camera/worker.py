@@ -87,6 +87,7 @@ class CameraWorker:
                 self._post(sighting)
             if self._tuning.exposure_locked and frame.time >= exposure_due and not self._pipeline.busy:
                 if drift.has_drifted(frame.picture, frame.time):
+                    self._pipeline.camera_lost()  # dice that come while it settles again are then asked about
                     return
                 exposure_due = frame.time + _EXPOSURE_SECONDS
                 if has_burnt_die(frame.picture, self._pipeline.on_floor) and self._tuning.lower_exposure():

@@ -14,6 +14,8 @@ import cv2
 class Phone(ThreadingHTTPServer):
     """`fault` is None, "dropped", "stalled" or "rubbish". The last picture that was shown stays in view."""
 
+    PASSWORD = "hunt@r2"
+
     def __init__(self, picture, login="", fps=15):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.fault, self.login, self.fps, self.closed = None, login, fps, False

@@ -1,32 +1,27 @@
 """`dicetray run` on a computer with no buttons or OLED: a webcam, a phone's camera app, or only photos."""
 
 import json
-import signal
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
-import httpx
 import numpy as np
 import pytest
 
 from config.settings.camera_source import checked_source, without_password
-from device.app import App
 from device.hardware import gpio
-from device.hardware import pi as running
 from device.mock.dice import parse_die
 from device.mock.tray_scene import TrayScene
 from tests.device.hardware.phone_stand_in import Phone
 from tests.device.hardware.sensor import automatic_gain, expose
 from tests.device.hardware.stand_ins import Webcam
 from tests.waiting import eventually
-from vision.cameras import latest_frame, stream, usb
+from vision.cameras import latest_frame, usb
 from vision.cameras.exposure import has_burnt_die
 from vision.cameras.tuning import DEFAULT_EXPOSURE, CameraTuning
 from vision.video import video_frames
 
-PASSWORD = "hunt@r2"
+PASSWORD = Phone.PASSWORD
 
 
 def dice(text):
@@ -36,61 +31,6 @@ def dice(text):
 def lying(text):
     """A picture of these dice at rest."""
     return list(TrayScene(0).throw(dice(text)))[-1]
-
-
-class Laptop(SimpleNamespace):
-    """`gm` calls the page's API. Once the tray has stopped, `result` is what the command printed."""
-
-    @property
-    def view(self):
-        return self.gm.get("/gm/view").json()
-
-    @property
-    def camera(self):
-        return self.gm.get("/camera").json()
-
-    def confirm(self):
-        eventually(lambda: self.view["verdict"])
-        eventually(lambda: self.gm.post("/press", json={"revision": self.view["revision"], "button": "ok"}).is_success)
-        eventually(lambda: self.app.loop.state.play.fact_count)
-
-    def photograph(self, picture):
-        return self.gm.post("/photo", content=cv2.imencode(".jpg", picture)[1].tobytes())
-
-
-@pytest.fixture
-def laptop(dicetray, tmp_path, monkeypatch):
-    monkeypatch.setattr(gpio, "DEV", tmp_path)
-    monkeypatch.setenv("BROWSER", "any")
-
-    @contextmanager
-    def run(*options):
-        apps, handlers, opened = [], {}, []
-        monkeypatch.setattr(running, "App", lambda *a, **k: apps.append(App(*a, **k)) or apps[0])
-        monkeypatch.setattr(signal, "signal", handlers.__setitem__)
-        monkeypatch.setattr("webbrowser.open", opened.append)
-        with ThreadPoolExecutor(1) as thread:
-            command = thread.submit(dicetray, "run", "--port", 0, "--data", tmp_path / "data", "--json", *options)
-            eventually(lambda: opened or (command.done() and pytest.fail(str(command.result()))))
-            url = httpx.URL(opened[0])
-            headers = {"Authorization": f"Bearer {url.fragment}"}
-            try:
-                with httpx.Client(
-                    base_url=f"http://127.0.0.1:{url.port}/api/v1", headers=headers, trust_env=False, timeout=60
-                ) as gm:
-                    yield (tray := Laptop(app=apps[0], gm=gm, url=url))
-            finally:
-                handlers[signal.SIGTERM]()
-            tray.result = command.result(60)
-
-    return run
-
-
-@pytest.fixture
-def phone(monkeypatch):
-    monkeypatch.setattr(stream, "OPEN_SECONDS", 1)
-    with closing(Phone(TrayScene(0).picture(), login=f"gm:{PASSWORD}")) as phone:
-        yield phone
 
 
 def test_with_no_camera_the_gm_photographs_each_throw(laptop):

@@ -69,7 +69,7 @@ export default async function (main, about) {
   ];
   const steps = h(
     "ol.hint",
-    {},
+    { style: { listStyle: "decimal", paddingLeft: "1.4em" } },
     h("li", {}, "Point the camera straight down at the tray, and put in a few dice, your palest among them."),
     h("li", {}, "Find the tray. If the outline is off, drag its corners to the floor’s edge and save it."),
     h("li", {}, h("a", { href: "/gm" }, "Play"), "."),
