@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from device.flow.model.action import Answer
 from device.flow.model.campaigns import CampaignList
+from device.flow.model.colours import LearntColours
 from device.flow.model.player_events import PlayerEvent
 from device.flow.state import Play
 from rules.dice import Die
@@ -146,6 +147,13 @@ class ShownColoursChanged:
 
 
 @dataclass(frozen=True)
+class LearntColoursChanged:
+    """For replaying a clip, with what its tray had learnt."""
+
+    learnt: LearntColours
+
+
+@dataclass(frozen=True)
 class Notice:
     text: str
 
@@ -191,6 +199,7 @@ SystemEvent: TypeAlias = (
     | CampaignList
     | GmColourChanged
     | ShownColoursChanged
+    | LearntColoursChanged
     | Revision
     | Unaccounted
     | Delay

@@ -32,7 +32,7 @@ from vision.sighting import Delay, Meter, Revision, Throw, Unaccounted
 
 def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
     """Raises RefusedError for a tap, correction or sheet edit that cannot stand."""
-    after = settle(route_queued(_react(state, event)))
+    after = settle(route_queued(_unless_dice_unread(state, _react(state, event))))
     play, status, step = after.play, after.status, after.progress.next
     rolling, odds = status.rolling or after.tray_must_roll, status.odds
 
@@ -60,6 +60,18 @@ def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
     )
     after = after.with_screen(number=state.screen.number + replaced, revision=state.screen.revision + revised)
     return replace(after.with_status(rolling=rolling, odds=odds), effects=()), effects
+
+
+def _unless_dice_unread(before: State, after: State) -> State:
+    """Refuses, once, to confirm thrown dice while the camera sees others that it has not yet read."""
+    status = before.status
+    if status.delay.reason not in ("hand", "moving") or status.delay_warned or status.paused:
+        return after
+    newest = after.play.confirmed[-1:]
+    confirms = after.play.fact_count > before.play.fact_count and after.play.confirmed != before.play.confirmed
+    if not (confirms and before.action.has_dice and any(die.id for each in newest for die in each.action.dice)):
+        return after
+    return before.with_status(delay_warned=True).with_notice("Unread dice: wait, or OK")
 
 
 def _screen_replaced(before: State, after: State, event: Event) -> bool:
@@ -90,7 +102,7 @@ def _react(state: State, event: Event) -> State:
         case Revision():
             return apply_revision(event, state)
         case Delay():
-            return state.with_status(delay=event)
+            return state.with_status(delay=event, delay_warned=False)
         case events.Tap():
             return web_actions.tap(event, state)
         case events.Correction():
@@ -123,6 +135,8 @@ def _react(state: State, event: Event) -> State:
         case events.ShownColoursChanged(shown, notice):
             colours = replace(state.status.colours, shown=shown)
             return state.with_status(colours=colours).with_notice(notice or state.screen.notice)
+        case events.LearntColoursChanged(learnt):
+            return state.with_play(given_colours=learnt)
         case events.CampaignOpened(play):
             if state.status.unsaved:
                 return state.with_notice("Not saved yet")

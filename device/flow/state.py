@@ -24,7 +24,7 @@ MAX_UNDOS = 500
 
 @dataclass(frozen=True)
 class Play:
-    """The campaign and its unconfirmed actions. All of it comes back after a restart, except `latest`."""
+    """The campaign and its unconfirmed actions. All of it comes back after a restart, except the last two."""
 
     campaign: str
     game: Game
@@ -38,6 +38,7 @@ class Play:
     redoable: tuple[Fact, ...] = ()
     confirmed: tuple[ConfirmedAction, ...] = ()  # of the last few facts, so that they can be reopened
     latest: Fact | None = None  # shown until play moves on
+    given_colours: LearntColours = field(default_factory=LearntColours)  # as a replayed clip's tray had learnt them
 
     @property
     def resume_point(self) -> ResumePoint:
@@ -72,7 +73,8 @@ class Play:
             for die in entry.dice
             if die.tint
         ]
-        return LearntColours(tuple(die for die, gms in dice if gms), tuple(die for die, gms in dice if not gms))
+        gms, others = ([die for die, is_gms in dice if is_gms == wanted] for wanted in (True, False))
+        return LearntColours((*self.given_colours.gms, *gms), (*self.given_colours.others, *others))
 
     def allows(self, action: str) -> bool:
         return action in self.offered or is_plain(action)
@@ -119,6 +121,7 @@ class Status:
     campaigns: CampaignList = field(default_factory=CampaignList)
     colours: DiceColours = field(default_factory=DiceColours)
     delay: Delay = field(default_factory=Delay)  # why the camera is holding a throw back
+    delay_warned: bool = False  # an OK has been refused for it, so the next goes through
     broken: frozenset[str] = frozenset()
     paused: bool = False
     meter: Meter | None = None

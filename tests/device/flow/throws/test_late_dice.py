@@ -6,6 +6,7 @@ from device.flow.events import GmColourChanged, ShownColoursChanged
 from device.flow.model.colours import GM_OWNER
 from tests.device.flow.throws.tracked_table import TINTS, TrackedTable
 from tests.table import game
+from vision.sighting import Delay
 
 
 @pytest.fixture
@@ -97,3 +98,9 @@ def test_a_roll_carries_the_name_of_whoever_owns_the_dice():
     table = TrackedTable(game()).send(ShownColoursChanged({"ada": (TINTS["blue"],)}, ""))
     assert table.toss("d6=1:blue d6=1:blue").toss("d8=2 d8=3").confirm("who") == ("ada",)
     assert table.take().toss("d6=1 d6=1").toss("d8=2 d8=3").confirm("who") == (None,)
+
+
+def test_an_ok_is_refused_once_while_the_camera_sees_dice_that_it_has_not_read(table):
+    table.toss("d6=1 d6=1").toss("d8=2 d8=3").send(Delay("hand"))
+    assert (table.press("ok").facts, table.view.notice) == ([], "Unread dice: wait, or OK")
+    assert table.confirmed_pools() == [[1, 1], [2, 3]]
