@@ -93,12 +93,17 @@ def scored_dice(thrown: Sequence[ColouredDie], *, shares_units: bool = False) ->
     return tuple(ScoredDie(die.faces[0].sides, die.value, die.faces, die.colour) for die in paired)
 
 
+def groups_showing(variant: Variant, die: ScoredDie) -> list[str]:
+    """Those whose dice have a face with this one's name."""
+    symbol = die.faces[0].symbol
+    return [group for (group, sides), names in variant.faces.items() if sides == die.sides and symbol in names]
+
+
 def numbered(variant: Variant, die: ScoredDie) -> ScoredDie:
     """A named face has the number of the first face with that name, so that a numbered die can stand in for it."""
     if not (symbol := die.faces[0].symbol):
         return die
-    groups = [group for (group, sides), names in variant.faces.items() if sides == die.sides and symbol in names]
-    if not groups:
+    if not (groups := groups_showing(variant, die)):
         return die._replace(value=0)
     group = die.group if die.group in groups else groups[0]
     return die._replace(value=variant.faces[group, die.sides].index(symbol) + 1, group=group)

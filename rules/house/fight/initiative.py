@@ -40,7 +40,7 @@ def settle(game: Definition, fight: FightRules, scene: HouseScene) -> Asking[Non
 
 def _roll(game: Definition, name: str, scene: HouseScene, group: Sequence[HousePerson]) -> Asking[tuple[int, int]]:
     """The total and the modifier. A sheet that lacks the roll throws the game's usual dice."""
-    person, label = group[0], f"{name}, for all {len(group)}" if group[1:] else name
+    person, label = group[0], f"{name}, for all {len(group)}" if group[1:] and not group[0].masked else name
     text, prefix = sheet_text(person.sheet.rolls, name), f"order/{person.id}/"
     found = named_roll(game, name, text) if text else None
     if isinstance(found, Expression):

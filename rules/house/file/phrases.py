@@ -259,6 +259,9 @@ class Phrase:
                 size = self._size()
                 return Measure(end, self._group(), size)
         known = (*_MEASURES, *_FUNCTIONS, *self._names, *also_known)
+        begun = [name for name in known if " " in name and name.split()[0] == self._peek()]
+        if begun:  # such as `their AC`
+            raise self._error(suggestion(" ".join(self._words[self._at :][: len(begun[0].split())]), begun))
         raise self._error(suggestion(self._peek(), [name for name in known if not name.startswith(("their", "they"))]))
 
     def _size(self) -> int | str:

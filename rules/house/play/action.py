@@ -39,16 +39,20 @@ class RollAction:
 
     def play(self) -> Asking[Verdict]:
         request = self._request
-        yield from self._ask_variant(list(self._rules.variants.values()), inline=not request.title)
+        is_judged = bool(self._roll.dice and self._variant.outcomes)  # so a variant that is only a total is no option
+        variants = [each for each in self._rules.variants.values() if each.outcomes or not is_judged]
+        yield from self._ask_variant(variants, inline=not request.title)
         yield from self._ask_numbers()
         expected = yield from self._ask_pool()
-        step, beside = self._first_step(expected)
+        step, bonus_pool, damage_pool = self._first_step(expected)
         thrown: tuple[ColouredDie, ...] = yield step
-        spare = tuple(each for each in thrown if each.die.sides in beside)
-        first = yield from self._read(step, [each for each in thrown if each.die.sides not in beside], expected)
+        added, spare = (
+            [each for each in thrown if each.die.sides in pool.shapes] for pool in (bonus_pool, damage_pool)
+        )
+        first = yield from self._read(step, [each for each in thrown if each not in added + spare], expected)
         variant = self._variant
         unpushed = yield from follow(variant, step, first)
-        bonus = yield from self._throw_bonus(spare)
+        bonus = yield from self._throw_bonus(added)
         can_pay, price = request.price is not None, request.price or ""
         plan = Plan(self._rules, variant, tuple(self._numbers.items()), ())
         push = offer_push(plan, step, self._prefix, unpushed, price, shows_odds=not request.secret)
@@ -71,7 +75,7 @@ class RollAction:
             target_name=request.target_name,
             secret=request.secret,
             bonus=bonus,
-            spare=spare,
+            spare=tuple(spare),
             ruling=(yield from self._offer_ruling(variant.against if second and variant.against else variant)),
             may_push=len(proposed_push(variant, hand.dice)) if can_pay and not pushed else 0,
         )
@@ -153,8 +157,8 @@ class RollAction:
             return pool_dice(self._variant, self._variant.pools[0])
         return (PoolDie(choice.shapes[0], MAIN),) * (len(main) + change) + others
 
-    def _first_step(self, expected: tuple[PoolDie, ...]) -> tuple[ThrowPool, set[int]]:
-        """The step, and the shapes of the bonus and damage dice that may be thrown with it."""
+    def _first_step(self, expected: tuple[PoolDie, ...]) -> tuple[ThrowPool, Pool, Pool]:
+        """The step, and the bonus and damage dice that may be thrown with it."""
         request, variant, named = self._request, self._variant, bool(self._roll.dice and expected)
         sides = tuple(sorted(die.sides for die in expected))
         pools, shapes = prompts.accepted_pools(request, variant, sides)
@@ -183,7 +187,7 @@ class RollAction:
             free_choice=not expected,
             coloured=True,
         )
-        return step, {*bonus.shapes, *damage.shapes}
+        return step, bonus, damage
 
     def _dial(self, *names: str) -> str:
         asked = {*self._variant.names, DICE} - ({TARGET} if self._request.for_order else set())

@@ -1,13 +1,14 @@
-"""Sorts thrown dice into a game's extra groups: by shape, by colour, or else by asking."""
+"""Sorts thrown dice into a game's extra groups: by shape, by a face's name, by colour, or else by asking."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from rules.house.definition import Extra, Variant
 from rules.house.formulas import MAIN
 from rules.house.play.throws import Dice
-from rules.house.scoring import ScoredDie
+from rules.house.pools import without
+from rules.house.scoring import ScoredDie, groups_showing
 from rules.house.wording import die_name
 from rules.scene import Note, Scene
 from rules.steps import Asking, Choose, ChooseSeveral, Option, ThrowPool
@@ -27,9 +28,15 @@ def sort_dice(
     """`expected` are the groups that a sheet says have dice in this roll."""
     if not variant.tells_groups_apart:
         return dice
+    by_name = {index: groups[0] for index, die in enumerate(dice) if len(groups := groups_showing(variant, die)) == 1}
+    dice = tuple(die._replace(group=by_name.get(index, die.group)) for index, die in enumerate(dice))
     extras = sorted(variant.extras.items(), key=lambda item: not item[1].fixed)
-    for turn, (name, extra) in enumerate(extras, 1):
-        alike = {i: die for i, die in enumerate(dice) if die.group == MAIN and die.sides in extra.dice.shapes}
+    for turn, (name, whole) in enumerate(extras, 1):
+        extra = _less(whole, [dice[index].sides for index, group in by_name.items() if group == name])
+        if not extra:
+            continue
+        unsorted = {index: die for index, die in enumerate(dice) if die.group == MAIN and index not in by_name}
+        alike = {index: die for index, die in unsorted.items() if die.sides in extra.dice.shapes}
         shapes = {die.sides for die in alike.values()}
         rivals = [other for _, other in extras[turn:] if shapes & set(other.dice.shapes)]
         may_be_main = bool(shapes & set(variant.dice.shapes))
@@ -41,6 +48,14 @@ def sort_dice(
             picked = yield from _pick(scene, step, name, extra, alike, told=told)
         dice = tuple(die._replace(group=name) if index in picked else die for index, die in enumerate(dice))
     return dice
+
+
+def _less(extra: Extra, found: Sequence[int]) -> Extra | None:
+    """Without the dice that have been found. None if it has no others."""
+    if not extra.fixed:
+        return extra
+    rest = without(extra.fixed, found)
+    return extra._replace(dice=extra.dice._replace(pools=(rest,))) if rest else None
 
 
 def _colour_tells(extra: Extra, seen: set[str], others: set[str], *, expected: bool) -> bool:

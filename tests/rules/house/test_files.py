@@ -111,3 +111,55 @@ def test_any_words_are_either_refused_or_can_be_played(key, phrase):
         roll = parse_roll(definition, "2d4 dark 1")
         chances = odds(definition, roll.variant, definition.default_numbers, roll.dice).outcomes
         assert sum(chances.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("starts full", "starts ful", 16, 'describe a track with "starts at 0"'),
+        ("Dread = ", "Natural = ", 17, "cannot be a name here"),
+        ("up to 5, lasting", "shared", 17, 'add one such as "up to 12"'),
+        ("their Guard", "their Gaurd", 24, "did you mean 'their guard'?"),
+        ("set target", "set Grit", 24, "'grit' cannot be changed here"),
+        ("deal double", "deal triple", 25, "a rule here is like"),
+        ("if critical", "if critcal", 25, "did you mean 'critical'?"),
+        ("1 to Dread", "1 to Dred", 30, "did you mean 'dread'?"),
+        ("become Rattled", "become Ratled", 30, "did you mean 'rattled'?"),
+        ('"become Rattled if shaky"', '\n  "roll nerve if shaky"', 30, "the chain nerve > nerve never ends"),
+        ('"become Rattled if shaky"', '\n  "become Rattled if failed"', 31, "add a line such as failures"),
+        ("roll nerve", "roll nerves", 35, "did you mean 'nerve'?"),
+        ("roll Speed", "fastest first", 33, 'write "roll Initiative", "GM", or a number'),
+        ("Grit is 0", "highest is 0", 34, "none have been thrown here"),
+        ("[rolls.attack]", "[rolls.strike]", 32, "needs an attack; add [rolls.attack]"),
+        ('"turn ends" = "end Rattled"', 'always = "add 1 to Grit"', 37, '"set X to 1"'),
+        ('"turn ends"', '"turn end"', 37, "did you mean 'turn ends'?"),
+        ('critical = "count', 'after = ["end Rattled"]\ncritical = "count', 13, "move it above the first [heading]"),
+    ],
+)
+def test_a_mistake_in_a_fight_names_its_line(tmp_path, old, new, line, words):
+    (path := tmp_path / "ours.toml").write_text(FILES["duel"].replace(old, new))
+    with pytest.raises(ConfigError) as refusal:
+        load_game(str(path))
+    assert str(refusal.value).startswith(f"{path}, line {line}: ")
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('attacks = { Axe = "d20+5 damage d7" }', "attacks.Axe"),
+        ('attacks = { Axe = "2d6 damage d8" }', "it takes 1d20"),
+        ('attacks = { Axe = "d20+5 then Pron" }', "did you mean 'Prone'?"),
+        ('attacks = { Fire = "Dexterity save high damage d8" }', "needs a target"),
+        ('attacks = { Ward = "heal d8[Tmp HP]" }', "did you mean 'temp hp'?"),
+        ('multiattack = ["Bite"]', "there is no attack 'Bite'"),
+        ("numbers = { HP = 12 }", "is one of the game's tracks; move it there"),
+        ("tracks = { HPs = 12 }", "did you mean 'HP'?"),
+        ("numbers = { Initiative = 2 }", "move it under rolls"),
+    ],
+)
+def test_a_mistake_on_a_sheet_names_its_line(tmp_path, refused, line, words):
+    (path := tmp_path / "party.toml").write_text(f'game = "d20"\n[[character]]\nid = "a"\nname = "A"\n{line}\n')
+    message = refused("check", path)
+    assert "line 5" in message
+    assert words in message

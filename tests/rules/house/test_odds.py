@@ -156,7 +156,9 @@ ENUMERATED = [
     ("any", "d4+d6", ""),
     ("action", "4d6", ""),
     ("moves", "-1", ""),
-    ("d20", "d20+d4+2 target 9", ""),
+    ("d20", "2d20+2 target 9", ""),
+    ("moves", "+1 advantage", ""),
+    ("duel", "+1", ""),
     ("percentile", "60", ""),
     ("hunger", "3d10 hunger 1 target 2", ""),
     ("push", "3d6", ""),
@@ -183,8 +185,8 @@ def test_odds_agree_with_scoring_every_throw(name, text, second):
 
 
 def test_no_game_is_left_unchecked():
-    endless = {"wild", "night"}  # icepool checks their words above
-    assert {name for name, *_ in ENUMERATED} | endless == {*SHIPPED, *GAMES}
+    by_icepool = {"wild", "night", "degrees", "volley", "fudge", "skulls"}  # above, or in test_forecast.py
+    assert {name for name, *_ in ENUMERATED} | by_icepool == {*SHIPPED, *GAMES}
 
 
 MEASURES = st.builds(
