@@ -85,6 +85,17 @@ def write_together(folder: Path, changes: Changes) -> None:
         finish_pending_change(folder)
 
 
+def write_changed(folder: Path, changes: Changes) -> None:
+    """As `write_together`, leaving out each file that has that content already."""
+
+    def content(path: Path) -> bytes | None:
+        with suppress(OSError):
+            return path.read_bytes()
+        return None
+
+    write_together(folder, {path: new for path, new in changes.items() if new != content(path)})
+
+
 def finish_pending_change(folder: Path) -> None:
     """Safe to repeat, and to interrupt."""
     pending = folder / PENDING_CHANGE

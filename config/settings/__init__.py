@@ -13,7 +13,7 @@ from config.settings.addresses import checked_origin, checked_webhook
 from config.settings.boards import BOARDS
 from config.settings.camera_source import checked_source, without_password
 from config.settings.house_rules import checked_rules_by_game
-from rules.registry import GAMES, game_named
+from rules.registry import GAMES, rulings_named
 
 VERSION = 1
 Pin = Annotated[Int, Field(ge=2, le=27)]
@@ -161,7 +161,7 @@ class Settings(Section):
 
     def rulings(self, game: str) -> Any:
         """The house rules that a new campaign starts with, in one of the games in `GAMES`."""
-        return game_named(game).rulings_kind(**self.rules.get(game, {}))
+        return rulings_named(game)(**self.rules.get(game, {}))
 
 
 def read_settings(document: Document) -> Settings:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _LABELS = {
     "table.gm_colour": (
         "GM\u2019s dice colour",
-        "If nobody else has that colour, you can throw at once with a player.",
+        "If nobody else has that colour, you can throw at once with a player. Dice shown to the tray come first.",
     ),
     "bridge.sound": ("Beep at a verdict", ""),
     "bridge.brightness": ("Ring brightness, per cent", ""),
@@ -49,9 +49,10 @@ def problems_of(kind: "GameKind", values: Mapping[str, Any]) -> list[Problem]:
     for key, value in values.items():
         section, *_, name = key.split(".")
         try:
-            checked_rules(kind, {name: value}) if section == "rules" else Settings.model_validate(
-                {section: {name: value}}
-            )
+            if section == "rules":
+                checked_rules(kind.rulings_kind, {name: value})
+            else:
+                Settings.model_validate({section: {name: value}})
         except ValidationError:
             problems.append(Problem([key], f"{fields[key]['title']}: {_remedy(fields[key])}"))
     return problems

@@ -43,11 +43,13 @@ class BackupService:
         self._data, self._journal, self._store, self._campaigns = data, journal, store, campaigns
         self._loop, self._replacing_data = loop, replacing_data
         self._last_fact, self._last_fact_time = ("", 0), 0.0
-        self._evening_is_open = False
+        self._evening_is_open = True
 
     @property
     def surroundings(self) -> Surroundings:
-        return Surroundings(self._store, self._campaigns.party_options, self._add_unsaved)
+        return Surroundings(
+            self._store, self._loop.state.play.campaign, self._campaigns.party_options, self._add_unsaved
+        )
 
     def _add_unsaved(self, database: sqlite3.Connection) -> None:
         play, status = (state := self._loop.state).play, state.status
@@ -86,7 +88,7 @@ class BackupService:
         def on_event(state: State, event: Event) -> None:
             last = state.play.campaign, state.play.fact_count
             if last != self._last_fact:
-                self._evening_is_open |= last[0] == self._last_fact[0]
+                self._evening_is_open = True
                 self._last_fact, self._last_fact_time = last, clock()
             elif isinstance(event, Tick) and self._evening_is_open and clock() - self._last_fact_time > QUIET_SECONDS:
                 self._evening_is_open = False

@@ -12,7 +12,7 @@ from config.document import Document
 from config.errors import ConfigError
 from config.files.text import MAX_BYTES, TextFile, read_text
 from config.files.toml_file import TomlFile
-from config.files.writing import finish_pending_change, write_atomically, write_together
+from config.files.writing import finish_pending_change, write_atomically, write_changed, write_together
 from config.party import PartyFile, read_party_for
 from config.party.charts import load_chart
 from config.party.copying import chart_copies, party_files, start_party, with_chart, write_missing
@@ -181,8 +181,7 @@ class PartyLoader:
         with suppress(ConfigError):  # the party is in play without its copy
             if file.party.charts:
                 copies |= chart_copies(TomlFile(self.path, text), self._folder.last_good_charts)
-            stale = {path: data for path, data in copies.items() if _text_of(path).encode() != data}
-            write_together(self._data.path, stale)
+            write_changed(self._data.path, copies)
 
     def _write(self, text: str, file: PartyFile) -> Event:
         if len(text.encode()) > MAX_BYTES:

@@ -14,7 +14,7 @@ from config.errors import ConfigError
 from config.files.paths import example_party
 from config.files.text import TextFile
 from config.files.toml_file import TomlFile
-from config.files.writing import Changes, write_together
+from config.files.writing import Changes, write_changed, write_together
 from config.house.registry import game_names, read_house_game
 from config.party.copying import party_files
 from config.settings.house_rules import checked_rules
@@ -50,7 +50,10 @@ class CampaignService:
 
     def start(self, name: str | None, system: str | None, party: Path | None, *, offer_example: bool = False) -> State:
         """The first state, from the options of `dicetray run`."""
-        name = name or current_campaign(self._data, self._store.settings.table.campaign)
+        current = current_campaign(self._data, self._store.settings.table.campaign)
+        if self._data.current_campaign.exists():
+            self._remember(current)  # one from a backup must now yield to a change in this tray's settings
+        name = name or current
         if party:
             self.party_options[name] = party
         self.party_loader, state = self._load(name, system, offer_example=offer_example)
@@ -117,7 +120,7 @@ class CampaignService:
         """
         loader = self.party_loader
         before = loader.rules
-        record = replace(loader.record, rules=before | checked_rules(loader.game_kind, rules))
+        record = replace(loader.record, rules=before | checked_rules(loader.game_kind.rulings_kind, rules))
         self._store.change(settings, record.as_change(self._data) if rules else {})
         loader.record = record
         return loader.reloaded() if record.rules != before else None
@@ -186,6 +189,6 @@ class CampaignService:
 
     def _remember(self, name: str) -> None:
         try:
-            write_together(self._data.path, self.as_current(name))
+            write_changed(self._data.path, self.as_current(name))
         except ConfigError as error:
             log.warning("%s", error)

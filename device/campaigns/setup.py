@@ -12,7 +12,7 @@ from config.document import Document
 from config.errors import ConfigError
 from config.files.paths import example_party
 from config.files.text import read_text
-from config.files.writing import write_together
+from config.files.writing import write_changed
 from config.house.registry import game_names, load_definition, load_game
 from config.party import declared_game, read_party_for
 from config.party.copying import party_files
@@ -64,7 +64,7 @@ class CampaignSetup:
             if not old and not path.exists() and (source := self._first_party(kind, own_party)):
                 files |= party_files(Document(source), path)
             files |= record.as_change(self.data)
-            write_together(self.data.path, {file: new for file, new in files.items() if new != _content(file)})
+            write_changed(self.data.path, files)
         except ConfigError as error:
             log.warning("%s", error)
         return Prepared(record, kind, path, missing)
@@ -148,12 +148,6 @@ class CampaignSetup:
 
     def _other_game(self, game: str | None) -> TrayError:
         return TrayError(f"{self.data.path}: {self._why(game)}")
-
-
-def _content(path: Path) -> bytes | None:
-    with suppress(OSError):
-        return path.read_bytes()
-    return None
 
 
 def _game_of(party: Path) -> str | None:

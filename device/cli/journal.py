@@ -56,10 +56,9 @@ def _campaign(data: Path | None, named: str | None, config: Path | None) -> tupl
 
 
 def _game(folder: Path, campaign: str, config: Path | None) -> "Game | None":
-    from config.settings import Settings
     from device.storage.stored_game import stored_game
 
-    return stored_game(folder, campaign, _settings(config) or Settings())
+    return stored_game(folder, campaign, _settings(config))
 
 
 def history(

@@ -32,7 +32,7 @@ from device.flow.effects import (
 )
 from device.flow.events import Event
 from device.flow.facts import Fact
-from device.flow.model.campaigns import NewCampaign, OpenCampaign, RestoreBackup, StartEvening
+from device.flow.model.campaigns import MarkEvening, NewCampaign, OpenCampaign, RestoreBackup
 from device.flow.model.player_events import PlayerInvited
 from device.lessons.teaching import Teaching
 from device.runtime.loop import EventLoop
@@ -92,9 +92,11 @@ class EffectRunner:
                     background(self._measure)
             case OpenCampaign() | NewCampaign():
                 self.loop.storage.submit(partial(self.campaigns.carry_out, effect))
-            case StartEvening():
+            case MarkEvening(starts):
                 play = self.loop.state.play
-                self.loop.storage.submit(partial(self.journal.mark_evening, play.campaign, play.fact_count + 1))
+                self.loop.storage.submit(
+                    partial(self.journal.mark_evening, play.campaign, play.fact_count + 1, starts=starts)
+                )
             case RestoreBackup(name):
                 self.backups.restore(self.backups.automatic(name))
             case RenewToken():

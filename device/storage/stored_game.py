@@ -48,7 +48,7 @@ def rulings_of(kind: "GameKind", rules: Mapping[str, Any]) -> Any:
     valid: dict[str, Any] = {}
     for key, value in rules.items():
         try:
-            valid |= checked_rules(kind, {key: value})
+            valid |= checked_rules(kind.rulings_kind, {key: value})
         except ValueError:
             log.warning("the house rule %s = %r is damaged, and is not used", key, value)
     return kind.rulings_kind(**valid)
@@ -64,7 +64,7 @@ def last_good_party(folder: CampaignFolder) -> "Document":
     return Document(party.path, with_chart_paths(party, copies)) if copies else party
 
 
-def stored_game(folder: Path, campaign: str, settings: "Settings") -> "Game | None":
+def stored_game(folder: Path, campaign: str, settings: "Settings | None") -> "Game | None":
     """For commands that run no tray. None if the game cannot be loaded."""
     data = DataFolder(folder)
     record = read_record(data, campaign)
@@ -72,7 +72,7 @@ def stored_game(folder: Path, campaign: str, settings: "Settings") -> "Game | No
         played = queries.game_of(database, campaign) if database else None
     if not (kind := stored_kind(folder, campaign, played or (record.game if record else None))):
         return None
-    party = _party(kind, party_path(data, campaign, settings.table.party), data.campaign(campaign))
+    party = _party(kind, party_path(data, campaign, settings.table.party if settings else ""), data.campaign(campaign))
     return kind(party, rulings_of(kind, record.rules if record else {}))
 
 

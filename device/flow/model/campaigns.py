@@ -36,8 +36,8 @@ class NewCampaign:
 
 
 @dataclass(frozen=True)
-class StartEvening:
-    """The next fact starts one."""
+class MarkEvening:
+    starts: bool  # whether the next fact starts an evening
 
 
 @dataclass(frozen=True)
@@ -45,4 +45,4 @@ class RestoreBackup:
     name: str  # of one of the tray's automatic backups
 
 
-CampaignEffect: TypeAlias = OpenCampaign | NewCampaign | StartEvening | RestoreBackup
+CampaignEffect: TypeAlias = OpenCampaign | NewCampaign | MarkEvening | RestoreBackup

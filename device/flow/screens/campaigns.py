@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from device.flow.model.campaigns import (
     CampaignEffect,
     GameEntry,
+    MarkEvening,
     NewCampaign,
     OpenCampaign,
     RestoreBackup,
-    StartEvening,
 )
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
@@ -61,7 +61,10 @@ class AskSameEvening(OverlayScreen):
     """After a power cut, on a tray that cannot tell how long it was off. Playing on says that it is the same."""
 
     def screen(self, state: State) -> Screen:
-        choices = [ButtonAction("Same evening", state.close_overlays), _requests(state, "New evening", StartEvening())]
+        choices = [
+            _requests(state, "Same evening", MarkEvening(starts=False)),
+            _requests(state, "New evening", MarkEvening(starts=True)),
+        ]
         return list_screen(state, View("The power went off"), choices)
 
 

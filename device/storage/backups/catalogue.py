@@ -34,10 +34,10 @@ def automatic_backups(data: DataFolder) -> list[AutomaticBackup]:
 
 
 def newest_backup(data: DataFolder) -> AutomaticBackup | None:
-    """The one to offer after a loss."""
-    return next(iter(automatic_backups(data)), None)
+    """The one to offer after a loss. An evening's comes first, since the others hold what the GM chose to replace."""
+    return min(automatic_backups(data), key=lambda each: each.reason is not Reason.EVENING, default=None)
 
 
 def next_backup_path(data: DataFolder, reason: Reason) -> Path:
-    number = newest.number + 1 if (newest := newest_backup(data)) else 1
+    number = max((each.number for each in automatic_backups(data)), default=0) + 1
     return data.backups / f"{number:04}-{reason}-{datetime.now().astimezone():%Y-%m-%d}.backup"

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +13,13 @@ from config.errors import ConfigError
 from config.files.text import MAX_BYTES
 from config.files.toml_file import TomlFile
 from config.settings.store import SettingsStore, portable_changes
-from device.storage.campaign_records import all_records, current_campaign, current_campaign_change, party_path
+from device.storage.campaign_records import (
+    DEFAULT_CAMPAIGN,
+    all_records,
+    current_campaign,
+    current_campaign_change,
+    party_path,
+)
 from device.storage.data_folder import CampaignFolder, DataFolder, described
 
 log = logging.getLogger(__name__)
@@ -25,6 +31,7 @@ class Surroundings:
     """What a tray has outside its data folder."""
 
     store: SettingsStore | None = None  # None where the settings file is not known
+    campaign: str | None = None  # the one in play
     parties: Mapping[str, Path] = field(default_factory=dict)  # from --party, by campaign
     add_unsaved: Callable[[sqlite3.Connection], object] | None = None  # puts what waits under NOT SAVED into a journal
 
@@ -50,19 +57,20 @@ def backed_up_files(data: DataFolder, surroundings: Surroundings) -> dict[str, b
     store = surroundings.store
     if changes := portable_changes(files.pop(data.settings_changes, b"")) | (store.portable_values() if store else {}):
         files[data.settings_changes] = json.dumps({key: {"value": each} for key, each in changes.items()}).encode()
-    if store:
-        files |= current_campaign_change(data, current_campaign(data, store.settings.table.campaign), None)
+    current = current_campaign(data, store.settings.table.campaign if store else DEFAULT_CAMPAIGN)
     for record in all_records(data):
+        if record.name == (surroundings.campaign or current):
+            files |= current_campaign_change(data, record.name, None)
         configured = store.settings.table.party if store else ""
         source = surroundings.parties.get(record.name) or party_path(data, record.name, configured)
         inside = source in (data.party, data.campaign(record.name).party)
-        files |= _self_contained(data, source, source if inside else data.campaign(record.name).party)
+        files |= _self_contained(source, source if inside else data.campaign(record.name).party, files)
         if not inside and source.is_file():
             files |= replace(record, own_party=True).as_change(data)
     return {name_within(data, path): content for path, content in files.items()}
 
 
-def _self_contained(data: DataFolder, source: Path, target: Path) -> dict[Path, bytes]:
+def _self_contained(source: Path, target: Path, included: Container[Path]) -> dict[Path, bytes]:
     """What it takes for the party to be at `target` with all its charts. A broken one is taken as it is."""
     from config.party.copying import party_files  # noqa: PLC0415 (it loads every game's schema)
 
@@ -71,9 +79,8 @@ def _self_contained(data: DataFolder, source: Path, target: Path) -> dict[Path, 
     try:
         party = TomlFile(source)
         charts = party.get("charts")
-        written = map(str, charts.values()) if isinstance(charts, dict) else ()
-        folder = name_within(data, target.parent / "_").removesuffix("_")
-        if source != target or not all("/" not in name and belongs_in_backup(folder + name) for name in written):
+        written = [Path(str(each)) for each in charts.values()] if isinstance(charts, dict) else []
+        if source != target or any(each.is_absolute() or source.parent / each not in included for each in written):
             return party_files(party, target)
     except ConfigError as error:
         log.warning("%s (the backup has the file as it is, and the party as it was last played)", error)

@@ -4,6 +4,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from config.files.writing import move_into_place
@@ -84,8 +85,9 @@ def has_data(data: DataFolder) -> bool:
 
 
 def keep_backup(data: DataFolder, reason: Reason, surroundings: Surroundings) -> Path:
+    """A party that was named for one run is there as the one last played, and displaces no campaign's own."""
     data.backups.mkdir(exist_ok=True)
-    back_up(data.path, path := next_backup_path(data, reason), surroundings)
+    back_up(data.path, path := next_backup_path(data, reason), replace(surroundings, parties={}))
     return path
 
 

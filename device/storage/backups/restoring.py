@@ -78,7 +78,7 @@ def _keep_present(data: DataFolder, surroundings: Surroundings) -> Path | None:
         keep_damaged(data)
         newest, path = newest_backup(data), next_backup_path(data, Reason.RESTORE)
         with closing(salvage(data, newest.path if newest else None).database) as readable:
-            add_files(readable, backed_up_files(data, surroundings))
+            add_files(readable, backed_up_files(data, Surroundings(surroundings.store)))
             data.backups.mkdir(exist_ok=True)
             write_database(readable, path)
         return path

@@ -68,8 +68,10 @@ def is_in_doubt(database: sqlite3.Connection, campaign: str, moment: Moment) -> 
 
 def before_saving(database: sqlite3.Connection, campaign: str, number: int, moment: Moment) -> None:
     """Call in the transaction that adds the facts from this number on."""
-    if _break_before(database, campaign, moment):
-        database.execute("INSERT OR IGNORE INTO evenings VALUES (?, ?, 1)", (campaign, number))
+    if (
+        is_break := _break_before(database, campaign, moment)
+    ) is not False:  # a guess is a join, which the GM can split
+        database.execute("INSERT OR IGNORE INTO evenings VALUES (?, ?, ?)", (campaign, number, bool(is_break)))
     row = (campaign, moment.boot, moment.uptime, moment.clock_is_set)
     database.execute("INSERT OR REPLACE INTO last_saved VALUES (?, ?, ?, ?, 1)", row)
 

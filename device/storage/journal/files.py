@@ -44,9 +44,14 @@ def write_ahead_log(path: Path) -> Path:
     return Path(f"{path}-wal")
 
 
+def _has_log(path: Path) -> bool:
+    """Any reader leaves an empty one."""
+    return write_ahead_log(path).exists() and write_ahead_log(path).stat().st_size > 0
+
+
 def is_truncated(path: Path) -> bool:
     """The file is empty, or only its write-ahead log is left. SQLite would take either for a new database."""
-    return not path.stat().st_size if path.exists() else write_ahead_log(path).exists()
+    return not path.stat().st_size if path.exists() else _has_log(path)
 
 
 def decode_text(text: bytes) -> str:
@@ -80,7 +85,7 @@ def connect_readonly(path: Path) -> Iterator[sqlite3.Connection]:
             database = connect(path, "mode=ro")
         except sqlite3.OperationalError:
             # Even a reader writes to a scratch file beside the journal, which a full or read-only disk refuses.
-            if not (log.exists() and log.stat().st_size):
+            if not _has_log(path):
                 database = connect(path, "immutable=1")
             elif Path(f"{path}-shm").exists():
                 database = connect(path, "mode=ro&readonly_shm=1")
@@ -111,10 +116,11 @@ def replacing(path: Path, new: Path | None) -> dict[Path, Content]:
 
 def keep_damaged(data: DataFolder) -> Path | None:
     """Copies the journal as it is, with its write-ahead log, to a free name. None if there is neither."""
-    names = (Path(str(data.damaged_journals.name).replace("*", f"{number}.sqlite")) for number in count(1))
+    names = (DataFolder.damaged_journals.name.replace("*", f"{number}.sqlite") for number in count(1))
     kept = next(path for name in names if not (path := data.path / name).exists())
-    copies = [(data.journal, kept), (write_ahead_log(data.journal), write_ahead_log(kept))]
-    for source, target in (found := [pair for pair in copies if pair[0].exists()]):
+    found = [(data.journal, kept)] * data.journal.exists()
+    found += [(write_ahead_log(data.journal), write_ahead_log(kept))] * _has_log(data.journal)
+    for source, target in found:
         try:
             target.hardlink_to(source)  # which needs no space, and reads no bad sector
         except OSError:

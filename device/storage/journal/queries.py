@@ -94,8 +94,11 @@ def stored(database: sqlite3.Connection, campaign: str, max_undos: int) -> Store
         f" AND json_extract(body, '$.kind') != '{SECRET}' AND NOT EXISTS"
         " (SELECT 1 FROM facts WHERE campaign = :campaign AND undoes = fact.number) ORDER BY number DESC LIMIT :limit"
     )
+    notes = rows("SELECT key, value, checksum FROM notes WHERE campaign = :campaign").fetchall()
+    if any(stored_checksum != checksum(campaign, key, value) for key, value, stored_checksum in notes):
+        raise sqlite3.DatabaseError("a campaign's state does not match its checksum")
     return Stored(
-        {key: json.loads(value) for key, value in rows("SELECT key, value FROM notes WHERE campaign = :campaign")},
+        {key: json.loads(value) for key, value, _ in notes},
         last_number(database, campaign),
         tuple(from_body(body) for (body,) in standing)[::-1],
         rows("SELECT max(resume_point) FROM campaigns WHERE name = :campaign").fetchone()[0],

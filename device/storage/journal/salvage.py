@@ -15,6 +15,7 @@ from device.storage.journal.files import connect_readonly
 from device.storage.journal.schema import FactRow, checksum, empty_journal, put_campaign, put_note
 
 NotesByCampaign = Mapping[str, Mapping[str, Any]]
+_CRC_POLYNOMIAL = 0xEDB88320
 
 
 class Salvage(NamedTuple):
@@ -34,8 +35,8 @@ def salvage(data: DataFolder, backup: Path | None) -> Salvage:
     with database:
         for row in damaged_rows(data.journal):
             if is_fact_row(row):
-                if row[5] == checksum(*row[:5]):
-                    add_once(database, FactRow(*row[:5]))
+                if sound_row := _mended(FactRow(*row[:5]), row[5]):
+                    add_once(database, sound_row)
                 else:
                     damaged.add(row)
         for name, game, resume_point in _checked(table_rows(data.journal, "campaigns", 4)):
@@ -85,6 +86,23 @@ def complete(database: sqlite3.Connection, games: Mapping[str, str], notes: Note
             put_note(database, campaign, key, value)
     gaps = sum(last - count for _, count, last in counts)
     return Salvage(database, sum(count for _, count, _ in counts), max(gaps, damaged))
+
+
+def _mended(row: FactRow, stored_checksum: object) -> FactRow | None:
+    """The row if it is sound, or if only one byte of its body has changed. A CRC says which, and how."""
+    if stored_checksum == checksum(*row):
+        return row
+    body = bytearray(row.body.encode("ascii", errors="replace"))
+    if not isinstance(stored_checksum, int) or not 0 <= stored_checksum < 2**32:
+        return None
+    error = stored_checksum ^ checksum(*row._replace(body=body.decode()))
+    for place in reversed(range(len(body))):
+        for _ in range(8):  # runs the CRC backwards over one byte
+            error = (error ^ _CRC_POLYNOMIAL) << 1 | 1 if error >> 31 else error << 1
+        if error < 128:
+            body[place] ^= error
+            return row._replace(body=body.decode())
+    return None
 
 
 def _checked(rows: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:

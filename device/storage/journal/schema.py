@@ -74,9 +74,9 @@ def put_note(database: sqlite3.Connection, campaign: str, key: str, value: objec
 
 
 def scratch_database() -> sqlite3.Connection:
-    """A temporary one. It stays in memory up to 200 MB, so that it works on a full disk."""
+    """A temporary one. It stays in memory up to 64 MB, so that it works on a full disk."""
     database = sqlite3.connect("", check_same_thread=False)
-    database.execute("PRAGMA cache_size = -200000")
+    database.execute("PRAGMA cache_size = -64000")
     return database
 
 

@@ -82,7 +82,7 @@ def upgrade_unpacked(staged: DataFolder) -> None:
     if is_format_1(staged):
         from device.storage.migrations import format_1
 
-        if format_1.convert(staged, None):
+        if format_1.convert(staged, None, is_backup=True):
             raise sqlite3.DatabaseError("a fact is not whole")
 
 

@@ -119,9 +119,9 @@ def copy_folder(data: DataFolder, copy: DataFolder) -> None:
             path.write_bytes(content)
 
 
-def convert(data: DataFolder, settings: "Settings | None") -> str:
+def convert(data: DataFolder, settings: "Settings | None", *, is_backup: bool = False) -> str:
     """Changes whichever files are of format 1. Returns a report if the journal was damaged."""
-    changes, report = Changes(), ""
+    changes, report, outside = Changes(), "", data.path / _OUTSIDE_PARTY / "party.toml"
     with ExitStack() as stack:
         if has_old_journal(data):
             games = {record["name"]: record["game"] for record in _old_records(data)}
@@ -132,8 +132,10 @@ def convert(data: DataFolder, settings: "Settings | None") -> str:
                 keep_damaged(data)
         else:
             database = stack.enter_context(closing(empty_journal()))
-        changes |= _campaigns(data, database, settings) | _lessons(data) | _settings_changes(data)
+        changes |= _campaigns(data, database, settings, outside if outside.exists() and is_backup else None)
+        changes |= _lessons(data) | _settings_changes(data)
         changes |= dict.fromkeys(data.cache.glob("*"))
+        changes |= dict.fromkeys(filter(Path.is_file, outside.parent.rglob("*"))) if is_backup else {}
         write_together(data.path, changes)
     return report
 
@@ -147,22 +149,23 @@ def _old_records(data: DataFolder) -> list[dict[str, Any]]:
     ]
 
 
-def _campaigns(data: DataFolder, database: sqlite3.Connection, settings: "Settings | None") -> Changes:
+def _campaigns(
+    data: DataFolder, database: sqlite3.Connection, settings: "Settings | None", outside: Path | None
+) -> Changes:
     """Every campaign gets a record, its own house rules and colours, and a party that no other has."""
     played = {each.name: each.game for each in queries.campaigns(database) if not read_record(data, each.name)}
     old: dict[str, dict[str, Any]] = {name: {"game": game, "own_party": False} for name, game in played.items()}
     old |= {record["name"]: record for record in _old_records(data)}
     first = settings.table.campaign if settings else DEFAULT_CAMPAIGN
-    configured, outside = settings.table.party if settings else "", data.path / _OUTSIDE_PARTY / "party.toml"
-    shared = outside if not settings and outside.exists() else Path(configured or data.party)
-    changes, shared_is_taken = Changes(), shared == outside
+    configured = settings.table.party if settings else ""
+    changes, shared, shared_is_taken = Changes(), outside or Path(configured or data.party), bool(outside)
     for name in sorted(old, key=lambda name: name != first):
         folder, game = data.campaign(name), played.get(name) or old[name]["game"]
         own_party = bool(old[name]["own_party"]) or folder.party.exists()
         changes |= _last_good_charts(folder, folder.party if own_party else shared)
         if not own_party and not configured:
-            changes |= _party_copy(shared, folder.party) if shared_is_taken else {}
-            own_party, shared_is_taken = shared_is_taken, True
+            copy = _party_copy(shared, folder.party) if shared_is_taken else {}
+            changes, own_party, shared_is_taken = changes | dict(copy), bool(copy), True
         rules = _house_rules(data, game, settings, _last_rulings(database, name))
         changes |= CampaignRecord(name, game, own_party, rules).as_change(data) | _game_file(folder)
     return changes | _colours(data, list(old)) | _discord_posts(data, list(old))

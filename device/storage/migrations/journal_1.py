@@ -22,14 +22,8 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 def convert_journal(path: Path, recorded_games: Mapping[str, str]) -> tuple[sqlite3.Connection, str]:
     """A temporary journal of the present format, and a report if the old one was damaged."""
-    try:
-        with connect_readonly(path) as old:
-            check_structure(old)
-            rows, unreadable = old.execute("SELECT * FROM facts").fetchall(), False
-    except (sqlite3.DatabaseError, ValueError) as error:
-        if not is_damage(error):
-            raise
-        rows, unreadable = [row for row in damaged_rows(path) if is_fact_row(row)], True
+    unreadable = not _is_readable(path)
+    rows = filter(is_fact_row, damaged_rows(path)) if unreadable else _fact_rows(path)
     campaigns = {name: (str(game), bookmark) for name, game, bookmark in table_rows(path, "campaigns", 3)}
     games = {name: game for name, (game, _) in campaigns.items()} | dict(recorded_games)
     database, damaged = empty_journal(), set[object]()
@@ -45,6 +39,22 @@ def convert_journal(path: Path, recorded_games: Mapping[str, str]) -> tuple[sqli
         _add_evenings(database, path)
         found = complete(database, games, dict(_notes(path, games)), len(damaged))
     return database, found.report if unreadable or damaged else ""
+
+
+def _is_readable(path: Path) -> bool:
+    try:
+        with connect_readonly(path) as old:
+            check_structure(old)
+        return all(map(is_fact_row, _fact_rows(path)))
+    except (sqlite3.DatabaseError, ValueError) as error:
+        if not is_damage(error):
+            raise
+        return False
+
+
+def _fact_rows(path: Path) -> Iterator[tuple[Any, ...]]:
+    with connect_readonly(path) as old:
+        yield from old.execute("SELECT * FROM facts")
 
 
 def _resume_point(game: str, bookmark: Any) -> str:

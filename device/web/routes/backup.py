@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from device.errors import TrayError
-from device.storage.backups.catalogue import automatic_backups
+from device.storage.backups.catalogue import automatic_backups, newest_backup
 from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 
@@ -60,10 +60,11 @@ def add_routes(api: Api) -> None:
 
     @api.route("GET", "/backup/status")
     def status(request: Request) -> Any:
-        """What was found wrong with the journal, if anything, and the tray's automatic backups, newest first."""
-        backups = automatic_backups(app.data)
+        """Any `trouble` with the journal, the backup `offered` for it, and the tray's own backups, newest first."""
+        backups, offered = automatic_backups(app.data), app.journal.report and newest_backup(app.data)
         return {
             "trouble": app.journal.report,
+            "offered": offered.path.name if offered else None,
             "automatic": [{"name": each.path.name, "reason": each.reason, "date": each.date} for each in backups],
         }
 

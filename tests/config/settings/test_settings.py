@@ -52,7 +52,7 @@ def test_settings_as_people_save_them(tmp_path, encoding):
         ("[oled]\naddress = 0x78", "0x3C or 0x3D"),
         ("camera = 1", "[heading]"),
         ("version = 2\n[lasers]", "newer than this dicetray"),
-        ("#" * 1_000_001, "larger than 1 MB"),
+        pytest.param("#" * 10_000_001, "larger than 10 MB", id="too large"),
         ("\x89PNG\0\0", "not a text file"),
     ],
     ids=lambda text: text[:30],

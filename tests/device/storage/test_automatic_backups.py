@@ -66,14 +66,19 @@ def test_a_lost_journal_is_restored_from_the_buttons(rig):
     assert [entry.fact.number for entry in queries.read_history(rig.options.data, "main")] == [1, 2, 3]
 
 
-@pytest.mark.parametrize("has_backup", [False, True])
-def test_a_changed_digit_in_a_fact_is_noticed_and_mended_from_a_backup(tmp_path, fact, has_backup):
+@pytest.mark.parametrize(
+    ("changed", "has_backup", "mended"),
+    [(b"margin 7", False, True), (b"nargin 7", False, False), (b"nargin 7", True, True)],
+)
+def test_a_changed_fact_is_noticed_and_mended_from_its_checksum_or_a_backup(
+    tmp_path, fact, changed, has_backup, mended
+):
     data = DataFolder(tmp_path)
     for number in (1, 2, 3):
         save(data, replace(fact, summary=f"margin {number}"), number)
     if has_backup:
         back_up_evening(data, Surroundings())
-    data.journal.write_bytes(data.journal.read_bytes().replace(b"margin 2", b"margin 7"))
+    data.journal.write_bytes(data.journal.read_bytes().replace(b"margin 2", changed))
 
     def summaries():
         return [entry.fact.summary[-1] for entry in queries.read_history(tmp_path, "main")]
@@ -81,5 +86,5 @@ def test_a_changed_digit_in_a_fact_is_noticed_and_mended_from_a_backup(tmp_path,
     assert summaries() == ["1", "3"]
     with closing(Journal(tmp_path)) as journal:
         journal.load("main", 1)
-        assert (journal.notice, "at least 1 could not" in journal.report) == ("Journal was damaged", not has_backup)
-    assert summaries() == (["1", "2", "3"] if has_backup else ["1", "3"])
+        assert (journal.notice, "at least 1 could not" in journal.report) == ("Journal was damaged", not mended)
+    assert summaries() == (["1", "2", "3"] if mended else ["1", "3"])

@@ -49,8 +49,8 @@ def numbers(data):
     return [entry.fact.number for entry in queries.read_history(data, "main")]
 
 
-@pytest.mark.parametrize("new", [b'{"number":7;', b'{"number\xff:7,', b'{"numbar":7,'])
-def test_one_damaged_byte_costs_one_fact(data, dicetray, play, new):
+@pytest.mark.parametrize("new", [b'{"number":8;', b'{"numbe\xff\xff:7,', b'{"numbra":7,'])
+def test_a_few_damaged_bytes_cost_one_fact(data, dicetray, play, new):
     damage(data, b'{"number":7,', new)
     damaged, others = (data / DataFolder.journal.name).read_bytes(), [n for n in range(1, FACTS + 1) if n != 7]
     assert [fact["number"] for fact in dicetray("history", "--data", data, "--json").records] == others
@@ -61,8 +61,24 @@ def test_one_damaged_byte_costs_one_fact(data, dicetray, play, new):
     assert not start(data)[0].notice
 
 
+@pytest.mark.parametrize("new", [b'{"number":7;', b'{"number\xff:7,', b'{"number":9,'])
+def test_one_damaged_byte_costs_nothing(data, sound, new):
+    damage(data, b'{"number":7,', new)
+    assert start(data)[0].notice == "Journal was damaged"
+    assert list(queries.read_history(data, "main")) == list(queries.read_history(sound, "main"))
+
+
+def test_the_write_ahead_log_is_read_even_if_the_first_page_is_lost(data, tmp_path):
+    with closing(Journal(data)) as journal:
+        journal.commit("main", "sets", [replace(journal.load("main", 1).undoable[-1], number=FACTS + 1)], "")
+        killed = shutil.copytree(data, tmp_path / "killed", ignore=shutil.ignore_patterns("*.lock", "*-shm"))
+    damage(killed, b"SQLite format 3", bytes(15))
+    start(killed)
+    assert len(numbers(killed)) == FACTS + 1
+
+
 def test_a_wound_outlasts_the_fact_that_gave_it(data):
-    damage(data, b'{"number":1,', b'{"number":1;')
+    damage(data, b'{"number":1,', b'{"number";1;')
     journal, state = start(data)
     assert "29 could be read, and at least 1 could not" in journal.report
     assert state.notes == {"hurts/ada": {"trauma": 5}}

@@ -47,7 +47,7 @@ export function backup() {
     if (!answer) return;
     trouble.textContent = answer.trouble;
     trouble.hidden = !answer.trouble;
-    offer.show((answer.trouble && answer.automatic[0]) || null);
+    offer.show(answer.automatic.find(({ name }) => name === answer.offered) ?? null);
     automatic.show(answer.automatic);
     if (answer.trouble) node.open = true;
   }
