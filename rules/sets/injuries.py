@@ -91,7 +91,7 @@ def give(scene: SetsScene, victim: Fighter, wound: Wound, category: str, limb: s
     labels = {
         name: ", ".join(filter(None, (name, table[name].impairment))) for name in ranked(table, wound, category, limb)
     }
-    lines = (f"{victim.short}: {wound}",)
+    lines = (f"{victim.short}: {wound} wound",)
     name = yield from assume(key, "Injury", {**labels, "": "No Injury"}, start=next(iter(labels)), lines=lines)
     row = table.get(name, Injury("superficial"))
     labels = {"": "No Impairment", **{each: each for each in impairments(scene)}}

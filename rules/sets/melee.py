@@ -14,7 +14,7 @@ from rules.sets.odds import odds_against, set_odds
 from rules.sets.positioning import bonus_text, points
 from rules.sets.sheets import Skill
 from rules.sets.tasks import keep, sets_in
-from rules.sets.wounding import land_hit, miss, with_opening
+from rules.sets.wounding import count_hits, land_hit, miss, with_opening
 from rules.steps import Asking, OddsRequest, Outcome
 
 _LABELS = {Defence.PARRY: "Parry", Defence.DODGE: "Dodge", Defence.SACRIFICE: "Sacrifice", Defence.NONE: "No defence"}
@@ -150,12 +150,15 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
         return choice
     margin, whole = strike.counter, strike.hand.kept.size
     stakes = {
-        Defence.PARRY: f"Parry, risk {_hits(whole)}",
-        Defence.DODGE: f"Dodge, risk {_hits(2 * whole)}",
+        Defence.PARRY: f"Parry, risk {count_hits(whole)}",
+        Defence.DODGE: f"Dodge, risk {count_hits(2 * whole)}",
         Defence.SACRIFICE: f"Take {margin} on a limb",
         Defence.NONE: f"Take {margin}, no defence",
     }
-    lines = (f"{strike.striker.short}'s {strike.hand.kept} beat {strike.beaten}", f"Take {_hits(margin)}, or defend?")
+    lines = (
+        f"{strike.striker.short}'s {strike.hand.kept} beat {strike.beaten}",
+        f"Take {count_hits(margin)}, or defend?",
+    )
     labels = {defence.value: stakes[defence] for defence in able}
     choice = Defence(
         (yield from choose(f"{strike.key}.how", strike.counter_title, labels, lines=lines, start=default, **asks(who)))
@@ -165,10 +168,6 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
     # UP and DOWN can still switch before the throw. The footer names a dial by its title, so it needs a short one.
     labels = {defence.value: _LABELS[defence] for defence in able if defence.rolled}
     return Defence((yield from assume(strike.dial, "Defence", labels, choice.value, **asks(who))))
-
-
-def _hits(count: int) -> str:
-    return f"{count} hit{'s' * (count != 1)}"
 
 
 def _melee_weapons(who: Fighter) -> list[str]:

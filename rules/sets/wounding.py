@@ -54,7 +54,7 @@ def land_hit(
         title=f"{striker.short} hits {victim.short}" + " cleanly" * clean,
         headline=(f"{victim.short} is dead" if dead else wound).upper(),
         lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, f"{victim.short}: {trauma or wound}"))),
-        summary=f"{victim.name} takes {hit}: {details}" + f"; {lasting}" * bool(lasting),
+        summary=f"{victim.name} takes {count_hits(hit)}: {details}" + f"; {lasting}" * bool(lasting),
         success=True,
         why=tuple(filter(None, why)),
         follow_up=follow_up,
@@ -69,6 +69,10 @@ def land_hit(
             **{name: effect for name, effect in effects._asdict().items() if effect},
         },
     )
+
+
+def count_hits(count: int) -> str:
+    return f"{count} hit{'s' * (count != 1)}"
 
 
 def _join(*parts: str) -> str:

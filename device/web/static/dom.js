@@ -45,7 +45,7 @@ export const panel = (title, ...children) => h("section.panel", { "aria-label": 
 /** A panel that starts closed. */
 export function fold(title, onOpen, ...children) {
   const ontoggle = (event) => event.target.open && onOpen?.();
-  return h("details.panel", { ontoggle }, h("summary", {}, title), children);
+  return h("details.panel", { ontoggle }, h("summary", {}, h("h2", {}, title)), children);
 }
 
 /**

@@ -8,8 +8,8 @@ from tests.device.web.conftest import TV
 from tests.waiting import eventually
 
 
-def violations(page, where):
-    found = Axe().run(page).response["violations"]
+def violations(page, where, within=None):
+    found = Axe().run(page, within).response["violations"]
     return [f"{where}: {each['id']}: {node['html'][:120]}" for each in found for node in each["nodes"]]
 
 
@@ -28,7 +28,7 @@ def test_no_page_or_dialog_has_an_axe_violation(site, visit):
     for opener in ("Menu", "Brom", "Add to the fight"):
         gm.get_by_role("button", name=opener).first.click()
         expect(gm.get_by_role("dialog")).to_be_visible()
-        found += violations(gm, opener)
+        found += violations(gm, opener, "dialog[open]")
         gm.keyboard.press("Escape")
     for name in ("History", "More", "Party"):
         tab(gm, name)
@@ -37,7 +37,7 @@ def test_no_page_or_dialog_has_an_axe_violation(site, visit):
         gm.wait_for_timeout(300)  # what has not loaded by now is only left unchecked
         found += violations(gm, name)
     press(gm, "Edit Ada Quill")
-    found += violations(gm, "Sheet")
+    found += violations(gm, "Sheet", "dialog[open]")
 
     invitation = site.gm.post("/players/ada/invite").json()["url"]
     for url in (invitation, *(site.url + path for path in ("/stats", "/tray", "/setup"))):

@@ -32,7 +32,7 @@ def test_a_fight_is_started_from_a_search_of_2000_templates(site, visit):
     gm = visit("/gm", gm=True)
     press(gm, "Set up a fight")
     gm.get_by_label("Find an NPC").fill("mire")
-    expect(gm.get_by_label("Found")).to_contain_text("1960 more")
+    expect(gm.get_by_label("Matches")).to_contain_text("1960 more")
     gm.get_by_label("Find an NPC").fill("1987 BEAST")
     press(gm, "Mire beast 1987", "Mire beast 1987 +1")
     for name in ("Brom", "Cyra", "Dov"):
@@ -49,11 +49,11 @@ def test_another_target_another_weapon_and_a_condition_take_three_taps_and_reach
     start_d20_fight(site)
     gm, table = visit("/gm", gm=True), visit("/")
     tap(site, gm, "Target", "Goblin 2")
-    site.roll("2 15")
+    site.roll("d20=15 d8=2")
     tap(site, gm, "Confirm")
     assert eventually(lambda: site.facts[1:])[0].record["victim"] == "goblin#2"
     tap(site, gm, "Undo", "Undo", "Bow")
-    site.roll("2 15")
+    site.roll("d20=15 d6=2")
     tap(site, gm, "Confirm")
     assert eventually(lambda: site.facts[3:])[0].record["weapon"] == "Bow"
 

@@ -31,7 +31,7 @@ function openPicker({ characters, round, ...first }, down) {
     );
   const chosen = part(h("div.stack", { role: "group", "aria-label": "NPCs in the fight" }), (all) => all.map(counter));
 
-  const results = part(h("div.taps", { role: "group", "aria-label": "Found" }), ({ npcs, found }) => [
+  const results = part(h("div.taps", { role: "group", "aria-label": "Matches" }), ({ npcs, found }) => [
     npcs.map((npc) => button(npc.name, () => add(npc, picked.has(npc.id) ? 1 : npc.count))),
     found > npcs.length && h("p.hint", {}, `${found - npcs.length} more. Type more of the name.`),
     found === 0 && input.value && h("p.hint", {}, "No NPC has that name."),
@@ -72,7 +72,7 @@ export function fightButton() {
     if (first) openPicker(first, down);
   }
   const node = button("", open);
-  function show({ actions = [], roster }) {
+  function show({ actions, roster }) {
     down = roster.filter((entry) => entry.state).map(({ id }) => id);
     node.hidden = !actions.includes(ACTION);
     node.textContent = actions.includes("fight") ? "Set up a fight" : "Add to the fight";

@@ -78,13 +78,14 @@ export function play() {
   /** @type {any[]} */
   const [question, requests, ...belowChoices] = [dieInQuestion(), playerRequests(), corrections(), enterDice()];
   /** @type {any[]} */
-  const tools = [roster(), plainRoll(), secretRoll(), clips()];
+  const [people, ...tools] = [roster(), plainRoll(), secretRoll(), clips()];
 
   function show(view) {
     revision = node.dataset.revision = view.revision;
     const taps = arrange(view);
     const asksOfDie = view.pools.some((pool) => pool.dice.some((die) => die.asked));
-    summary.show(view.lines.includes(view.verdict?.summary) ? "" : (view.verdict?.summary ?? ""));
+    const told = !view.verdict || view.sides.length > 0 || view.lines.includes(view.verdict.summary);
+    summary.show(told ? "" : view.verdict.summary);
     followUps.show(taps.followUps);
     choices.show(taps.choices);
     choices.classList.toggle("after-dice", Boolean(view.verdict) || asksOfDie);
@@ -93,7 +94,7 @@ export function play() {
     bar.show(taps.buttons);
     dial.show(view.dial);
     recent.show(view.recent.slice(0, MAX_RECENT));
-    for (const each of [stage, question, requests, ...belowChoices, ...tools]) each.show?.(view);
+    for (const each of [stage, question, requests, ...belowChoices, people, ...tools]) each.show?.(view);
   }
   const column = h(
     "div.column",
@@ -108,6 +109,6 @@ export function play() {
     choices,
     belowChoices,
   );
-  const node = h("div.columns.play", {}, column, h("aside", {}, recent, revisions, tools), bar, menuDialog);
+  const node = h("div.columns.play", {}, column, h("aside", {}, people, recent, revisions, tools), bar, menuDialog);
   return Object.assign(node, { show });
 }

@@ -124,7 +124,7 @@ function openSheet(card) {
   const editors = new Map();
   const controls = card.gauges.map((gauge) => {
     const build = { boolean: checkbox, number: stepper }[typeof gauge.level] ?? list;
-    const control = build(gauge, () => editors.get(gauge.key));
+    const control = build({ ...gauge, label: gauge.full_label || gauge.label }, () => editors.get(gauge.key));
     editors.set(gauge.key, gaugeEditor(card.id, gauge, control.draw, onError));
     control.draw(gauge.level);
     return control;
@@ -179,7 +179,7 @@ export function roster() {
   function show(view) {
     fight.show(view);
     node.hidden = !view.roster.length && fight.hidden;
-    rows.show(view.roster.map((card) => ({ card, offered: shortcuts(card, view.actions ?? []) })));
+    rows.show(view.roster.map((card) => ({ card, offered: shortcuts(card, view.actions) })));
     updateSheet?.(view.roster);
   }
   return Object.assign(node, { show });
