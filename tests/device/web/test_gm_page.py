@@ -70,8 +70,8 @@ def test_a_die_is_corrected_to_any_shape_that_the_roll_allows(site, visit):
         press(gm.get_by_role("dialog"), shape, f"{shape} showing {face}")
         expect(gm.locator(".pool").get_by_role("img", name=f"{shape} showing {face}")).to_be_visible()
     tap(site, gm, "Confirm")
-    dice = eventually(lambda: site.facts)[0].pools[0]["dice"]
-    assert {(die["sides"], die["value"], die["source"]) for die in dice} == {
+    dice = eventually(lambda: site.facts)[0].pools[0].dice
+    assert {(die.sides, die.value, die.source) for die in dice} == {
         (12, 11, "corrected"),
         (100, 0, "corrected"),
     }

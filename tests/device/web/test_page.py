@@ -22,7 +22,7 @@ def test_a_check_is_corrected_confirmed_and_undone(site, visit):
     expect(table.locator(".headline")).to_have_text("GM WINS")
     gm.get_by_role("button", name="Confirm").dblclick()
     expect(table.get_by_label("Recent rolls")).to_contain_text("GM wins, margin 3")
-    assert [die["source"] for die in site.facts[0].pools[1]["dice"]].count("corrected") == 1
+    assert [die.source for die in site.facts[0].pools[1].dice].count("corrected") == 1
     tap(site, gm, "Undo", "Undo")
     expect(table.get_by_label("Recent rolls")).to_contain_text("Nothing confirmed yet")
 
@@ -41,7 +41,7 @@ def test_a_fight_round_is_played_from_the_page(site, visit):
     expect(table.get_by_label("Roster")).to_contain_text("Trauma 7")
     gm.get_by_label("Add to Injuries").fill("Split lip")
     gm.keyboard.press("Enter")
-    expect(table.get_by_label("Roster")).to_contain_text("Injuries: Split lip")
+    expect(table.locator(".condition")).to_have_text("Split lip")
 
 
 def test_a_name_with_html_stays_text(site, visit):
