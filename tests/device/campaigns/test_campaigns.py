@@ -11,7 +11,7 @@ import pytest
 
 from config.files.paths import example_party
 from config.files.text import TextFile
-from config.party.editing import with_sheet
+from config.party.changes import with_sheet
 from config.settings import Settings
 from device.app import LaunchOptions
 from device.mock.rig import Rig

@@ -10,7 +10,7 @@ import pytest
 
 from config.files.paths import example_party
 from config.files.text import TextFile
-from config.party.editing import with_sheet
+from config.party.changes import with_sheet
 from config.settings import load_settings
 from device.storage import migrations
 from device.storage.backups.contents import Surroundings
