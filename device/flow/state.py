@@ -122,6 +122,7 @@ class Status:
     colours: DiceColours = field(default_factory=DiceColours)
     delay: Delay = field(default_factory=Delay)  # why the camera is holding a throw back
     delay_warned: bool = False  # an OK has been refused for it, so the next goes through
+    accepted_dice: tuple[int, ...] = ()  # the ids of the last ones that the camera missed and the GM says were thrown
     broken: frozenset[str] = frozenset()
     paused: bool = False
     meter: Meter | None = None

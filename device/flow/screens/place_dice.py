@@ -22,14 +22,14 @@ def place_dice_screen(queued: QueuedThrow, state: State) -> Screen:
     coming = next_pool(throw, action, state)
 
     def add_to(step: ThrowPool) -> State:
-        return without.with_action(action.with_throw(step, throw))
+        return queue.accepting(queued, without).with_action(action.with_throw(step, throw))
 
     begun = [step for step in pools_of(state.projected_progress) if action.entry(step.key).dice]
     short = [step for step in begun[-2:] if not action.entry(step.key).is_full(step)]
     choices = [ButtonAction(f"Add to {step.who}'s", partial(add_to, step)) for step in reversed(short)]
     if not (coming and coming.step in short):
         label = f"{coming.step.who}'s throw" if coming else "A new throw"
-        choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, state)))
+        choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, queue.accepting(queued, state))))
     leave_out = ButtonAction("Not thrown: ignore", lambda: without.with_cursor(0))
     dice = describe([die.sides for die in throw.dice])
     if len(throw.dice) <= _MAX_NAMED and all(die.face[1] is not None for die in throw.dice):

@@ -117,7 +117,7 @@ def _notice(state: State) -> str:
 def _latest_fact_notice(state: State) -> str:
     """Above another action's dice or verdict, "Confirmed" would seem to be about those."""
     assert state.play.latest
-    pending = state.action.has_dice or isinstance(state.progress.next, Outcome)
+    pending = state.action.has_dice or state.asked_about or isinstance(state.progress.next, Outcome)
     if state.play.latest in state.status.unsaved:
         return "" if pending else "Saving"
     if state.play.latest.kind == UNDO:

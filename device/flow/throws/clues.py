@@ -28,12 +28,14 @@ _RULED_OUT = -9
 def weight(throw: Throw, entry: PoolEntry, state: State) -> int:
     """For the throw being part of the entry's last handful."""
     earlier, rival = entry.last_handful, _next_throwers_pool(entry, state)
-    return (
+    side = same_side(throw.dice, earlier)
+    total = (
         _time_weight(throw, entry, state, another_throws_next=rival is not None or _has_two_throwers(state))
-        + {True: 1, None: 0, False: -2}[same_side(throw.dice, earlier)]
+        + {True: 1, None: 0, False: -2}[side]
         + _colour_weight(throw, entry, state)
-        + _shape_weight(throw, rival)
+        + _shape_weight(throw, entry, rival)
     )
+    return min(0, total) if side is False and not entry.owed else total  # dice from elsewhere never join unasked
 
 
 def same_side(ours: Sequence[SeenDie | TrayDie], theirs: Sequence[SeenDie | TrayDie]) -> bool | None:
@@ -97,11 +99,13 @@ def _colour_weight(throw: Throw, entry: PoolEntry, state: State) -> int:
     return -1 if are_unlike(new, entry.dice) else 0
 
 
-def _shape_weight(throw: Throw, rival: ThrowPool | None) -> int:
+def _shape_weight(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> int:
     if rival is None:
         return 0
     if is_expected(throw, rival):
-        return -1 if _new_count(throw) == 1 and not rival.pool else -3
+        picked = [old for old in entry.dice if any(old.id == die.id for die in throw.taken)]
+        borrowed = all(any(old.looks_like(die) for old in picked) for die in throw.dice)
+        return _RULED_OUT if borrowed else -1 if _new_count(throw) == 1 and not rival.pool else -3
     return 1 if _new_count(throw) == 1 else 0
 
 

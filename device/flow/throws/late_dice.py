@@ -18,8 +18,8 @@ class _Candidate(NamedTuple):
     step: ThrowPool | None  # None for dice that were thrown out of turn
 
 
-def is_late(throw: Throw, state: State) -> bool:
-    return (best := _likeliest(throw, state)) is not None and best.weight > 0
+def may_be_late(throw: Throw, state: State) -> bool:
+    return (best := _likeliest(throw, state)) is not None and best.weight >= 0
 
 
 def join(throw: Throw, state: State) -> State | None:

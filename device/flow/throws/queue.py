@@ -7,6 +7,7 @@ from device.flow.actions.commit import pick_option
 from device.flow.model.pending import QueuedThrow, ThrowQuestion
 from device.flow.state import State
 from device.flow.throws.pools import asks_for_ruling, option_at_cursor
+from rules.dice import MAX_DICE
 from rules.steps import Choose
 from vision.sighting import Throw, Unaccounted
 
@@ -46,6 +47,12 @@ def next_ready(state: State) -> Throw | None:
 
 def without(queued: QueuedThrow, state: State) -> State:
     return state.with_play(queued=tuple(each for each in state.play.queued if each is not queued))
+
+
+def accepting(queued: QueuedThrow, state: State) -> State:
+    """The camera takes back dice that it did not see thrown once they are swept up. These must stay."""
+    ids = (die.id for die in queued.throw.dice if queued.question == "thrown")
+    return state.with_status(accepted_dice=(*state.status.accepted_dice, *ids)[-2 * MAX_DICE :])
 
 
 def on_its_own(throw: Throw) -> Throw:

@@ -12,7 +12,8 @@ from vision.sighting import Revision, SeenDie, Throw
 
 
 def apply_revision(revision: Revision, state: State) -> State:
-    gone = {die.id for die in revision.retracted}
+    retracted = tuple(die for die in revision.retracted if die.id not in state.status.accepted_dice)
+    revision, gone = replace(revision, retracted=retracted), {die.id for die in retracted}
     state = with_entries(state, lambda entry: entry.revised(revision))
     throws = [revised_throw(each.throw, revision.dice, gone) for each in state.play.queued]
     if throws:

@@ -8,7 +8,7 @@ from device.flow.model.colours import are_unlike, by_colour
 from device.flow.model.pool_entry import PoolEntry, TrayDie
 from device.flow.state import State
 from device.flow.throws.clues import same_side
-from device.flow.throws.late_dice import is_late
+from device.flow.throws.late_dice import may_be_late
 from device.flow.throws.pools import OpenPool, accepting_choice, fits, is_expected, is_pool, next_pool
 from rules.dice import faces_of
 from rules.steps import ThrowPool
@@ -36,7 +36,7 @@ def split(throw: Throw, state: State) -> tuple[Throw, Throw] | None:
     divisions = [_Division(*_parts(throw, group)) for group in groups]
     by_owner = [each for each in divisions if declared or _are_learnt_gms(each.first, state, each.second.dice)]
     by_side = [each for each in divisions if same_side(each.first.dice, each.second.dice) is False]
-    if late := next((each for each in _both_ways([*by_owner, *by_side]) if is_late(each.first, state)), None):
+    if late := next((each for each in _both_ways([*by_owner, *by_side]) if may_be_late(each.first, state)), None):
         return late
     if not now or (now.step.pool and fits(throw, now.step)):
         return None  # if all of it is the pool that was asked for, some dice are borrowed

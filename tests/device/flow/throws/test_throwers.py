@@ -88,6 +88,12 @@ def test_the_gm_borrows_the_players_d8s(table):
     assert table.confirmed_pools() == RIGHT
 
 
+@pytest.mark.parametrize("side", [FAR, None])
+def test_or_one_of_them_to_throw_with_their_own(learnt, side):
+    learnt.toss(PLAYER, side=NEAR).take(2).toss(f"d8=6:blue {GM}", 2, side)
+    assert learnt.confirmed_pools() == [[1, 2, 3], [6, 4, 5]]
+
+
 def test_the_player_takes_out_the_dice_that_are_not_in_the_set(table):
     assert table.toss(PLAYER, side=NEAR).take(2, 3).toss(GM, 3).confirmed_pools() == RIGHT
 
@@ -154,6 +160,16 @@ def test_a_whole_throw_that_was_missed_keeps_its_place_in_the_order(table):
 def test_the_question_goes_when_the_die_does(table):
     table.toss(PLAYER).appear("d8=6").toss(GM).send(Revision((), 960, 540, retracted=(table.lying[3],)))
     assert table.confirmed_pools() == RIGHT
+
+
+def test_dice_that_the_gm_says_were_thrown_stay_when_they_are_swept_up(table):
+    table.appear(PLAYER).pick("Player's throw").toss("d8=4:red").appear("d8=5:red").pick("Add to GM")
+    assert table.send(Revision((), 960, 540, retracted=(*table.lying[:3], table.lying[4]))).confirmed_pools() == RIGHT
+
+
+def test_a_die_of_the_players_colour_that_comes_with_the_gms_throw_is_asked_about(learnt):
+    assert "Whose dice?" in learnt.toss(PLAYER, side=NEAR).toss(f"d10=8 {GM}", 2, FAR).screen
+    assert learnt.pick("Not thrown").confirmed_pools() == RIGHT
 
 
 def test_in_a_fight_both_throw_at_once(duel):
