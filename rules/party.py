@@ -91,27 +91,35 @@ class Party(Generic[S]):
 
     @cached_property
     def shorts(self) -> dict[str, str]:
-        """Short names by id: for each sheet, the first of its short forms that no other sheet has.
+        """Short names by id: the name if it fits, or else the first of its short forms that no other sheet has.
 
         A hidden sheet changes nobody else's, which would give it away.
         """
-        forms = {sheet.id: _short_forms(sheet) for sheet in self.sheets.values()}
-        uses = Counter(form for each in forms.values() for form in set(each))
-        hidden_uses = Counter(form for sheet in self.hidden_npcs for form in set(forms[sheet.id]))
-        open_uses = uses - hidden_uses
+        shown = _short_names([sheet for sheet in self.sheets.values() if not sheet.hidden])
+        return _short_names(list(self.sheets.values())) | shown if len(shown) < len(self.sheets) else shown
 
-        def short(sheet: Sheet) -> str:
-            counted = uses if sheet.hidden else open_uses
-            return sheet.short or next((form for form in forms[sheet.id] if counted[form] <= 1), sheet.id)
 
-        return {key: short(sheet) for key, sheet in self.sheets.items()}
+def _short_names(sheets: list[S]) -> dict[str, str]:
+    forms = {sheet.id: _short_forms(sheet) for sheet in sheets}
+    uses, names = Counter(form for each in forms.values() for form in set(each)), Counter(each.name for each in sheets)
+
+    def short(sheet: Sheet) -> str:
+        own = forms[sheet.id]
+        if sheet.short or (own[0] == sheet.name and names[sheet.name] == 1):
+            return own[0]
+        fits = len(sheet.id) <= MAX_SHORT_NAME_LENGTH or names[sheet.name] > 1
+        return next((form for form in own if uses[form] == 1), sheet.id if fits else own[-1])
+
+    return {sheet.id: short(sheet) for sheet in sheets}
 
 
 def _short_forms(sheet: Sheet) -> list[str]:
-    words = sheet.name.split()
+    """The last has the start of each word, as `Yo Re Dr` for one of many dragons."""
+    words, room = sheet.name.split(), MAX_SHORT_NAME_LENGTH
     whole = [sheet.name, *(word for word in words if len(word) > 3 or word == words[0] != "The")]
-    cut = [words[0][:MAX_SHORT_NAME_LENGTH], f"{words[0][: MAX_SHORT_NAME_LENGTH - 2]} {words[-1][0]}"]
-    return [sheet.short] if sheet.short else [form for form in whole + cut if len(form) <= MAX_SHORT_NAME_LENGTH]
+    cut = [words[0][:room], f"{words[0][: room - 2]} {words[-1][0]}"] if words[1:] else []
+    starts = " ".join(word[: (room + 1) // len(words[:3]) - (len(words) > 2)] for word in words[:3])[:room].strip()
+    return [sheet.short] if sheet.short else [form for form in (*whole, *cut, starts) if len(form) <= room]
 
 
 def spelt_as(word: str, known: Iterable[str]) -> str | None:

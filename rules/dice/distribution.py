@@ -14,7 +14,7 @@ from math import comb, prod
 from typing import TypeAlias
 
 from rules.dice import RulesError
-from rules.dice.expression import Best, Dice, Expression, Keep, Node, Product, Term, values_of
+from rules.dice.expression import Best, Dice, Explode, Expression, Keep, Node, Product, Term, values_of
 
 MAX_WORK = 1_000_000  # multiplications of weights, for one roll
 _BITS_A_STEP = 640  # multiplying longer weights counts as several
@@ -94,6 +94,10 @@ def _average(node: Node, budget: _Budget) -> Fraction:
             return sum((sign * _average(each, budget) for sign, each, _ in node.terms), Fraction())
         case Product(left, False, right):
             return left.sign * right.sign * _average(left.node, budget) * _average(right.node, budget)
+        case Dice(keep=None, explode=Explode(once=False, compound=False)):
+            faces = _faces(node)  # every chain of throws has one that does not explode
+            ending = sum(weight for face, weight in faces.items() if not node.explodes(face))
+            return Fraction(node.count * sum(node.worth(face) * weight for face, weight in faces.items()), ending)
         case Dice(keep=None):
             return node.count * _one_die(node, budget).mean
     return _of(node, budget).mean

@@ -26,7 +26,7 @@ export function audiencePicker(nobody) {
   let drawn = "";
   node.hidden = true;
   function show({ roster }) {
-    const characters = roster.filter(({ npc }) => !npc).map(({ id, name }) => [id, `${name} and I`]);
+    const characters = roster.filter(({ npc }) => !npc).map(({ id, name }) => [id, `${name} and me`]);
     if (drawn === JSON.stringify(characters)) return;
     drawn = JSON.stringify(characters);
     const picked = select.value;

@@ -2,7 +2,7 @@
 
 import { button, capitalize, h, loadStyles } from "../dom.js";
 
-loadStyles(import.meta.resolve("./schema-form.css"));
+loadStyles("/static/panels/schema-form.css");
 
 /**
  * One value's part of the form. `locate` finds the element for a place, which is a list of keys inside the value.

@@ -13,7 +13,7 @@ export function secretRoll() {
     spellcheck: "false",
     "aria-label": "Dice to roll in secret",
   });
-  const audience = audiencePicker("Only I");
+  const audience = audiencePicker("Only me");
   const result = part(h("div", { "aria-live": "polite" }), ({ pools, groups, total, reading, faces }) => {
     const dice = [...pools[0].dice].sort((a, b) => (groups.length ? a.value - b.value : 0));
     return [
