@@ -57,23 +57,24 @@ def plain_roll(
     """A roll with a total but no outcome. With no arguments, any dice are added up and put on record."""
     label = label or (expression.comment if expression else "")
     written = str(replace(expression, comment="")) if expression else ""
+    is_secret = bool(scene and person and scene.is_secret(person))
     step = ThrowPool(
         key="roll1" if expression else "roll",
         title=label or "Plain roll",
         who=person.short if person else Seat.PLAYER,
         whose=person.id if person else "",
         prompt="Throw",
-        lines=(written or "Any dice",),
+        lines=() if is_secret else (written or "Any dice",),
         shapes=ALL_SHAPES,
         alone=True,
     )
     if scene and expression:
-        odds = OddsRequest(_average_line, (expression,))
+        odds = None if is_secret else OddsRequest(_average_line, (expression,))
         rolled = yield from Thrower(scene, replace(step, odds=odds)).roll(expression)
     else:
         rolled = score_any_dice((yield replace(step, coloured=True, face_names=tuple(FUDGE_FACES))))
     name = ", ".join(filter(None, (person.name if person else "", label))) or "Plain roll"
-    return Outcome(
+    outcome = Outcome(
         kind="roll",
         title=step.title,
         headline=str(rolled.total),
@@ -92,6 +93,14 @@ def plain_roll(
         },
         can_wait=True,
         rows=(DiceRow("", rolled.faces(kept=True), rolled.faces(kept=False)),),
+    )
+    if not is_secret:
+        return outcome
+    # The table sees the dice. The roll and its total would give away the sheet's modifier.
+    record = {**outcome.record, "score": None, "total": None, "expression": None}
+    summary = f"{name}: rolled {rolled.text}"
+    return replace(
+        outcome, headline="ROLLED", lines=(), why=(), record=record, summary=summary, gm_summary=outcome.summary
     )
 
 

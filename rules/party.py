@@ -115,7 +115,7 @@ def _short_names(sheets: list[S]) -> dict[str, str]:
 
 def _short_forms(sheet: Sheet) -> list[str]:
     """The last has the start of each word, as `Yo Re Dr` for one of many dragons."""
-    words, room = sheet.name.split(), MAX_SHORT_NAME_LENGTH
+    words, room = sheet.name.replace(", ", " ").split(), MAX_SHORT_NAME_LENGTH
     whole = [sheet.name, *(word for word in words if len(word) > 3 or word == words[0] != "The")]
     cut = [words[0][:room], f"{words[0][: room - 2]} {words[-1][0]}"] if words[1:] else []
     starts = " ".join(word[: (room + 1) // len(words[:3]) - (len(words) > 2)] for word in words[:3])[:room].strip()

@@ -64,7 +64,7 @@ def whole_number(cell: str) -> int | None:
 
 def read_spreadsheet(file: TextFile, *required: Sequence[str]) -> Spreadsheet:
     """The headings are the first row that has one from each list in `required`. Empty rows are skipped."""
-    text, open_quotes = _inside_fences(file.text), list[int]()
+    text, open_quotes = inside_fences(file.text), list[int]()
     for delimiter in ",;\t|":
         lines, open_quote = _split(text, delimiter)
         if open_quote and _find_headings(lines, required) is not None:
@@ -82,7 +82,7 @@ def no_headings(path: Path, required: Sequence[Sequence[str]]) -> ConfigError:
     return ConfigError(f"{path}: no row of headings; add one that has {wanted}")
 
 
-def _inside_fences(text: str) -> list[str]:
+def inside_fences(text: str) -> list[str]:
     """The lines, with those of a code fence made empty, and also the talk outside a pair of fences."""
     lines = io.StringIO(text).readlines()
     fences = [bool(_CODE_FENCE.match(line)) for line in lines]

@@ -1,12 +1,19 @@
 """Plain and secret rolls, which every game offers, and the `roll` command, which gives the same totals."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
 from config.house.registry import game_names, load_game
 from device.flow.events import DiceEntered, SecretRoll, StartAction
 from rules.dice import Die
 from rules.dice.notation import parse_notation
+from rules.offers import plain_roll
+from rules.party import Party
 from rules.plain import plain_action
+from rules.scene import NpcSettings, Scene
+from rules.steps import play
 from rules.viewer import GM, TABLE, Viewer
 from tests.rules.house.table import HouseTable, table_for
 from tests.table import Table, game
@@ -119,3 +126,12 @@ def test_a_secret_roll_for_one_player_is_told_to_nobody_else():
     fact = Table(game()).send(event).facts[-1]
     assert fact.summary_for(Viewer.player("ada")) == fact.summary_for(GM) == "Notice: 17 on 1d20+5 (12)"
     assert fact.seen_by(TABLE) is fact.seen_by(Viewer.player("brom")) is None
+
+
+def test_a_secret_npcs_plain_roll_shows_only_its_dice():
+    kind = load_game("d20")
+    party = Party(npcs=(kind.sheet_kind(id="eel", name="Eel"),))
+    scene = Scene(party, None, {NpcSettings.KEY: {"secret_npcs": True}})
+    progress = play(plain_roll(scene, parse_notation("d8+37"), "Bite", scene.person("eel")), lambda step: (Die(8, 4),))
+    assert progress.next.gm_summary == "Eel, Bite: 41 on 1d8+37 (4)"
+    assert not re.search("37|41", str((progress.answered, replace(progress.next, gm_summary=""))))

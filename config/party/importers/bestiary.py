@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import AliasPath, Field, ValidationError
 
+from config.files.spreadsheet import whole_number
 from config.party.importers.draft import Draft, Entry, ability_modifier, d20_roll, damage_roll
 from rules.party import spelt_as
 
@@ -212,8 +213,8 @@ def _multiattack(actions: list[_Action], attacks: dict[str, str], unused: list[s
         wanted = repeat.action_name
         alike = [name for name in attacks if re.fullmatch(rf"{re.escape(wanted.removesuffix('s'))}s?( \(.*)?", name)]
         name = spelt_as(wanted, attacks) or (alike[0] if alike else None)
-        if name and repeat.count.isdecimal() and int(repeat.count[:9]) <= _MAX_ATTACKS_A_TURN - len(names):
-            names += [name] * int(repeat.count)
+        if name and (times := whole_number(repeat.count)) and times <= _MAX_ATTACKS_A_TURN - len(names):
+            names += [name] * times
         else:
             unused.append(f"{wanted} in {action.name}")
     return names if names[1:] else []

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from config.errors import ConfigError
+from config.files.spreadsheet import inside_fences
 from config.files.text import TextFile
 from config.house.registry import load_game
 from config.party import new_id
@@ -25,9 +26,11 @@ _KNOWN = "use a bestiary from the 5e API, or a character that Pathbuilder 2e has
 
 def import_json(game: GameKind | None, file: TextFile, existing: Party[Any]) -> Import:
     try:
-        data = json.loads(file.text, strict=False)
+        data = json.loads("".join(inside_fences(file.text)), strict=False)
     except json.JSONDecodeError as error:
-        raise ConfigError(f"{file.path}, line {error.lineno}: not JSON ({error.msg}); export it again") from None
+        raise ConfigError(
+            f"{file.path}, line {error.lineno}: not JSON ({error.msg}); look for a stray comma or comment, or export it again"
+        ) from None
     except (RecursionError, ValueError):
         raise ConfigError(f"{file.path}: a value is too long or too deeply nested; {_KNOWN}") from None
     if isinstance(build := data.get("build", data) if isinstance(data, dict) else None, dict) and "abilities" in build:
