@@ -29,7 +29,7 @@ def import_json(game: GameKind | None, file: TextFile, existing: Party[Any]) -> 
         data = json.loads("".join(inside_fences(file.text)), strict=False)
     except json.JSONDecodeError as error:
         raise ConfigError(
-            f"{file.path}, line {error.lineno}: not JSON ({error.msg}); look for a stray comma or comment, or export it again"
+            f"{file.path}, line {error.lineno}: not JSON ({error.msg}); mend it, or export it again"
         ) from None
     except (RecursionError, ValueError):
         raise ConfigError(f"{file.path}: a value is too long or too deeply nested; {_KNOWN}") from None
