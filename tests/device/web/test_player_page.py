@@ -1,9 +1,11 @@
 """A GM and three players, each in a browser of their own at 360 px."""
 
+import pytest
 from playwright.sync_api import expect
 
 from device.flow.players.seat import PlayerSeat
 from tests.device.web.browsing import press, tab, tap, unfold
+from tests.device.web.test_accessibility import violations
 from tests.waiting import eventually
 
 
@@ -79,7 +81,7 @@ def test_one_phone_holds_two_characters_and_the_gm_answers_what_it_asks(site, vi
     tab(gm, "More")
     unfold(gm, "Players’ phones")
     press(gm, "Show Ada Quill’s code")
-    link = gm.get_by_label("Link").input_value()
+    link = gm.get_by_role("dialog").get_by_label("Link").input_value()
     press(gm, "Close")
     phone = PlayersPhone(site, visit, "brom")
     phone.catch_up()
@@ -92,10 +94,45 @@ def test_one_phone_holds_two_characters_and_the_gm_answers_what_it_asks(site, vi
     press(phone.page, "Propose")
     tab(gm, "Play")
     press(gm, "Accept: Ada Quill, Trauma 3")
-    expect(phone.page.get_by_role("button", name="Trauma")).to_have_text("Trauma3")
+    expect(phone.page.get_by_role("button", name="Trauma")).to_contain_text("3")
 
     site.tap("Brom")
-    expect(phone.page.get_by_role("button", name="Brom", exact=True)).to_have_attribute("aria-pressed", "true")
+    expect(phone.page.get_by_role("button", name="Brom")).to_have_attribute("aria-pressed", "true")
+    expect(phone.page.locator(".question")).to_be_visible()
+    unfold(phone.page, "Skills and figures")
+    assert violations(phone.page, "/me") == []
     for character in ("ada", "brom"):
         site.gm.delete(f"/players/{character}/invite")
     expect(phone.page.get_by_text("has been withdrawn")).to_be_visible()
+
+
+@pytest.mark.parametrize("site", [{"example": False, "game": "d20", "offer_example": True}], indirect=True)
+def test_a_d20_fight(site, visit):
+    """The GM presses only OK."""
+    ada, brom, cyra = (PlayersPhone(site, visit, character) for character in ("ada", "brom", "cyra"))
+    gm = visit("/gm", gm=True)
+    site.tap("Start a fight", "[x] Dov", "Done", "Ash drake", "1", "No more", "The GM")
+    site.roll("18", "12", "8", "1")
+    tap(site, gm, "Confirm")
+
+    ada.tap("Bow", "Advantage")
+    site.roll("3 15", "4")
+    tap(site, gm, "Confirm")
+    for _ in range(2):
+        expect(brom.prompt).to_have_text("Your turn: throw")
+        site.roll("2")
+        tap(site, gm, "Confirm")
+    cyra.tap("End the turn")
+    tap(site, gm, "Confirm")
+    site.roll("12", "1 5")
+    tap(site, gm, "Confirm")
+
+    facts = eventually(lambda: site.facts[5:] and site.facts)
+    attacks = [fact.record for fact in facts if fact.kind == "attack"]
+    assert [(each["who"], each["weapon"], each["outcome"]) for each in attacks] == [
+        ("ada", "Bow", "hit"),
+        *[("brom", "Axe", "miss")] * 2,
+        ("drake#1", "Bite", "hit"),
+    ]
+    expect(ada.page.get_by_role("button", name="HP").first).to_contain_text(str(24 - attacks[-1]["damage"]))
+    assert is_narrow(ada.page)

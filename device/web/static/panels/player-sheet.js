@@ -82,7 +82,10 @@ export function ownSheet(post) {
   const gauges = part(h("section.panel", { "aria-label": "My sheet" }), ({ card, proposed }) => {
     const row = (gauge) => {
       const waits = gauge.key in proposed && h("span.tag", {}, `proposed: ${levelText(proposed[gauge.key])}`);
-      const words = [h("span", {}, gauge.label), h("span.plate", {}, h("b", {}, levelText(gauge.level)), waits)];
+      const words = [
+        h("span", {}, gauge.label),
+        h("span.plate", {}, h("b", {}, levelText(gauge.level), gauge.full > 0 && `/${gauge.full}`), waits),
+      ];
       return h(
         "li",
         {},

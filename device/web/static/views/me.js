@@ -48,7 +48,8 @@ function seatPage(post) {
       if (!tick) scrollTo(0, 0);
     };
     if (tick) return button(tick.name, onclick, "tick", { role: "checkbox", "aria-checked": String(tick.on) });
-    const words = [h("span", {}, label), stakes && h("small", {}, stakes)];
+    const adds = stakes && !label.includes(stakes.replace("Throw ", ""));
+    const words = [h("span", {}, label), adds && h("small", {}, stakes)];
     return button(words, onclick, role === "assumed" ? "suggested" : "");
   }
   const group = (label, taps) => h("div.taps", { role: "group", "aria-label": label }, taps.map(tapButton));
