@@ -1,5 +1,6 @@
 """The games that are written in Python. Each is imported on first use, so that commands start quickly."""
 
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,11 @@ ABOUT = {  # kept here, so that the games can be listed without importing them
     "event-chart": "Ratings become dice through the group's own charts",
     "declaration": "Declare by tier, then roll in the reverse order",
 }
+
+
+def game_name(text: str) -> str:
+    """`My Game` and `my_game` are both `my-game`."""
+    return re.sub(r"[\s_-]+", "-", text.strip()).casefold()
 
 
 def game_named(name: str) -> "GameKind":

@@ -6,34 +6,18 @@ from typing import TYPE_CHECKING
 
 from config.errors import ConfigError
 from config.files.toml_file import TomlFile
-from rules.house.definition import Definition
-from rules.house.file.checks import DefinitionError
-from rules.house.file.loading import game_name, read_definition
 from rules.party import suggestion
-from rules.registry import ABOUT, GAMES, game_named
+from rules.registry import ABOUT, GAMES, game_name, game_named
 
 if TYPE_CHECKING:
     from rules.game import GameKind
+    from rules.house.definition import Definition
     from rules.house.kind import HouseKind
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "games"
 SHIPPED = (
-    "any",
-    "action",
-    "moves",
-    "d20",
-    "percentile",
-    "hunger",
-    "push",
-    "hits",
-    "matches",
-    "wild",
-    "degrees",
-    "fudge",
-    "duality",
-    "vow",
-    "prime",
-    "volley",
+    *("any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild"),
+    *("degrees", "fudge", "duality", "vow", "prime", "volley"),
 )
 
 
@@ -54,7 +38,7 @@ def load_game(name_or_file: str) -> "GameKind":
     return _kind(definition, is_shipped) if definition else game_named(game_name(name_or_file))
 
 
-def load_definition(name_or_file: str) -> Definition | None:
+def load_definition(name_or_file: str) -> "Definition | None":
     """None for a game that is written in Python."""
     if name_or_file.casefold().endswith(".toml"):
         return _read(Path(name_or_file).expanduser())
@@ -71,18 +55,21 @@ def read_house_game(path: Path, text: str | None = None, name: str | None = None
 
 
 @lru_cache(maxsize=2 * len(SHIPPED))
-def _kind(definition: Definition, is_shipped: bool = False) -> "HouseKind":
+def _kind(definition: "Definition", is_shipped: bool = False) -> "HouseKind":
     from rules.house.kind import HouseKind  # noqa: PLC0415 (`resolve` and `odds` must start quickly)
 
     return HouseKind(definition, is_shipped)
 
 
 @cache
-def _shipped(name: str) -> Definition:
+def _shipped(name: str) -> "Definition":
     return _read(SHIPPED_FOLDER / f"{name}.toml")
 
 
-def _read(path: Path, text: str | None = None, name: str | None = None) -> Definition:
+def _read(path: Path, text: str | None = None, name: str | None = None) -> "Definition":
+    from rules.house.file.checks import DefinitionError  # noqa: PLC0415 (the other games need none of this)
+    from rules.house.file.loading import read_definition  # noqa: PLC0415
+
     file = TomlFile(path, text)
     try:
         definition = read_definition(file.data, name or path.stem)

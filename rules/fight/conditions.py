@@ -49,7 +49,11 @@ def give(scene: Scene[S, Any], person: Person[S], condition: Condition) -> None:
     set_conditions(scene, person, held.values())
 
 
-def remove(scene: Scene[S, Any], person: Person[S], is_over: Callable[[Condition], bool]) -> None:
+def remove(scene: Scene[S, Any], person: Person[S], name: str) -> None:
+    _remove_those(scene, person, lambda condition: condition.name.casefold() == name.casefold())
+
+
+def _remove_those(scene: Scene[S, Any], person: Person[S], is_over: Callable[[Condition], bool]) -> None:
     if any(map(is_over, held := conditions_of(scene, person))):
         set_conditions(scene, person, [each for each in held if not is_over(each)])
 
@@ -74,11 +78,11 @@ def expire(scene: Scene[S, Any], acting: Person[S] | None) -> None:
         return scene.read(FighterState, person).done or (moment == "start" and person is acting)
 
     for person in scene.present:
-        remove(scene, person, is_over)
+        _remove_those(scene, person, is_over)
 
 
 def end_timed(scene: Scene[S, Any]) -> None:
     """For the end of a fight, after which there are no turns to count."""
     with scene.including_hidden():
         for person in scene.present:
-            remove(scene, person, lambda condition: bool(condition.ending.moment))
+            _remove_those(scene, person, lambda condition: bool(condition.ending.moment))

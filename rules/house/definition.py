@@ -177,6 +177,11 @@ class Definition:
     rolls: Mapping[str, "Definition"] = field(default_factory=dict)  # by name in lower case
     fight: FightRules | None = None
 
+    @property
+    def key(self) -> str:
+        """Its place among the game's `rolls`. Empty for the usual roll."""
+        return "" if self.digest else self.name.casefold()
+
     @cached_property
     def used_numbers(self) -> frozenset[str]:
         return frozenset(name for variant in self.variants.values() for name in variant.names)

@@ -15,7 +15,8 @@ from rules.house.fight.attacks import PLAIN_DAMAGE
 from rules.house.fight.menu import FightMenu
 from rules.house.fight.turns import HouseFight
 from rules.house.formulas import holds
-from rules.house.play.chain import Chain, Context
+from rules.house.play.chain import Chain
+from rules.house.play.context import Context
 from rules.house.play.figures import Figures, HousePerson, HouseScene, Wounds
 from rules.house.rolls.named import NamedRoll, named_roll
 from rules.house.rolls.parsing import SheetRoll

@@ -1,6 +1,5 @@
 """The manual's example games, as they are now and as the first release's manual had them."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -10,9 +9,8 @@ from rules.party import Party, Sheet
 from rules.simple import NoRulings, SimpleGame
 from tests.table import Table
 
-MANUAL = Path(__file__).parents[2] / "docs" / "adding-a-game.md"
 SOURCES = {
-    "manual": "\n".join(re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)),
+    "manual": (Path(__file__).parents[2] / "docs" / "games" / "examples" / "summit.py").read_text(),
     "released": Path(__file__).with_name("released_games.txt").read_text(),
 }
 

@@ -9,7 +9,8 @@ from rules.house import wording
 from rules.house.definition import ATTACK, Definition
 from rules.house.effects import CRITICAL, EARLIER_ATTACKS, HEALING, Change, Deal
 from rules.house.formulas import TARGET
-from rules.house.play.chain import Chain, Context
+from rules.house.play.chain import Chain
+from rules.house.play.context import Context
 from rules.house.play.figures import HousePerson
 from rules.house.play.report import Blow
 from rules.house.play.verdict import Verdict

@@ -8,7 +8,7 @@ from rules.asking import assume
 from rules.dice.expression import Expression
 from rules.fight import order
 from rules.house.definition import Definition
-from rules.house.effects import DICE, FightRules
+from rules.house.effects import FightRules
 from rules.house.formulas import MODIFIER, SCORE, UnsetError, evaluate
 from rules.house.play import prompts
 from rules.house.play.action import RollAction
@@ -47,8 +47,8 @@ def _roll(game: Definition, name: str, scene: HouseScene, group: Sequence[HouseP
         step = replace(prompts.step_for(scene, person, f"{prefix}plain", label), aside=True)
         return (yield from Thrower(scene, step).roll(found)).total, found.plus
     rules, roll = found[:2] if found else (game, roll_from(game))
-    secret = {*rules.numbers, DICE} if scene.is_secret(person) else set()
-    request = RollRequest(rules, roll, person, label, prefix, secret=secret, price=None, for_order=True)
+    request = RollRequest(rules, roll, person, label, prefix, price=None, for_order=True)
+    request = prompts.with_secrets(request, scene, person, set(rules.numbers))
     verdict = yield from RollAction(scene, request).play()
     return verdict.values[SCORE], roll.numbers.get(MODIFIER, 0)
 

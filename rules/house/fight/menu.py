@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules.asking import choose, choose_several, number
 from rules.fight import conditions, order
-from rules.fight.conditions import Condition, Ending
+from rules.fight.conditions import Ending
 from rules.house.definition import SAVE
 from rules.house.fight.attacks import AttackAction
 from rules.house.fight.turns import HouseFight, LastAction
@@ -24,7 +24,7 @@ _MAX_AMOUNT, _USUAL_AMOUNT = 999, 5
 _MAX_ROUNDS = 100
 _USUAL_SAVE = 13
 _MOMENTS: tuple[Literal["start", "end"], ...] = ("start", "end")
-_SAVE, _ROUNDS = "/save", "/rounds"
+_SAVE, _ROUNDS, _NOW = "/save", "/rounds", "/now"
 
 
 class FightMenu:
@@ -78,29 +78,23 @@ class FightMenu:
         scene = self._scene
         person = yield from scene.pick("who", "Condition: on whom?", people, start=scene.read(LastAction).victim)
         offered = {str(each): each for each in offered_conditions(self._game)}
-        held = {str(each): each for each in conditions.conditions_of(scene, person)}
-        is_secret = scene.is_secret(person)
-        options = [
-            Option(
-                text,
-                f"End {text}" if text in held and not is_secret else text,
-                confirms=text in held or not scene.round,
-                gm_label=f"End {text}" if text in held else "",
-            )
-            for text in ({**offered} if is_secret else {**offered, **held})
-        ]
-        text = yield Choose(key="condition", title=f"{person.short} is", options=tuple(options))
-        if text in held:
-            conditions.remove(scene, person, held[text].__eq__)
-            return self._told(person, held[text], f"is no longer {text}", "ENDS")
-        ending, words = (yield from self._ask_ending(person, text)) if scene.round else (Ending(), "")
-        conditions.give(scene, person, offered[text]._replace(ending=ending))
-        return self._told(person, offered[text], f"is {text}{f' until {words}' * bool(words)}", text.upper())
-
-    def _told(self, person: HousePerson, condition: Condition, words: str, headline: str) -> Outcome:
-        summary = f"{person.name} {words}"
+        is_secret = scene.is_secret(person)  # so the lists must not show what they have
+        held = {} if is_secret else {str(each): each for each in conditions.conditions_of(scene, person)}
+        options = tuple(
+            Option(text, f"End {text}" if text in held else text, confirms=text in held or not scene.round)
+            for text in {**offered, **held}
+        )
+        text = yield Choose(key="condition", title=f"{person.short} is", options=options)
+        condition = held.get(text) or offered[text]
+        ending, words = (None, "") if text in held else (yield from self._ask_ending(person, text))
+        if ending is None:
+            conditions.remove(scene, person, condition.name)
+            headline, summary = "ENDS", f"{person.name} is no longer {condition.name}"
+        else:
+            conditions.give(scene, person, condition._replace(ending=ending))
+            headline, summary = text.upper(), f"{person.name} is {text}{f' until {words}' * bool(words)}"
         outcome = announce("condition", person.short, headline, summary, who=person.id, condition=condition.name)
-        return conceal(outcome) if self._scene.is_secret(person) else outcome
+        return conceal(outcome) if is_secret else outcome
 
     def _endings(self, bearer: HousePerson) -> dict[str, tuple[str, str, Ending]]:
         """By id: the label, the words for the record, and the ending. The likeliest are at the two ends of the list."""
@@ -121,7 +115,7 @@ class FightMenu:
         endings = {"": ("The GM says", "", Ending())} | (turn_of(source) if source and source is not bearer else {})
         for acting in to_act[:1]:
             words = f"the end of {acting.name}'s turn"
-            endings["now"] = (f"{acting.short}'s turn ends", words, Ending("end", acting.id, scene.round))
+            endings["this turn"] = (f"{acting.short}'s turn ends", words, Ending("end", acting.id, scene.round))
             endings |= {f"rounds/{count}": self._after_rounds(count) for count in (1, 2, 3, 10)}
         for person in standing:
             endings |= turn_of(person) if person is not bearer else {}
@@ -137,12 +131,19 @@ class FightMenu:
         rules = self._game.rolls.get(SAVE, self._game)
         return bool(rules.failures) and TARGET in rules.numbers
 
-    def _ask_ending(self, bearer: HousePerson, text: str) -> Asking[tuple[Ending, str]]:
-        endings = self._endings(bearer)
+    def _ask_ending(self, bearer: HousePerson, text: str) -> Asking[tuple[Ending | None, str]]:
+        """None if it ends now."""
+        if not self._scene.round:
+            return Ending(), ""
+        endings = self._endings(bearer) | (
+            {_NOW: ("It ends now", "", Ending())} if self._scene.is_secret(bearer) else {}
+        )
         options = tuple(
             Option(key, label, confirms=key not in (_SAVE, _ROUNDS)) for key, (label, _, _) in endings.items()
         )
         key = yield Choose(key="until", title=f"{text} until", options=options)
+        if key == _NOW:
+            return None, ""
         if key == _SAVE:
             return (yield from self._ask_save(bearer))
         if key == _ROUNDS:

@@ -13,10 +13,10 @@ from rules.house.effects import ATTACKS, DEAD, DOWN, MAX_ATTACKS_A_TURN, FightRu
 from rules.house.fight import initiative
 from rules.house.fight.attacks import AttackAction
 from rules.house.formulas import TARGET, holds
-from rules.house.play.chain import Chain, Context
+from rules.house.play.chain import Chain
+from rules.house.play.context import Context, weapons_of
 from rules.house.play.figures import Figures, HousePerson, HouseScene
 from rules.house.play.verdict import Verdict
-from rules.house.rolls.links import weapons
 from rules.house.rolls.named import Aim, parse_attack, rules_named
 from rules.house.rolls.preparing import roll_from, sheet_text
 from rules.house.sheets import HouseSheet
@@ -81,9 +81,9 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
         acting = None if self.is_over(scene) else self.to_act(scene)[0]
         # Someone who gets up must not take a turn that has passed.
         for key in order.ids(scene)[: order.place_of(scene, acting)] if acting else ():
-            person = scene.find(key)
-            if person and not scene.read(FighterState, person).done and not scene.is_hidden(person):
-                scene.write(FighterState, person, done=True)
+            passed = scene.find(key)
+            if passed and not scene.read(FighterState, passed).done and not scene.is_hidden(passed):
+                scene.write(FighterState, passed, done=True)
         conditions.expire(scene, acting)
 
     def on_end(self, scene: HouseScene) -> str:
@@ -124,7 +124,7 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
         made, later = scene.read(TurnSoFar, actor).attacks, self.to_act(scene)
         deed = yield from self._ask_deed(scene, actor, made, can_delay=bool(later) and not made)
         if deed == _END:
-            return _no_attack(actor, "TURN OVER", "ends the turn"), []
+            return _no_attack(actor, "END TURN?", "ends the turn"), []
         if deed == _DELAY:
             scene.write(FighterState, actor, done=False)
             return (yield from order.delay(scene, actor, later)), []
@@ -145,7 +145,7 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
     def _ask_deed(self, scene: HouseScene, actor: HousePerson, made: int, *, can_delay: bool) -> Asking[str]:
         attacks, routine = actor.sheet.attacks, actor.sheet.multiattack
         planned = [spelt_as(name, attacks) or "" for name in routine[made : made + 1]]
-        likely = (*planned, *weapons(self.game, attacks, scene.read(FighterState, actor).weapon), *attacks, _END)
+        likely = (*planned, *weapons_of(self.game, scene, actor), *attacks, _END)
         labels = {name: name for name in attacks} | {_END: "End the turn"} | ({_DELAY: "Delay"} if can_delay else {})
         if made:  # a turn with attacks to spare is often cut short
             labels = {_END: labels[_END], **labels}
@@ -163,7 +163,7 @@ class HouseFight(Fighting[HouseSheet, NoRulings]):
                 verdict = yield from chain.throw(rules, roll, Context(person), wording.capitalised(name), title)
                 if verdict.success:
                     chain.report.watch(person)
-                    conditions.remove(chain.scene, person, condition.__eq__)
+                    conditions.remove(chain.scene, person, condition.name)
 
 
 def _no_attack(actor: HousePerson, headline: str, words: str) -> Outcome:

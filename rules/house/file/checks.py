@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 
 from rules.dice import MAX_DICE, RulesError, shape_names
@@ -83,8 +83,20 @@ def check_outcomes(variant: Variant, numbers: Mapping[str, Number]) -> None:
     scores = score_bounds(variant, numbers)
     if isinstance(variant.score, Measure) and variant.score.kind == "width" and not variant.compare:
         ranges = _with_width_of_one(ranges)
-    for values in _settings({name: numbers[name] for name in numbers if name in leaves(tuple(ranges.values()))}):
-        if ranges and (fault := _fault(ranges, scores, values, has_fallback=has_fallback)):
+    used = tuple((name, numbers[name]) for name in numbers if name in leaves(tuple(ranges.values())))
+    _check_ranges(tuple(ranges.items()), scores, used, has_fallback)
+
+
+@lru_cache(maxsize=64)
+def _check_ranges(
+    ranges: tuple[tuple[str, Range], ...],
+    scores: tuple[int, int],
+    numbers: tuple[tuple[str, Number], ...],
+    has_fallback: bool,
+) -> None:
+    """It tries every target, and a game's variants and rolls mostly share their outcomes."""
+    for values in _settings(dict(numbers)):
+        if ranges and (fault := _fault(dict(ranges), scores, values, has_fallback=has_fallback)):
             name, message = fault
             when = " and ".join(f"a {key} of {value}" for key, value in values.items())
             raise DefinitionError(f"with {when}, {message}" if when else message, "outcomes", name)

@@ -30,6 +30,7 @@ from rules.house.file.variants import MAX_GROUPS, VariantReader, constant_span, 
 from rules.house.formulas import ALWAYS, MODIFIER, NATURAL, NEVER, PUSHED, SCORE, TARGET, leaves, measures_in
 from rules.house.rolls.parsing import parse_stake
 from rules.party import MAX_NAME_LENGTH, spelt_as, suggestion
+from rules.registry import game_name
 
 VERSION = 1
 MAX_VARIANTS = 12
@@ -38,11 +39,6 @@ DEFAULT_VARIANT = "normal"
 _MODIFIERS, _OWN_NUMBERS = (-99, 99), (0, 100)
 _TARGETS: tuple[float, float] = (0, 200)
 _PREVIOUS = tuple(THEIR + name for name in (SCORE, effects.LEVEL))  # of the roll that led to this one
-
-
-def game_name(text: str) -> str:
-    """`My Game` and `my_game` are both `my-game`."""
-    return re.sub(r"[\s_-]+", "-", text.strip()).casefold()
 
 
 def read_definition(data: Settings, default_name: str) -> Definition:

@@ -11,7 +11,7 @@ from rules.house.definition import ROLLED, Definition
 from rules.house.effects import CRITICAL, LEVEL, Deal, NextRoll
 from rules.house.formulas import PUSHED, SCORE, Measure, Values, holds, leaves, measures_in
 from rules.house.odds.outcomes import Plan, odds_line, weighed_throws
-from rules.house.rolls.links import Defences, RuleValues, damage_roll, damage_taken, next_roll, previous
+from rules.house.rolls.links import Defences, RuleValues, damage_roll, next_roll, previous
 from rules.house.rolls.preparing import prepare
 from rules.house.scoring import outcome_of, result_values
 
@@ -51,7 +51,7 @@ def forecast(situation: Situation, plan: Plan) -> Forecast:
 
     @cache
     def average_damage(deal: Deal) -> float:
-        return sum(_average_taken(deal, damage, sides[1].defences)) if damage else 0
+        return _average_taken(deal, damage, sides[1].defences) if damage else 0
 
     @cache
     def follow(plan: Plan, side: int, earlier: Pairs) -> Forecast:
@@ -106,15 +106,16 @@ def _results(plan: Plan) -> dict[tuple[str, Pairs], float]:
     return {key: weight / whole for key, weight in weights.items()}
 
 
-def _average_taken(deal: Deal, written: Expression, defences: Defences) -> list[float]:
-    """For each way in which the target meets a part of the damage."""
-    parts = defaultdict[tuple[bool, bool, bool], Expression](Expression)
+def _average_taken(deal: Deal, written: Expression, defences: Defences) -> float:
+    parts: dict[object, tuple[str, Expression]] = {}  # one type stands for all that the target meets alike
     for kind, part in damage_roll(deal, written).parts().items():
-        parts[defences.against(kind)] = Expression(parts[defences.against(kind)].terms + part.terms)
-    return [
-        float(sum(damage_taken(total, deal.halves, defence) * chance for total, chance in totals.items()))
-        for defence, totals in ((defence, distribution(part).chances()) for defence, part in parts.items())
-    ]
+        _, alike = parts.get(defences.against(kind), (kind, Expression()))
+        parts[defences.against(kind)] = kind, Expression(alike.terms + part.terms)
+    return sum(
+        defences.damage_taken({kind: total}, deal.halves) * float(chance)
+        for kind, part in parts.values()
+        for total, chance in distribution(part).chances().items()
+    )
 
 
 def forecast_line(situation: Situation, plan: Plan) -> str:

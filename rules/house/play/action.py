@@ -23,7 +23,7 @@ from rules.house.pools import PoolDie, pool_name
 from rules.house.rolls.parsing import dice_for, pool_dice
 from rules.house.scoring import Hand, ScoredDie, judge, numbered, scored_dice
 from rules.scene import Scene
-from rules.steps import Asking, Choose, ColouredDie, Option, Roller, SetNumber, ThrowPool
+from rules.steps import Asking, Choose, ColouredDie, Option, Roller, Seat, SetNumber, ThrowPool
 from rules.throwing import Thrower
 
 SECOND = "second"  # the key of the pool that opposes it
@@ -36,6 +36,8 @@ class RollAction:
         self._scene, self._request, self._rules, self._roll = scene, request, request.rules, request.roll
         self._variant, self._numbers, self._prefix = request.roll.variant, {PUSHED: 0}, request.prefix
         self._pattern = prompts.step_for(scene, request.person, request.prefix + FIRST, "")
+        if request.seat is Seat.GM and not request.person:
+            self._pattern = replace(self._pattern, who=Seat.GM, prompt="GM:", roller=Roller.EITHER)
 
     def play(self) -> Asking[Verdict]:
         request = self._request
@@ -69,6 +71,7 @@ class RollAction:
             second=second,
             first_throw=FirstThrow((_as_pool(first), _as_pool(second_thrown)), before.outcome, self._roll.bonus),
             person=request.person,
+            thrower=self._pattern.who,
             label=request.label,
             title=self._name,
             dial=self._verdict_dial(),
@@ -98,11 +101,11 @@ class RollAction:
         for name, (low, high, default) in self._rules.numbers.items():
             if name == TARGET and default is None and self._request.for_order:
                 continue
-            key, value = self._prefix + name, self._roll.numbers.get(name, default)
+            key, value = self._number_key(name), self._roll.numbers.get(name, default)
             title = self._titled(self._number_title(name))
             if value is not None and name not in self._rules.used_numbers:
                 self._numbers[name] = value  # it is for a later roll of the chain
-            elif value is not None and name in self._request.secret:
+            elif value is not None and name in self._request.adjusted:
                 change = yield from assume_number(key, f"{title} +/-", -_MAX_ADJUSTMENT, _MAX_ADJUSTMENT)
                 self._numbers[name] = value + change
             else:
@@ -118,6 +121,11 @@ class RollAction:
                 )
                 if answer != unset or answer == value:
                     self._numbers[name] = answer
+
+    def _number_key(self, name: str) -> str:
+        """A change has another key than a number, so that neither can be taken for the other."""
+        is_known = name in {**self._rules.default_numbers, **self._roll.numbers}
+        return self._prefix + name + "/change" * (is_known and name in self._request.adjusted)
 
     def _number_title(self, name: str) -> str:
         """In an attack, "Target" is whoever is attacked."""
@@ -163,7 +171,7 @@ class RollAction:
         sides = tuple(sorted(die.sides for die in expected))
         pools, shapes = prompts.accepted_pools(request, variant, sides)
         bonus, damage = prompts.companions(pools, self._roll.bonus, request.damage)
-        ways = [pool.shapes + bonus.shapes + beside for beside in dict.fromkeys(((), damage.shapes)) for pool in pools]
+        ways = [pool.shapes + bonus.shapes + beside for pool in pools for beside in dict.fromkeys(((), damage.shapes))]
         pools = [Pool.of(way) for way in ways if len(way) <= MAX_DICE]
         plan = Plan(self._rules, variant, tuple(self._numbers.items()), expected, self._roll.bonus)
         text = "+".join(filter(None, (prompts.pool_text(variant, sides), str(bonus))))
@@ -191,7 +199,7 @@ class RollAction:
 
     def _dial(self, *names: str) -> str:
         asked = {*self._variant.names, DICE} - ({TARGET} if self._request.for_order else set())
-        return next((self._prefix + name for name in names if name in asked), "")
+        return next((self._number_key(name) for name in names if name in asked), "")
 
     def _verdict_dial(self) -> str:
         """What it changes must not depend on the number that it changes, or UP would change its meaning."""

@@ -1,20 +1,17 @@
 """Plays a roll and all that follows from it, as one action: further rolls, damage, and changes to sheets."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from types import MappingProxyType
-from typing import NamedTuple
 
 from rules.asking import assume, assume_number
 from rules.dice.expression import Expression
 from rules.dice.scoring import Rolled
 from rules.house import wording
-from rules.house.definition import ATTACK, DAMAGE, Definition
+from rules.house.definition import DAMAGE, Definition
 from rules.house.effects import (
     AN_ATTACK,
     CRITICAL,
-    DICE,
     HEALING,
     STAKE,
     SUCCEEDED,
@@ -24,41 +21,23 @@ from rules.house.effects import (
     Deal,
     NextRoll,
     Rule,
-    Stake,
 )
-from rules.house.formulas import PUSHED, TARGET, Formula, UnsetError, Values, evaluate, holds
-from rules.house.odds.forecast import Side, Situation, forecast_line, hands_on
+from rules.house.formulas import PUSHED, Formula, UnsetError, Values, evaluate, holds
 from rules.house.play import prompts
 from rules.house.play.action import RollAction
+from rules.house.play.context import Context, request_for, text_for, weapons_of
 from rules.house.play.figures import Figures, HousePerson, HouseScene
-from rules.house.play.prompts import RollRequest
 from rules.house.play.report import Blow, Report
 from rules.house.play.verdict import Verdict
-from rules.house.rolls.links import Defences, RuleValues, damage_roll, damage_taken, next_roll, previous, weapons
+from rules.house.rolls.links import Defences, damage_roll, next_roll, previous
 from rules.house.rolls.named import parse_attack
 from rules.house.rolls.parsing import SheetRoll
-from rules.house.rolls.preparing import prepare, sheet_text
 from rules.scene import FighterState, asks
-from rules.steps import Asking, ColouredDie, OddsRequest
+from rules.steps import Asking, ColouredDie
 from rules.throwing import Thrower
 
 _MAX_ROLLS = 300  # in one action; a file's rules could otherwise ask for millions
 _MAX_ADJUSTMENT = 99
-_NOTHING: Values = MappingProxyType({})
-
-
-class Context(NamedTuple):
-    """Whom a rule is about, and what else it may read."""
-
-    own: HousePerson | None
-    other: HousePerson | None = None
-    given: Values = _NOTHING  # for the whole chain, such as the words of the attack
-    results: Values = _NOTHING  # of the roll that the rule follows, and of the one before it
-    damage: tuple[Expression | None, Expression | None] = (None, None)  # that each of the two can deal
-    stake: Stake | None = None
-
-    def swapped(self) -> "Context":
-        return self._replace(own=self.other, other=self.own, damage=(self.damage[1], self.damage[0]))
 
 
 class Chain:
@@ -72,9 +51,6 @@ class Chain:
 
     def figures(self, person: HousePerson | None) -> Figures:
         return Figures(self.game, self.scene, person)
-
-    def values(self, context: Context) -> Values:
-        return RuleValues({**context.given, **context.results}, *(self.figures(each).values for each in context[:2]))
 
     def _key(self, name: str, person: HousePerson | None) -> str:
         """It names the roll and the thrower, so that dice stay with them when an earlier answer changes."""
@@ -111,61 +87,18 @@ class Chain:
         *,
         is_first: bool = False,
     ) -> Asking[Verdict]:
-        scene, own, other = self.scene, context.own, context.other
-        roll, from_them, target_name = prepare(rules, roll, self.values(context))
-        secret = {*rules.numbers, DICE} if own and scene.is_secret(own) else set()
-        if other and scene.is_secret(other):
-            secret |= from_them | {DICE} | (set(roll.numbers) & {TARGET} if not is_first else set())
-        price = roll.variant.price
-        request = RollRequest(
-            rules,
-            roll,
-            own,
-            label,
-            prefix="" if is_first else f"{self._key(rules.name.casefold(), own)}/",
-            title=title,
-            victim=other.short if other and is_first else "",
-            dial=self.dial,
-            target_name=target_name,
-            secret=secret,
-            damage=context.damage[0] if is_first else None,
-            needs_outcome=bool(other) or not is_first,
-            has_effects=bool(rules.after),
-        )
-        if price:
-            can_pay = self.figures(own).values.get(price.track, -1) >= price.amount
-            request = request._replace(
-                price=f"{price.amount} {self.game.sheet.tracks[price.track].name}" if can_pay else None
-            )
-        if is_first and (hands_on(rules) or (rules is self.game.rolls.get(ATTACK) and (other or context.damage[0]))):
-            sides = self._side(own), self._side(other)
-            situation = Situation(self.game, sides, tuple(context.given.items()), context.damage[0])
-            request = request._replace(odds=lambda plan: OddsRequest(forecast_line, (situation, plan)))
-        verdict = yield from RollAction(scene, request).play()
+        prefix = "" if is_first else f"{self._key(rules.key, context.own)}/"
+        request = request_for(self.game, self.scene, context, rules, roll, prefix)
+        verdict = yield from RollAction(self.scene, request._replace(label=label, title=title, dial=self.dial)).play()
         self._spare = verdict.spare if is_first else self._spare
         self.report.rolls.append(verdict)
         if (price := verdict.variant.price) and verdict.numbers[PUSHED]:
-            self._set(own, price.track, self.figures(own).values[price.track] - price.amount)
+            self._set(context.own, price.track, self.figures(context.own).values[price.track] - price.amount)
         return verdict
-
-    def _side(self, person: HousePerson | None) -> Side:
-        figures = tuple(self.figures(person).values.items())
-        if not person:
-            return Side(figures)
-        rolls = tuple((key, self._text_for(rules, person)) for key, rules in self.game.rolls.items())
-        return Side(figures, rolls, self.scene.read(FighterState, person).defence, Defences.of(person.sheet))
-
-    def _weapons(self, person: HousePerson) -> list[str]:
-        return weapons(self.game, person.sheet.attacks, self.scene.read(FighterState, person).weapon)
-
-    def _text_for(self, rules: Definition, person: HousePerson) -> str:
-        if rules.uses.casefold() != AN_ATTACK:
-            return sheet_text(person.sheet.rolls, rules.uses, rules.name)
-        return next((parse_attack(self.game, person.sheet.attacks[name]).roll for name in self._weapons(person)), "")
 
     def run(self, rules: Sequence[Rule], context: Context) -> Asking[None]:
         for effect, when in rules:
-            if not holds(when, self.values(context)):
+            if not holds(when, context.values(self.game, self.scene)):
                 continue
             if isinstance(effect, Change):
                 yield from self._change(effect, context)
@@ -210,12 +143,12 @@ class Chain:
             step = prompts.step_for(self.scene, person, self._key(f"amount/{key}", person), wording.capitalised(key))
             return (yield from Thrower(self.scene, replace(step, aside=True)).roll(amount)).total
         try:
-            return evaluate(amount, self.values(context))
+            return evaluate(amount, context.values(self.game, self.scene))
         except UnsetError:
             return None
 
     def _next_roll(self, link: NextRoll, context: Context) -> Asking[None]:
-        values = self.values(context)
+        values = context.values(self.game, self.scene)
         context = (context.swapped() if link.theirs else context)._replace(results=previous(values))
         person, name, dial = context.own, link.names[0], self.dial
         if person and self.figures(person).is_dead:
@@ -223,16 +156,15 @@ class Chain:
         if link.names[1:]:
             name = yield from self._choose_roll(link.names, person)
         rules = self.game.rolls[name]
-        if person and rules.uses.casefold() == AN_ATTACK and (armed := self._weapons(person)):
+        if person and rules.uses.casefold() == AN_ATTACK and (armed := weapons_of(self.game, self.scene, person)):
             weapon = yield from assume(self._key("weapon", person), f"{person.short}'s weapon", armed, **asks(person))
             attack = parse_attack(self.game, person.sheet.attacks[weapon])
             text, context = attack.roll, context._replace(damage=(attack.damage, context.damage[1]))
         else:
-            text = self._text_for(rules, person) if person else ""
+            text = text_for(self.game, self.scene, person, rules) if person else ""
         if roll := next_roll(rules, link, values, text):
             label = wording.capitalised(rules.name)
-            rolls = assume(self._key(f"skip/{name}", person), label, {"": "Roll it", "skip": "Skip it"})
-            if not (yield from rolls):
+            if not (yield from assume(self._key(f"skip/{name}", person), label, {"": "Roll it", "skip": "Skip it"})):
                 self.report.handed_on += [len(self.report.rolls)] * (link.dice is not None)
                 yield from self.roll(rules, roll, context, label)
         self.dial = dial
@@ -256,11 +188,8 @@ class Chain:
         if (known := (person.id if person else "", roll)) not in self._thrown:
             step = prompts.step_for(self.scene, person, self._key(name, person), title, self.dial)
             is_secret = person and self.scene.is_secret(person)
-            step = replace(
-                step,
-                lines=(wording.capitalised(name) + ("" if is_secret else f" {wording.without_types(roll)}"),),
-                aside=True,
-            )
+            line = wording.capitalised(name) + ("" if is_secret else f" {wording.without_types(roll)}")
+            step = replace(step, lines=(line,), aside=True)
             spare, self._spare = self._spare, ()
             self._thrown[known] = yield from Thrower(self.scene, step, spare).roll(roll)
         return self._thrown[known]
@@ -274,16 +203,10 @@ class Chain:
         verb = "crits" if is_critical else "hits"
         title = f"{attacker.short} {verb} {victim.short}" if attacker and victim else "Damage"
         rolled = yield from self.throw_amount(attacker, damage_roll(deal, written), title)
-        defences, parts = (
-            Defences.of(victim.sheet) if victim else Defences(),
-            defaultdict[tuple[bool, bool, bool], int](int),
-        )
-        for kind, part in rolled.by_label.items():
-            parts[defences.against(kind)] += part
-        amount = sum(damage_taken(part, deal.halves, defence) for defence, part in parts.items())
+        amount = (Defences.of(victim.sheet) if victim else Defences()).damage_taken(rolled.by_label, deal.halves)
         key, title = self._key("adjust", victim), f"{victim.short}: damage +/-" if victim else "Damage +/-"
         change = yield from assume_number(key, title, -_MAX_ADJUSTMENT, _MAX_ADJUSTMENT)
-        plain = damage_taken(rolled.total, deal.halves, Defences().against(""))
+        plain = Defences().damage_taken(rolled.by_label, deal.halves)
         blow = Blow(attacker, victim, max(0, amount + change), max(0, plain + change), rolled)
         yield from self.hurt(blow, is_critical=is_critical)
 

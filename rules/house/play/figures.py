@@ -67,7 +67,7 @@ def _derive(game: Definition, stored: _Stored) -> _Derived:
     values = as_values({name.casefold(): number for name, number in stored.numbers})
     if is_somebody:
         held = {name.casefold(): number or 1 for name, number in stored.conditions}
-        values |= {key: held.get(key, 0) for key in game.sheet.conditions} | {NPC: int(bool(stored.npc))}
+        values |= as_values({key: held.get(key, 0) for key in game.sheet.conditions} | {NPC: int(bool(stored.npc))})
     for key, track in tracks.items():
         values |= {key: _within(track, _start(track) + offsets.get(key, 0)), FULL + key: track.full or 0}
     fight = game.fight or FightRules()
@@ -140,7 +140,7 @@ class Figures:
             if level != self.values[key]:
                 self.scene.write(kind, person, offsets={name: offset for name, offset in offsets.items() if offset})
         elif self.person and level <= 0:
-            conditions.remove(self.scene, self.person, lambda held: held.name.casefold() == key)
+            conditions.remove(self.scene, self.person, key)
         elif self.person and (named := self.game.sheet.conditions.get(key)):
             held = conditions.find(self.scene, self.person, key) or Condition(named.name)
             number = min(level, MAX_CONDITION_NUMBER) if named.numbered else 0

@@ -8,6 +8,7 @@ from rules.dice import FUDGE_FACES, Pool
 from rules.dice.expression import Expression
 from rules.house import wording
 from rules.house.definition import Definition, Variant
+from rules.house.effects import DICE
 from rules.house.formulas import MAIN, MODIFIER, PUSHED, TARGET
 from rules.house.odds.outcomes import Plan, odds_line
 from rules.house.pools import PoolDie, Sides, pool_name
@@ -29,17 +30,29 @@ class RollRequest(NamedTuple):
     person: Person[Any] | None = None
     label: str = ""
     prefix: str = ""  # of its steps' keys; empty for the first roll of an action
+    seat: Seat = Seat.PLAYER  # who throws, if there is no person
     title: str = ""  # in place of the label
     victim: str = ""  # the short name of whoever is attacked
     dial: str = ""  # in place of the target or the modifier
     target_name: str = TARGET
     secret: Collection[str] = ()  # the numbers that the table must not see
+    adjusted: Collection[str] = ()  # the same, but also when the words are for the GM: they are asked for as changes
     damage: Expression | None = None  # whose dice may be thrown with the roll
     needs_outcome: bool = False  # a missing target is asked for
     has_effects: bool = False  # so the GM may overrule it
     for_order: bool = False  # only its total matters
     price: str | None = ""  # of a push; None if the person cannot pay it
     odds: Callable[[Plan], OddsRequest] = _own_odds
+
+
+def with_secrets(
+    request: RollRequest, scene: Scene[Any, Any], owner: Person[Any] | None, names: set[str]
+) -> RollRequest:
+    """`names` are the numbers that come from the owner's sheet. The steps are the same whoever the words are for."""
+    if not (owner and owner.npc and (scene.read(NpcSettings).secret_npcs or owner.masked)):
+        return request
+    secret = {*request.secret, *names, DICE} if scene.is_secret(owner) else request.secret
+    return request._replace(secret=secret, adjusted={*request.adjusted, *names})
 
 
 def step_for(scene: Scene[Any, Any], person: Person[Any] | None, key: str, title: str, dial: str = "") -> ThrowPool:

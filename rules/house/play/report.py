@@ -11,7 +11,7 @@ from rules.house.definition import Definition
 from rules.house.effects import CRITICAL, DEAD, DOWN
 from rules.house.play.figures import Figures, HousePerson, HouseScene
 from rules.house.play.verdict import Verdict
-from rules.steps import Outcome, Seat
+from rules.steps import Outcome
 
 _SCREEN_ROWS, _ROW_LENGTH = 3, 25  # below the headline, in the smallest type
 
@@ -94,7 +94,7 @@ class Report:
         lines = (
             *outcome.lines,
             *(f"{person.short}: {text}" if person else text for person, text in changes),
-            *(f"{_short(each)}, {each.label}: {_result(each)}" for each in others),
+            *(f"{each.thrower}, {each.label}: {_result(each)}" for each in others),
         )
         summary = (
             outcome.summary,
@@ -109,7 +109,7 @@ class Report:
         if len(lines) == len(outcome.lines):
             return replace(outcome, record=record)
         why = (
-            *(f"{_short(each)}, {each.label}: {', '.join(each.details(each.target_name))}" for each in self.rolls),
+            *(f"{each.thrower}, {each.label}: {', '.join(each.details(each.target_name))}" for each in self.rolls),
             *lines,
         )
         spare_rows = _SCREEN_ROWS - sum(len(wrap(line, _ROW_LENGTH)) for line in lines)
@@ -119,10 +119,6 @@ class Report:
         elif spare_rows < 0:  # what follows from the roll matters more than its sum
             lines = (*lines[len(outcome.lines) :], *outcome.lines)
         return replace(outcome, lines=lines, summary="; ".join(summary), record=record, rows=rows, why=why)
-
-
-def _short(verdict: Verdict) -> str:
-    return verdict.person.short if verdict.person else Seat.PLAYER
 
 
 def _result(verdict: Verdict) -> str:

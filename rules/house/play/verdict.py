@@ -1,11 +1,11 @@
 """A judged roll: its screen, its summary and its record, and the values that the rules after it read."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rules.dice.expression import Expression
+from rules.dice.expression import Expression, Keep
 from rules.dice.scoring import Rolled
 from rules.house import wording
 from rules.house.definition import ROLLED, Definition, Variant
@@ -42,6 +42,7 @@ class Verdict:
     second: Hand | None
     first_throw: FirstThrow
     person: Person[Any] | None
+    thrower: str  # their short name, or else a Seat
     label: str  # the roll's name, if it has one
     title: str
     dial: str
@@ -127,7 +128,7 @@ class Verdict:
         return details
 
     def summary(self) -> str:
-        name = ", ".join(filter(None, (self.person.name if self.person else Seat.PLAYER, self.label)))
+        name = ", ".join(filter(None, (self.person.name if self.person else self.thrower, self.label)))
         score = self.score_text()
         said, how = (self.result.outcome, score) if self.has_outcome else (f"rolled {score}", "")
         details = [how or wording.dice_text(self.hand.dice), *["pushed"] * self.numbers[PUSHED], *self._notes()]
@@ -137,7 +138,7 @@ class Verdict:
         """The table may read `score`, so a secret one has another key."""
         result, (pools, first_outcome, bonus) = self.result, self.first_throw
         numbers = {name: self.numbers.get(name) for name in self.rules.numbers if name in self.variant.names}
-        throw: dict[str, object] = {"key": self.key, "rules": self.rules.name.casefold(), "outcome": first_outcome}
+        throw: dict[str, object] = {"key": self.key, "rules": self.rules.key, "outcome": first_outcome}
         throw["pools"] = [[(die.sides, die.group) for die in pool] for pool in pools]
         return {
             **({"score": None, "secret_score": result.score} if MODIFIER in self.secret else {"score": result.score}),
@@ -154,8 +155,26 @@ class Verdict:
             "second_score": result.second_score,
             "remarks": list(result.remarks),
             "counts": result.counts,
+            **self._as_notation(),
             "throw": throw | ({"bonus": str(bonus)} if bonus else {}),
         }
+
+    def _as_notation(self) -> dict[str, Any]:
+        """The keys of a plain roll, if the score is a total of some of the dice. A virtual tabletop shows these."""
+        variant, dice, result = self.variant, self.hand.dice, self.result
+        measures = measures_in(variant.score)
+        is_plain = all(len(die.faces) == 1 and die.group == MAIN for die in dice) and len(measures) == 1
+        if not is_plain or self.secret or self.second or self.bonus or variant.worth or variant.picks:
+            return {}
+        kept, kind = counted(variant, self.numbers, self.hand, ""), measures[0].kind
+        roll = Expression.of(sorted(die.sides for die in dice), result.modifier)
+        if len(kept) < len(dice):
+            roll = roll.with_dice(lambda group: replace(group, keep=Keep(kind == "highest", len(kept))))
+        is_sum = kind == "total" or (kind in ("highest", "lowest") and len(roll.groups) == 1)
+        if not is_sum or sum(dice[index].value for index in kept) + result.modifier != result.score:
+            return {}
+        faces = [{"sides": die.sides, "value": die.value, "kept": index in kept} for index, die in enumerate(dice)]
+        return {"expression": str(roll), "dice": faces, "total": result.score}
 
     def _row(self, who: str, hand: Hand, groups: Collection[str] | None = None) -> DiceRow:
         dice = {index: die for index, die in enumerate(hand.dice) if groups is None or die.group in groups}
@@ -164,8 +183,7 @@ class Verdict:
 
     def rows(self) -> tuple[DiceRow, ...]:
         if self.second:
-            first = self.person.short if self.person else Seat.PLAYER
-            return self._row(first, self.hand), self._row(Seat.GM, self.second)
+            return self._row(self.thrower, self.hand), self._row(Seat.GM, self.second)
         groups = list(dict.fromkeys(die.group for die in self.hand.dice if die.group != MAIN))
         main = self._row("", self.hand, [MAIN])
         if self.bonus:

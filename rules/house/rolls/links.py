@@ -1,5 +1,6 @@
 """How one roll of a chain leads to the next. Play and the odds both go by this."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,7 +9,6 @@ from rules.dice.expression import Expression
 from rules.house.definition import Definition
 from rules.house.effects import LEVEL, THEIR, THEY_ARE, Deal, NextRoll
 from rules.house.formulas import MODIFIER, SCORE, TARGET, Measure, UnsetError, Values, evaluate
-from rules.house.rolls.named import Aim, parse_attack
 from rules.house.rolls.parsing import SheetRoll
 from rules.house.rolls.preparing import roll_from, with_dice
 from rules.house.sheets import HouseSheet
@@ -46,13 +46,19 @@ class Defences(NamedTuple):
         return cls(*(frozenset(map(str.casefold, kinds)) for kinds in (sheet.resists, sheet.vulnerable, sheet.immune)))
 
     def against(self, kind: str) -> tuple[bool, bool, bool]:
+        """Types for which this is the same are added up before any rounding."""
         return kind in self.resists, kind in self.vulnerable, kind in self.immune
 
-
-def damage_taken(amount: int, halves: int, defence: tuple[bool, bool, bool]) -> int:
-    """A save or a critical hit applies first, then resistance, then vulnerability. Each halving rounds down."""
-    resists, vulnerable, immune = defence
-    return 0 if immune else max(0, amount) * halves // 2 // (1 + resists) * (1 + vulnerable)
+    def damage_taken(self, by_type: Mapping[str, int], halves: int) -> int:
+        """A save or a critical hit applies first, then resistance, then vulnerability. Each halving rounds down."""
+        parts = Counter[tuple[bool, bool, bool]]()
+        for kind, amount in by_type.items():
+            parts[self.against(kind)] += amount
+        return sum(
+            max(0, amount) * halves // 2 // (1 + resists) * (1 + vulnerable)
+            for (resists, vulnerable, immune), amount in parts.items()
+            if not immune
+        )
 
 
 def damage_roll(deal: Deal, written: Expression) -> Expression:
@@ -62,12 +68,6 @@ def damage_roll(deal: Deal, written: Expression) -> Expression:
         added = (term._replace(label=written.labels[0]) for term in deal.plus.terms)
         roll = Expression((*roll.terms, *added)) if written.labels[0] else roll + deal.plus
     return roll.exploding() if deal.exploding else roll
-
-
-def weapons(game: Definition, attacks: Mapping[str, str], last: str) -> list[str]:
-    """The names of the attacks that have a roll, the one last used first."""
-    rolled = [name for name, text in attacks.items() if parse_attack(game, text).aim is Aim.ROLL]
-    return sorted(rolled, key=lambda name: name != last)
 
 
 def next_roll(rules: Definition, link: NextRoll, values: Values, text: str) -> SheetRoll | None:

@@ -54,6 +54,12 @@ def test_a_d20_alone_with_advantage_and_as_damage():
     assert table.throw("d20=15 d8=4").confirm("score", "counts") == (15, {"damage": 4})
 
 
+def test_a_roll_that_is_a_total_is_recorded_in_notation():
+    table = table_for("d20", party=True).option("Ada", "Stealth").throw("d20=3 d20=12")
+    assert table.confirm("expression", "total") == ("2d20kh1+4", 16)
+    assert "expression" not in table_for("hits").throw("d6=5").press("ok").last
+
+
 def test_percentile_dice_make_one_number():
     table = table_for("percentile").throw("d100=0 d10=10")
     assert lit(table) == ["00 0"]

@@ -13,7 +13,7 @@ from rules.simple import NoRulings
 from rules.steps import ThrowPool, play
 from rules.viewer import TABLE
 from tests.rules.house.manual import game_called
-from tests.rules.house.table import HouseTable, house_game
+from tests.rules.house.table import HouseTable, fight_in, house_game
 from tests.rules.test_random_actions import random_answer
 
 FIGHTING = ("d20", "degrees", "percentile", "wild")
@@ -103,3 +103,10 @@ def test_a_press_looks_at_no_more_of_2000_templates_than_of_10():
         "Beast 0007",
         "Beast 1541",
     )
+
+
+def test_the_gms_history_has_the_secret_figures_and_any_change_to_them():
+    table = fight_in("d20", "ada", "goblin", initiative=(15, 5)).menu("Hide NPC figures").press("ok")
+    table.option("AC +/-", "2").throw("d20=9").confirm()
+    assert table.facts[-1].summary == "Ada misses Goblin with Sword (9+5 = 14)"
+    assert table.facts[-1].gm_summary == "Ada misses Goblin with Sword (9+5 = 14 v AC 15)"
