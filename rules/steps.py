@@ -121,6 +121,7 @@ class ThrowPool(_Step):
     coloured: bool = False  # answered with a tuple of ColouredDie
     colours: tuple[tuple[int, str], ...] = ()  # the shape and colour of each die that must have a colour
     free_choice: bool = False  # `pool` is only one of several that are as likely, so none is shown
+    order: tuple[int, ...] = ()  # of the shapes, in the prompt and for typed faces; without it the smallest come first
     rethrown: tuple[Die, ...] = ()  # the faces of earlier dice that are picked up to make this throw
 
 

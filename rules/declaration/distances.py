@@ -18,7 +18,8 @@ def set_one(scene: DeclarationScene, everyone: Sequence[Fighter]) -> Asking[Outc
     who = yield from scene.pick("who", "From whom?", everyone)
     others = [other for other in everyone if other is not who]
     other = yield from scene.pick("other", "To whom?", sorted(others, key=lambda other: other.foe == who.foe))
-    apart = yield from number("apart", "Distance", 0, MAX_DISTANCE, distance(scene, who, other))
+    lines = (f"{who.short} to {other.short}",)
+    apart = yield from number("apart", "Distance", 0, MAX_DISTANCE, distance(scene, who, other), lines=lines)
     set_distance(scene, who, other, apart)
     return announce("distance", "Distance", str(apart), f"{who.name} is {apart} from {other.name}")
 

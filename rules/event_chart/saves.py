@@ -21,7 +21,7 @@ def _resist(scene: EventChartScene, kind: str, who: Fighter, name: str, strength
     rolled = yield from roll_rating(scene, who, "save", rating, "Save", line, odds=odds, alone=True)
     left = max(0, strength - rolled)
     rest = scene.unless_secret(who, f"{left} is left", "some is left") if left else "none is left"
-    headline = scene.unless_secret(who, f"{left} LEFT", "HOLDS") if left else "SHAKEN OFF"
+    headline = scene.unless_secret(who, f"{kind}: {left} left".upper(), "HOLDS") if left else "SHAKEN OFF"
     summary = f"{who.name} rolls {rolled} against the {kind}: {rest}"
     record = {"who": who.id, "left": left, "success": not left, "attempts": [attempt.record(not left)]}
     return announce(kind, f"{who.short} resists a {kind}", headline, summary, **record)
@@ -56,8 +56,8 @@ def react(scene: EventChartScene, bespelled: list[Fighter]) -> Asking[Outcome]:
 def poison(scene: EventChartScene) -> Asking[Outcome]:
     who = yield from scene.pick("who", "Who is poisoned?", scene.present)
     name = yield from choose("kind", "Poison", ("Ingested poison", "Neurotoxin"))
-    strength = yield from number("strength", "Its strength", 1, 9999, 50)
-    level = yield from number("level", "Its level", 0, 20, 1, lines=("Each gives a further save",))
+    strength = yield from number("strength", "Poison's strength", 1, 9999, 50)
+    level = yield from number("level", "Poison's level", 0, 20, 1, lines=("Each gives a further save",))
     dose = Affliction(next_number(scene, who, "poisons"), strength, level + 1, name)
     return (yield from _save_against_poison(scene, who, dose))
 

@@ -34,11 +34,14 @@ def placeholders(scene: Scene[S, Any]) -> dict[str, str]:
 
 
 def roster(scene: Scene[S, Any], entry_of: Callable[[Person[S]], RosterEntry]) -> list[RosterEntry]:
-    entries, labels = [], placeholders(scene)
-    for key, npc in listed(scene).items():
-        entry = replace(entry_of(npc), id=key, state=labels[key], hidden=True)
-        entries.append(replace(entry, gauges=()) if npc.is_template else entry)
-    return entries
+    """A template has no gauges, since nothing can have happened to it."""
+    labels = placeholders(scene)
+    return [
+        RosterEntry(key, npc.name, npc=True, state=labels[key], acting=False, secret=True, gauges=(), hidden=True)
+        if npc.is_template
+        else replace(entry_of(npc), state=labels[key], hidden=True)
+        for key, npc in listed(scene).items()
+    ]
 
 
 def hide(scene: Scene[S, Any], npcs: Sequence[Person[S]]) -> Asking[Outcome]:

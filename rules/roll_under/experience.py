@@ -31,7 +31,7 @@ def award(scene: RollUnderScene) -> Asking[Outcome]:
     for hero in who:
         scene.write(Growth, hero, experience=scene.read(Growth, hero).experience + points)
     summary = f"{points} experience for {', '.join(hero.name for hero in who) or 'nobody'}"
-    return announce("experience", "Experience", f"+{points}", summary, points=points)
+    return announce("experience", "Experience", f"+{points} XP", summary, points=points)
 
 
 def affordable(scene: RollUnderScene, who: Hero) -> dict[str, tuple[str, int, int]]:
@@ -78,7 +78,7 @@ def spend(scene: RollUnderScene, able: list[Hero]) -> Asking[Outcome]:
     bought, price = _raise(scene, who, key, raises) if key in raises else (yield from _buy(scene, who, key, offers))
     scene.write(Growth, who, experience=experience - price)
     headline = labels[key].rpartition(":")[0]
-    return announce("growth", who.short, headline, f"{who.name} spends {price} on {bought}", who=who.id, price=price)
+    return announce("growth", who.short, headline, f"{who.name} spends {price} XP on {bought}", who=who.id, price=price)
 
 
 def _raise(scene: RollUnderScene, who: Hero, key: str, raises: Mapping[str, tuple[str, int, int]]) -> tuple[str, int]:

@@ -113,7 +113,7 @@ class RollUnder(BaseGame[Character, Rulings]):
         ]
 
     def group(self, dice: Sequence[Die]) -> tuple[Group, ...]:
-        return (Group(f"{sum(die.value for die in dice)} on {len(dice)}d6", tuple(sorted(dice))),)
+        return (Group(f"total {sum(die.value for die in dice)}", tuple(sorted(dice))),)
 
     @classmethod
     def luck(cls, fact: Mapping[str, Any]) -> Luck | None:

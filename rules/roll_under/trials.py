@@ -36,7 +36,9 @@ class Trial:
 
     def outcome(self, title: str, who: str, *, secret: bool = False) -> Outcome:
         figures = f"rolled {sum(self.faces)}" + ("" if secret else f" v {self.target}, by {self.result.by}")
-        margin = f"{'made' if self.result.success else 'missed'} by {self.result.by}"
+        margin = (
+            f"{'made' if self.result.success else 'missed'} {f'by {self.result.by}' if self.result.by else 'exactly'}"
+        )
         return Outcome(
             kind="test",
             title=title,

@@ -157,7 +157,7 @@ def _choose_defence(scene: SetsScene, strike: Strike) -> Asking[Defence]:
     }
     lines = (
         f"{strike.striker.short}'s {strike.hand.kept} beat {strike.beaten}",
-        f"Take {count_hits(margin)}, or defend?",
+        f"Take {count_hits(margin)} or defend",
     )
     labels = {defence.value: stakes[defence] for defence in able}
     choice = Defence(

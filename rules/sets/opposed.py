@@ -39,7 +39,7 @@ def between_characters(scene: SetsScene, able: list[Fighter]) -> Asking[Outcome]
             *pools,
         ]
         default = next(own for name in likely if (own := spelt_as(name, pools)))
-        name = yield from assume(f"{key}.skill", f"{who.short}'s Skill", named.talents(who), default, **asks(who))
+        name = yield from assume(f"{key}.skill", f"{who.short}: Skill", named.talents(who), default, **asks(who))
         attempt = yield from named.prepare(scene, key, who, name)
         # A smaller pool might be only the first handful of this one.
         others = {pool: name for name, pool in reversed(pools.items()) if not _is_within(pool, attempt.pool)}

@@ -48,12 +48,13 @@ def land_hit(
     wound = f"{result.wound} wound" if result.wound else "no harm"
     trauma = scene.unless_secret(victim, f"Trauma {result.trauma}/{fatal_trauma(strength)}")
     lasting = _join(effects.injury, effects.impairment, f"Bleeding +{effects.bleeding}" * bool(effects.bleeding))
+    state = f"{'Spared' if result.wound is Wound.KILLING and not dead else victim.short}: {trauma or wound}"
     details = _join(wound, limb and f"{limb}{' out of use' * lost}", trauma, "dead" * dead)
     return Outcome(
         kind="attack",
         title=f"{striker.short} hits {victim.short}" + " cleanly" * clean,
         headline=(f"{victim.short} is dead" if dead else wound).upper(),
-        lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, f"{victim.short}: {trauma or wound}"))),
+        lines=tuple(filter(None, (lasting, f"{limb} out of use" * lost, state))),
         summary=f"{victim.name} takes {count_hits(hit)}: {details}" + f"; {lasting}" * bool(lasting),
         success=True,
         why=tuple(filter(None, why)),
@@ -85,9 +86,11 @@ def _killing_wound(scene: SetsScene, striker: Fighter, victim: Fighter) -> Askin
     ends = {str(wound): inflict(wound, trauma, strength) for wound in reversed(Wound)}
     options = [Option("death", f"{victim.short} dies now")]
     for name, end in ends.items():
-        wound, fate = f"{name.capitalize()} wound", "yet dies" if end.dead else "lives"
-        in_full = f"{wound}, {fate} with Trauma {end.trauma}"
-        options.append(Option(name, scene.unless_secret(victim, f"{wound}, {fate}", wound), gm_label=in_full))
+        wound = f"{name.capitalize()} wound"
+        label = wound + (": fatal" if end.dead else ", lives")
+        options.append(
+            Option(name, scene.unless_secret(victim, label, wound), gm_label=f"{label} (Trauma {end.trauma})")
+        )
     lines = (f"{striker.short} may spare {victim.short}",)
     choice = yield Choose(key="killing", title="Killing wound", options=tuple(options), lines=lines, **asks(striker))
     return ends.get(choice, ends["killing"]), choice == "death"

@@ -127,9 +127,16 @@ def _checks(scene: SkirmishScene) -> Checks[Character]:
 def _train(scene: SkirmishScene, able: list[Soldier]) -> Asking[Outcome]:
     who = yield from scene.pick("who", "Who trains?", able)
     name = yield from choose(
-        "skill", "Skill", {name: f"{name} {sheets.skill(scene, who, name) + 1}" for name in SKILLS}, **asks(who)
+        "skill",
+        "Raise a skill to",
+        {name: f"{name} {sheets.skill(scene, who, name) + 1}" for name in SKILLS},
+        **asks(who),
     )
     scene.write(Career, who, trained=(*scene.read(Career, who).trained, name))
     return announce(
-        "growth", who.short, name.upper(), f"{who.name} has {name} {sheets.skill(scene, who, name)}", who=who.id
+        "growth",
+        f"{who.short} trains",
+        name.upper(),
+        f"{who.name}'s {name} skill is now {sheets.skill(scene, who, name)}",
+        who=who.id,
     )

@@ -57,7 +57,7 @@ def test_a_chain_of_counters():
     assert (table.view.title, *table.view.lines) == (
         "Thug counters Ada",
         "Thug's 3x5 beat 2x4",
-        "Take 1 hit, or defend?",
+        "Take 1 hit or defend",
     )
     table.pick("Parry").roll("2 2 2 2 8").pick("Take 4 on a limb", "left arm")
     assert [link["who"] for link in table.confirm("chain")[0]] == ["thug#1", "ada", "thug#1"]
@@ -79,8 +79,8 @@ def test_a_maimed_limb_is_out_of_use_and_no_arm_means_no_parry():
 def test_on_a_killing_wound_each_choice_shows_where_it_ends():
     table = duel().set("thug#1", trauma=26).roll("1 1 1 1 1", "2 3 4")
     assert table.view.choices[1:] == (
-        "Killing wound, yet dies",
-        "Maiming wound, yet dies",
+        "Killing wound: fatal",
+        "Maiming wound: fatal",
         "Disabling wound, lives",
         "Superficial wound, lives",
     )

@@ -150,7 +150,7 @@ def test_in_an_opposed_test_of_a_pair_the_dice_say_which_skill_it_is():
 
 def test_in_an_opposed_test_of_a_pair_a_handful_is_not_taken_for_a_smaller_pool():
     table = Table(game()).option("Opposed test", "Ada v Brom").roll("1 1 2 3 4").throw("d10=1 d10=2 d10=3")
-    assert table.view.headline == "3 of 6"  # three d10s are also Brom's Edge
+    assert table.view.headline == "3 of 6 dice"  # three d10s are also Brom's Edge
 
 
 def test_in_an_opposed_test_of_a_pair_up_and_down_change_the_skill():
