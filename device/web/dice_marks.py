@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import Need, TrayDie, allowed_shapes, place_of
+from device.flow.model.pool_entry import Need, allowed_shapes
+from device.flow.model.tray_die import TrayDie, place_of
 from device.flow.screens.corrections import CorrectDie
 from device.flow.screens.router import screen_of
 from device.flow.state import State

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
+from device.flow.model.pool_entry import Need, PoolEntry
+from device.flow.model.tray_die import TrayDie
 from rules.game import Game
 from rules.plain import begin_plain, is_plain
 from rules.privacy import audience_of

@@ -68,18 +68,22 @@ class LearntColours:
     gms: tuple[Coloured, ...] = ()
     others: tuple[Coloured, ...] = ()
 
-    def gm_has_thrown(self, die: Coloured) -> bool:
-        return _is_near(die.tint, _tints(self.gms), _OWNED)
+    def are_players(self, dice: Sequence[Coloured]) -> bool:
+        """Whether the GM has a colour of their own, and none of these dice has it."""
+        return any(map(self._is_gms_alone, self.gms)) and not any(map(self._is_gms_alone, dice))
 
     def are_gms(self, dice: Sequence[Coloured], *, beside: Sequence[Coloured] = ()) -> bool:
         """Whether only the GM throws their colour. `beside` are other dice in the tray.
 
         Some sets have a colour for each shape, so someone must have been seen with these shapes in another colour.
         """
-        if not all(self.gm_has_thrown(die) and not _is_near(die.tint, _tints(self.others), SAME_TINT) for die in dice):
+        if not all(map(self._is_gms_alone, dice)):
             return False
-        elsewhere = {die.sides for die in (*self.others, *beside) if die.tint and not self.gm_has_thrown(die)}
+        elsewhere = {die.sides for die in (*self.others, *beside) if die.tint and not self._is_gms_alone(die)}
         return all(die.sides in elsewhere for die in dice)
+
+    def _is_gms_alone(self, die: Coloured) -> bool:
+        return _is_near(die.tint, _tints(self.gms), _OWNED) and not _is_near(die.tint, _tints(self.others), SAME_TINT)
 
 
 def are_alike(dice: Sequence[Coloured], others: Sequence[Coloured]) -> bool:

@@ -4,64 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any, Literal, TypeAlias
 
-from device.flow.facts import Source
+from device.flow.model.tray_die import TrayDie, as_tray_die, face_of, place_of
 from rules.dice import MAX_DICE, Die, Pool, faces_of, symbol_die
 from rules.steps import ThrowPool
-from vision.reading.tint import Tint, same_tint
-from vision.sighting import SURE, Revision, SeenDie, Throw, as_expected
-
-DoubtReason: TypeAlias = Literal["doubt", "cocked", "cut"]
-
-
-@dataclass(frozen=True)
-class TrayDie:
-    face: Die | None  # None for a die that the tray does not read
-    source: Source
-    handful: int = 0  # which of the action's throws it came in
-    place: tuple[float, float] | None = None  # from 0 to 1 across the picture's long side, centred
-    query: DoubtReason | None = None
-    read_as: Die | None = None  # by the camera, before the GM corrected it
-    crop: str = ""
-    verified: bool = False  # the GM has said what it shows, so its picture can teach
-    colour: str = ""  # empty unless the camera saw it
-    tint: Tint | None = None
-    id: int = 0  # the tracker's, by which later sightings name it
-    came_from: float | None = None  # the side that it was thrown from, as in SeenDie
-    photo: str = ""  # the name of the player's photo that it was read from
-
-    @property
-    def sides(self) -> int | None:
-        return self.face.sides if self.face else None
-
-    @property
-    def unsettled(self) -> bool:
-        """It has to be thrown again."""
-        return self.query in ("cocked", "cut")
-
-    def is_foreign(self, step: ThrowPool) -> bool:
-        """It shows a symbol that means nothing to the step."""
-        return self.face is not None and self.face.symbol not in ("", *step.face_names)
-
-    def looks_like(self, die: SeenDie) -> bool:
-        """The shape of a die that leans, or is in doubt, may have been misread."""
-        return (self.sides == die.sides or bool(self.query) or not die.sure) and same_tint(self.tint, die.tint)
-
-    def corrected_to(self, face: Die) -> "TrayDie":
-        """As the GM says it is."""
-        verified = replace(self, face=face, query=None, crop="" if self.unsettled else self.crop, verified=True)
-        if face == self.face or self.source in ("entered", "phone"):
-            return verified
-        return replace(verified, source="corrected", read_as=self.read_as or self.face)
-
-    def as_json(self) -> dict[str, Any]:
-        assert self.face is not None
-        misread = {"read_as": self.read_as.as_json()} if self.read_as else {}
-        colour = {"colour": self.colour} if self.colour else {}
-        lesson = {"crop": self.crop} if self.crop and self.verified else {}
-        photo = {"photo": self.photo} if self.photo else {}
-        return {**self.face.as_json(), "source": self.source, **colour, **misread, **lesson, **photo}
+from vision.sighting import Revision, SeenDie, Throw, as_expected
 
 
 class Need(Enum):
@@ -206,13 +153,13 @@ class PoolEntry:
         late = throw.only([die for die in throw.dice if die.id not in ours])
         seen = self._as_expected(late, step) if step else late.dice
         revised = self.revised(Revision(moved, throw.width, throw.height))
-        dice = (*revised.dice, *(_as_tray_die(die, throw, last) for die in seen))
-        knocked = (*self.knocked, *map(_face, late.knocked))
+        dice = (*revised.dice, *(as_tray_die(die, throw, last) for die in seen))
+        knocked = (*self.knocked, *map(face_of, late.knocked))
         return replace(self, dice=dice, knocked=knocked, owed=self.owed + throw.escaped)._without_sure_knocked()
 
     def following(self, old: Sequence[TrayDie], throw: Throw) -> "PoolEntry":
         """With the ids and places of the throw's dice, which are the `old` ones with the same faces."""
-        seen = sorted(throw.dice[: len(old)], key=lambda die: str(_face(die)))
+        seen = sorted(throw.dice[: len(old)], key=lambda die: str(face_of(die)))
         now = {die.id: new for die, new in zip(sorted(old, key=lambda die: str(die.face)), seen, strict=True)}
         return self.keeping(
             replace(die, id=new.id, place=place_of(new, throw.width, throw.height)) if (new := now.get(die.id)) else die
@@ -223,7 +170,7 @@ class PoolEntry:
         """What the GM has said about a die stands."""
         now, gone = {die.id: die for die in revision.dice}, {die.id for die in revision.retracted}
         return self.keeping(
-            _as_tray_die(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
+            as_tray_die(now[die.id], revision, die.handful) if die.id in now and not die.verified else die
             for die in self.dice
             if die.verified or die.id not in gone
         )
@@ -236,9 +183,9 @@ class PoolEntry:
 
     def _with_dice(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
         seen = self._as_expected(throw, step)
-        added = self.adding(_as_tray_die(die, throw, handful) for die in seen)
+        added = self.adding(as_tray_die(die, throw, handful) for die in seen)
         owed = added.owed + throw.escaped
-        return replace(added, knocked=tuple(map(_face, throw.knocked)), owed=owed)._without_sure_knocked()
+        return replace(added, knocked=tuple(map(face_of, throw.knocked)), owed=owed)._without_sure_knocked()
 
     def _without_sure_knocked(self) -> "PoolEntry":
         """If all the dice that may be the knocked one show the same face, it makes no difference which it is."""
@@ -266,24 +213,3 @@ def allowed_shapes(step: ThrowPool) -> list[int]:
 def faces_for(step: ThrowPool, sides: int) -> list[Die]:
     """Those that the GM may give for a die of this shape: the step's named ones, then the numbers."""
     return [*(symbol_die(sides, name) for name in step.face_names), *faces_of(sides)]
-
-
-def _face(die: SeenDie) -> Die | None:
-    if die.sides and die.symbol:
-        return symbol_die(die.sides, die.symbol)
-    return Die(die.sides, die.value) if die.sides and die.value is not None else None
-
-
-def place_of(die: SeenDie, width: int, height: int) -> tuple[float, float]:
-    long = max(width, height)
-    return round(0.5 + (die.x - width / 2) / long, 3), round(0.5 + (die.y - height / 2) / long, 3)
-
-
-def _as_tray_die(die: SeenDie, throw: Throw | Revision, handful: int) -> TrayDie:
-    source: Source = throw.source if isinstance(throw, Throw) else "camera"
-    place = place_of(die, throw.width, throw.height) if throw.width else None
-    sure = die.sure or (die.sides is None and die.confidence >= SURE)  # it can be sure that a die is not one it reads
-    query: DoubtReason | None = "cocked" if die.cocked else "cut" if die.cut else None if sure else "doubt"
-    seen = TrayDie(_face(die), source, handful, place, query, crop=die.crop, colour=die.colour or "")
-    # Only the tray's own camera follows dice, and sees their tint under the same lamp each time.
-    return replace(seen, tint=die.tint, id=die.id, came_from=die.came_from) if source == "camera" else seen

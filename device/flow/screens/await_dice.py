@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import Need, PoolEntry, TrayDie
+from device.flow.model.pool_entry import Need, PoolEntry
+from device.flow.model.tray_die import TrayDie
 from device.flow.screens.corrections import CorrectDie, EnterDice
 from device.flow.screens.options_menu import OptionsMenu, options, shortcuts
 from device.flow.screens.questions import dial_for

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import TrayDie, allowed_shapes, faces_for
+from device.flow.model.pool_entry import allowed_shapes, faces_for
+from device.flow.model.tray_die import TrayDie
 from device.flow.screens.screen import ButtonAction, OverlayScreen, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import carousel, face_name, opens, pool_step, tray_map, value_text

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 
 from device.flow.model.action import pools_of
 from device.flow.model.colours import are_alike, are_unlike
-from device.flow.model.pool_entry import PoolEntry, TrayDie
+from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
 from device.flow.throws.pools import is_expected, optional_pools
 from rules.steps import ThrowPool
@@ -33,7 +34,7 @@ def weight(throw: Throw, entry: PoolEntry, state: State) -> int:
         _time_weight(throw, entry, state, another_throws_next=rival is not None or _has_two_throwers(state))
         + {True: 1, None: 0, False: -2}[side]
         + _colour_weight(throw, entry, state)
-        + _shape_weight(throw, entry, rival)
+        + (1 if side and _is_second_handful(throw, entry, rival, state) else _shape_weight(throw, entry, rival))
     )
     return min(0, total) if side is False and not entry.owed else total  # dice from elsewhere never join unasked
 
@@ -94,9 +95,18 @@ def _colour_weight(throw: Throw, entry: PoolEntry, state: State) -> int:
     learnt = state.play.learnt_colours
     if learnt.are_gms(new, beside=earlier) != learnt.are_gms(earlier, beside=new):
         return -3
-    if learnt.gms and not any(map(learnt.gm_has_thrown, new)) and not any(map(learnt.gm_has_thrown, earlier)):
+    if len(new) == 1 and learnt.are_players(new) and learnt.are_players(earlier):
         return 1  # a player's dice may be of many colours
     return -1 if are_unlike(new, entry.dice) else 0
+
+
+def _is_second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, state: State) -> bool:
+    """Whether the dice are like this pool's, and unlike those of whoever throws next."""
+    if not are_alike(throw.dice, entry.dice) or throw.taken:
+        return False
+    if rival:
+        return state.is_gms(rival) and state.play.learnt_colours.are_players(throw.dice)
+    return _has_two_throwers(state) and {die.sides for die in throw.dice} <= {die.sides for die in entry.dice}
 
 
 def _shape_weight(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> int:

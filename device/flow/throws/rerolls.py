@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import Need, PoolEntry, Reroll, TrayDie
+from device.flow.model.pool_entry import Need, PoolEntry, Reroll
+from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
 from device.flow.throws.clues import same_side
 from device.flow.throws.pools import is_expected, next_pool

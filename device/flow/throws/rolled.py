@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from device.flow.model.pool_entry import PoolEntry, TrayDie
+from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
 from rules.dice import Die
 from rules.steps import ThrowPool

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from device.flow.model.colours import are_unlike, by_colour
-from device.flow.model.pool_entry import PoolEntry, TrayDie
+from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
 from device.flow.throws.clues import same_side
 from device.flow.throws.late_dice import may_be_late
@@ -41,20 +42,33 @@ def split(throw: Throw, state: State) -> tuple[Throw, Throw] | None:
     if not now or (now.step.pool and fits(throw, now.step)):
         return None  # if all of it is the pool that was asked for, some dice are borrowed
     if by_owner:
-        division = by_owner[0] if state.is_gms(now.step) else by_owner[0].swapped()
+        return _in_order_of_owners(by_owner[0], now, state, declared=declared)
+    return _only_division_that_suits(_both_ways(divisions), _both_ways(by_side), now, state)
+
+
+def _in_order_of_owners(gms_first: _Division, now: OpenPool, state: State, *, declared: bool) -> _Division | None:
+    """A colour that was only learnt counts only if the dice are also what their pool most likely gets."""
+    division = gms_first if state.is_gms(now.step) else gms_first.swapped()
+    later = _later_pool(division.second, now, state)
+    if later is None or state.is_gms(later.step) == state.is_gms(now.step):
+        return None
+    return division if declared or is_expected(division.second, later.step) else None
+
+
+def _only_division_that_suits(
+    divisions: Sequence[_Division], from_two_sides: Sequence[_Division], now: OpenPool, state: State
+) -> _Division | None:
+    """Without knowing whose colour is whose, the parts must come from two sides, or be exactly two known pools."""
+
+    def suits(division: _Division) -> bool:
+        apart = division in from_two_sides
+        if not (apart or (now.step.pool and fits(division.first, now.step))):
+            return False
         later = _later_pool(division.second, now, state)
-        two_sides = later and state.is_gms(later.step) != state.is_gms(now.step)
-        return division if later and two_sides and (declared or is_expected(division.second, later.step)) else None
-    # With no word on whose colour is whose, only one way of sharing the dice out may suit both pools.
-    by_shape = [each for each in _both_ways(divisions) if now.step.pool and fits(each.first, now.step)]
-    possible = {
-        each
-        for each in (*_both_ways(by_side), *by_shape)
-        if (later := _later_pool(each.second, now, state))
-        and is_expected(each.second, later.step)
-        and (later.step.pool or each in _both_ways(by_side))
-    }
-    return possible.pop() if len(possible) == 1 else None
+        return later is not None and is_expected(division.second, later.step) and (apart or bool(later.step.pool))
+
+    suitable = set(filter(suits, divisions))
+    return suitable.pop() if len(suitable) == 1 else None
 
 
 def unclear_parts(entry: PoolEntry, step: ThrowPool) -> list[list[TrayDie]]:
