@@ -9,7 +9,7 @@ from config.files.paths import example_party
 from config.party import read_party
 from device.campaigns import resume
 from device.flow.effects import FactCommitted, Roll, Save
-from device.flow.events import Button, NotSaved, OddsComputed, Press, Rolled, Saved, SheetEdit, StartAction
+from device.flow.events import Button, DiceRolled, NotSaved, OddsComputed, Press, Saved, SheetEdit, StartAction
 from device.flow.facts import SECRET, fold
 from device.flow.machine import advance
 from device.flow.screens.router import screen_of
@@ -83,7 +83,7 @@ class Table:
                 return OddsComputed(effect, function(*arguments))
             case Roll(pool):
                 loaded = self.loaded_dice
-                return Rolled(
+                return DiceRolled(
                     tuple(Die(n, loaded.pop(0) if loaded else self._rng.choice(face_values(n))) for n in pool.shapes)
                 )
             case Save(facts=facts, resume_point=point) if self.disk_works:

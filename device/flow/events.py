@@ -108,7 +108,7 @@ class SetupMode:
 
 
 @dataclass(frozen=True)
-class Rolled:
+class DiceRolled:
     dice: tuple[Die, ...]
 
 
@@ -187,12 +187,14 @@ class Tick:
     """A second has passed."""
 
 
+Rolled = DiceRolled
+
 # What a person did.
 UserEvent: TypeAlias = (
     Press | WebPress | Throw | Tap | Correction | SheetEdit | SecretRoll | StartAction | WithdrawAction | DiceEntered
 )
 SystemEvent: TypeAlias = (
-    Rolled
+    DiceRolled
     | OddsComputed
     | PartyReloaded
     | CampaignOpened

@@ -8,7 +8,7 @@ from device.flow.actions.secret_roll import roll_in_secret
 from device.flow.actions.unconfirmed import interrupt
 from device.flow.actions.withdraw import withdraw_action
 from device.flow.effects import Effect, FactCommitted, Roll, Save
-from device.flow.events import Button, Event, Press, Rolled, Tick
+from device.flow.events import Button, DiceRolled, Event, Press, Tick
 from device.flow.model.action import Action
 from device.flow.model.campaigns import CampaignList
 from device.flow.model.player_events import PlayerEvent
@@ -38,7 +38,7 @@ def advance(state: State, event: Event) -> tuple[State, list[Effect]]:
 
     effects: list[Effect] = [FactCommitted(fact) for fact in state.status.unsaved if fact not in status.unsaved]
     if isinstance(step, ThrowPool):
-        if step.pool and rolling and (not state.status.rolling or isinstance(event, Rolled)):
+        if step.pool and rolling and (not state.status.rolling or isinstance(event, DiceRolled)):
             effects.append(Roll(step.pool))
         if step.odds and (odds is None or odds[0] != step.odds):
             effects.append(step.odds)
@@ -121,7 +121,7 @@ def _react(state: State, event: Event) -> State:
             return enter_dice(text, web_actions.unless_stale(revision, state), source)
         case events.SetupMode(on):
             return with_setup_mode(state, on=on)
-        case Rolled(dice):
+        case DiceRolled(dice):
             return take_rolled(dice, state)
         case events.OddsComputed(question, line):
             asked = state.status.odds and state.status.odds[0] == question

@@ -94,6 +94,3 @@ def _awaited(state: State) -> AwaitedPool | None:
         step = state.projected_progress.next
         return found or (AwaitedPool(state.action, step) if isinstance(step, ThrowPool) else None)
     return next(awaited_pools(confirm(end, state)), None)
-
-
-Thrower = MockThrower

@@ -30,7 +30,7 @@ def die_in_question(state: State) -> dict[str, Any] | None:
 def _counted_ids(state: State) -> set[int]:
     """A die that the GM has taken out or dropped is not among these."""
     play, position = state.play, state.position
-    others = (each.action for each in (*play.held, *play.confirmed))
+    others = [each.action for each in play.held] + [each.action for each in play.confirmed]
     actions = (position.action, *position.waiting, *position.interrupted, *filter(None, others))
     throws = (*(each.throw for each in play.queued), *(throw for each in play.held for throw in each.throws))
     return {die.id for action in actions for die in action.dice} | {die.id for throw in throws for die in throw.dice}

@@ -1,1 +1,1 @@
-"""The action in progress, and confirming, undoing and redoing."""
+"""Starting, confirming, undoing and redoing actions."""

@@ -1,4 +1,4 @@
-"""What becomes of unconfirmed actions and their dice when play moves under them."""
+"""Starts, postpones and drops unconfirmed actions, and keeps their dice when the record or the party changes."""
 
 from collections.abc import Sequence
 from dataclasses import replace

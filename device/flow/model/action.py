@@ -1,4 +1,4 @@
-"""The action in progress: nothing but the answers given so far."""
+"""An action in progress, stored as its name, and the answers and dice given so far."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""One pool's dice as they are gathered, and what still stands between them and the game."""
+"""One pool's dice so far, and what the tray still needs before the game can use them."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -25,7 +25,7 @@ class Need(Enum):
 
 
 @dataclass(frozen=True)
-class Reroll:
+class PendingReroll:
     replaces: tuple[int, ...]  # the ids of the dice that were picked up
     throw: Throw
 
@@ -38,7 +38,7 @@ class PoolEntry:
     unfinished: bool = False  # the GM says that more are coming
     early: bool = False  # thrown before the pool that comes first
     owed: int = 0  # how many of its dice landed outside the tray, and have not been thrown again
-    reroll: Reroll | None = None  # waits for the GM to say whether it counts
+    reroll: PendingReroll | None = None  # waits for the GM to say whether it counts
 
     @property
     def faces(self) -> tuple[Die, ...]:

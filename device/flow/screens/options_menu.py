@@ -1,4 +1,4 @@
-"""What the GM can do to put the action in progress right."""
+"""The options and fixes of the action in progress: changing an assumed answer, and correcting or moving dice."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What a screen says, with no word on how it is drawn."""
+"""The contents of a screen. The OLED and the pages each lay them out."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

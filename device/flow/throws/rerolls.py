@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from device.flow.model.action import pools_of
-from device.flow.model.pool_entry import Need, PoolEntry, Reroll
+from device.flow.model.pool_entry import Need, PendingReroll, PoolEntry
 from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
 from device.flow.throws.clues import same_side
@@ -26,7 +26,7 @@ def replace_picked(throw: Throw, state: State) -> State | None:
         if not (picked and entry.holds(throw.lying)) or _are_borrowed(throw, picked, step, state):
             continue
         again = _thrown_again(picked, throw)
-        reroll = Reroll(tuple(die.id for die in again or picked), throw)
+        reroll = PendingReroll(tuple(die.id for die in again or picked), throw)
         replaced = replace(entry, reroll=reroll).rerolled(step, state.action.handfuls + 1)
         if _mends_wrong_dice(entry, replaced, step):
             return state.with_entry(step.key, replaced)
