@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from vision.reading.tint import Tint, same_tint
 
 SURE = 0.9  # the confidence below which the tray asks
+FROM_ABOVE = "the photo is from the side; take it from above"
 _PLAUSIBLE = 0.05  # a shape that the reader all but rules out stays ruled out, whatever is expected
 
 
@@ -89,7 +90,7 @@ class Throw:
     width: int
     height: int
     knocked: tuple[SeenDie, ...] = ()  # earlier dice, as they lay, that are now somewhere among `dice`
-    pause: float = math.inf  # seconds from the last throw's rest to these dice's arrival; endless if it was swept up
+    pause: float = math.inf  # seconds from the last throw's rest to these dice's arrival; endless for the first
     turned: tuple[SeenDie, ...] = ()  # dice of the last moments that these have knocked over, as they now lie
     taken: tuple[SeenDie, ...] = ()  # out of the tray, since the last throw
     lying: frozenset[int] = frozenset()  # the ids of the earlier dice that are still there
@@ -107,6 +108,7 @@ class Throw:
             "knocked": len(self.knocked),
             "pause": round(self.pause, 2) if math.isfinite(self.pause) else None,
             "taken": len(self.taken),
+            "escaped": self.escaped,
         }
 
 
@@ -120,13 +122,9 @@ class Revision:
     retracted: tuple[SeenDie, ...] = ()  # read in flight or asked about, and not there now
     escaped: int = 0  # how many more dice of the last throw have since landed outside the tray
 
-    @property
-    def imagined(self) -> tuple[SeenDie, ...]:
-        return self.retracted
-
     def as_json(self) -> dict[str, Any]:
-        dice = [die.as_json() for die in self.dice]
-        return {"dice": dice, "knocked": 0, "revised": True, "imagined": len(self.retracted)}
+        counts = {"knocked": 0, "imagined": len(self.retracted), "escaped": self.escaped}
+        return {"dice": [die.as_json() for die in self.dice], "revised": True, **counts}
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ class Delay:
         return {"delay": self.reason}
 
 
-Sighting: TypeAlias = Throw | Revision | Delay
+Sighting: TypeAlias = Throw | Revision | Unaccounted | Delay
 
 
 def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: bool = False) -> tuple[SeenDie, ...]:

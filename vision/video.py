@@ -7,7 +7,7 @@ import cv2
 
 from vision.errors import VisionError
 from vision.pictures import MAX_PIXELS, check_file, too_large
-from vision.tracking.clip import clip_frames, is_clip
+from vision.tracking.clip import Clip, is_clip
 from vision.watcher import Frame
 
 _DEFAULT_FPS = 30.0
@@ -21,7 +21,7 @@ def quieten_opencv() -> None:
 
 def video_frames(path: Path) -> Iterator[Frame]:
     """Of a video, or of a clip that the tray saved."""
-    return clip_frames(path) if is_clip(path) else _decoded_frames(path)
+    return (Frame(*frame) for frame in Clip(path).frames()) if is_clip(path) else _decoded_frames(path)
 
 
 def _decoded_frames(path: Path) -> Iterator[Frame]:

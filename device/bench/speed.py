@@ -67,5 +67,5 @@ def measure(reader: Reader) -> Iterator[Metric]:
 
     watcher, noise = Watcher(reader, DIE_PX), np.random.default_rng(0).integers(0, 4, (4, HEIGHT, WIDTH, 3), np.uint8)
     still = [cv2.add(frames[0], each) for each in noise]
-    times = [milliseconds(lambda: watcher.see(Frame(still[n % 4], n / 30))) for n in range(300)]  # noqa: B023
+    times = [milliseconds(lambda: watcher.observe(Frame(still[n % 4], n / 30))) for n in range(300)]  # noqa: B023
     yield Metric("still_frame", "Watching a still tray, a frame", statistics.fmean(times[1:]), most=1)

@@ -2,17 +2,23 @@
 
 import re
 import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from config.files.writing import write_atomically
 from device.camera.pipeline import CameraPipeline
-from device.flow.events import Notice
+from device.flow.events import Event, GmColourChanged, LearntColoursChanged, Notice, ShownColoursChanged
+from device.flow.model.colours import LearntColours
 from device.flow.screens.router import screen_of
 from device.flow.state import State
 from device.storage.data_folder import DataFolder
-from vision.tracking.clip import SUFFIX
+from vision.reading.tint import Tint
+from vision.tracking.clip import SUFFIX, Clip
 
 MAX_CLIPS = 10
 _NAME = re.compile(r"([0-9]{4,9})-[0-9-]{15}" + re.escape(SUFFIX))  # numbered, since a Pi's clock can be wrong
@@ -28,18 +34,21 @@ class ClipStore:
 
     def save(self, state: State) -> Path | None:
         """None if the camera has seen nothing yet. The oldest clips make room."""
-        if (recorder := self._pipeline.recorder) is None:
+        if self._pipeline.recorder.is_empty:
             return None
         view = screen_of(state.close_overlays()).view
         report = {
             "screen": [line for line in (view.title, view.headline, *view.lines) if line],
             "pools": {key: list(map(asdict, entry.dice)) for key, entry in state.action.entries.items()},
+            "colours": _colours(state),
         }
+        ids = {die.id for entry in state.action.entries.values() for die in entry.dice}
+        clip = self._pipeline.recorder.clip(report, self._pipeline.reader.lessons, ids)
         with self._lock:
             older = self.paths()
             number = _number(older[0]) + 1 if older else 1
             path = self._folder / f"{number:04}-{datetime.now().astimezone():%Y-%m-%d-%H%M}{SUFFIX}"
-            write_atomically(path, recorder.clip(report), make_folder=True)
+            write_atomically(path, clip, make_folder=True)
             for old in older[MAX_CLIPS - 1 :]:
                 old.unlink(missing_ok=True)
         return path
@@ -47,6 +56,35 @@ class ClipStore:
     def save_with_notice(self, state: State) -> Notice:
         path = self.save(state)
         return Notice(f"Clip {_number(path)} saved" if path else "No camera")
+
+
+class _KnownDie(NamedTuple):
+    sides: int | None
+    colour: str | None
+    tint: Tint | None
+
+
+def _colours(state: State) -> dict[str, Any]:
+    declared, learnt = state.status.colours, state.play.learnt_colours
+    gms, others = ([_KnownDie(die.sides, die.colour, die.tint) for die in dice] for dice in (learnt.gms, learnt.others))
+    return _Colours(gm_colour=declared.gm_colour, shown=declared.shown, gms=gms, others=others).model_dump()
+
+
+class _Colours(BaseModel):
+    """What the tray knew of whose dice are which."""
+
+    gm_colour: str
+    shown: Mapping[str, tuple[Tint, ...]]
+    gms: Sequence[_KnownDie]
+    others: Sequence[_KnownDie]
+
+
+def colour_events(clip: Clip) -> list[Event]:
+    """They make a tray know the dice's colours as the one did that saved the clip."""
+    if (known := clip.reported("colours", _Colours.model_validate)) is None:
+        return []
+    learnt = LearntColours(tuple(known.gms), tuple(known.others))
+    return [GmColourChanged(known.gm_colour), ShownColoursChanged(known.shown, ""), LearntColoursChanged(learnt)]
 
 
 def _number(path: Path) -> int:

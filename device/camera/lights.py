@@ -1,6 +1,4 @@
-"""Shows a verdict on the ring and the buzzer, without the camera taking the change for a throw."""
-
-from collections.abc import Callable
+"""Shows a verdict on the ring and the buzzer, in a light that the camera can still read dice by."""
 
 from config.settings import Bridge
 from device.camera.pipeline import CameraPipeline
@@ -14,9 +12,8 @@ from rules.viewer import TABLE
 from vision.sighting import Throw
 
 FLASH_SECONDS = 0.8
-_LAG_SECONDS = 0.4  # for the line to reach the Pico, and the last coloured frame to leave the camera
-_RECONNECT_SECONDS = 1.0
-_SIGNS = {True: ((0, 1, 0), 1320), False: ((1, 0, 0), 330), None: ((0, 0.3, 1), 660)}  # colour and pitch
+# Colour and pitch. No channel goes below half, so the watcher can correct the picture.
+_SIGNS = {True: ((0.5, 1, 0.5), 1320), False: ((1, 0.5, 0.5), 330), None: ((0.5, 0.6, 1), 660)}
 
 
 def white_level(bridge: Bridge) -> int:
@@ -24,29 +21,27 @@ def white_level(bridge: Bridge) -> int:
 
 
 class Lights:
-    def __init__(self, link: Link, pipeline: CameraPipeline, bridge: Bridge, clock: Callable[[], float]) -> None:
-        self._link, self._pipeline, self._bridge, self._clock = link, pipeline, bridge, clock
+    def __init__(self, link: Link, pipeline: CameraPipeline, bridge: Bridge, clock: object = None) -> None:
+        self._link, self._pipeline, self._bridge = link, pipeline, bridge
         self._shown: tuple[Action, Outcome] | None = None
 
     def apply(self, bridge: Bridge) -> None:
-        """Take up changed settings. The camera must not take a change of brightness for a throw."""
+        """Take up changed settings. Another brightness needs another exposure."""
         if bridge.brightness != self._bridge.brightness:
             if self._link.host.ready:
-                self._pipeline.pause_until(self._clock() + _RECONNECT_SECONDS)
                 self._pipeline.request_refocus()
             self._link.host.set_white(white_level(bridge))
         self._bridge = bridge
 
     def __call__(self, state: State, event: Event) -> None:
         outcome, before = state.progress.next, self._shown
-        is_public = state.action.has_dice and state.audience == TABLE
-        is_shown = isinstance(outcome, Outcome) and is_public and audience_of(outcome) == TABLE
-        self._shown = (state.action, outcome) if isinstance(outcome, Outcome) and is_shown else None
+        self._shown = None
+        if isinstance(outcome, Outcome) and state.action.has_dice and state.audience == audience_of(outcome) == TABLE:
+            self._shown = state.action, outcome
         if not self._shown or self._shown == before or not self._link.host.ready:
             return
         _, verdict = self._shown
         colour, pitch = _SIGNS[verdict.success if verdict.good is None else verdict.good]
-        self._pipeline.pause_until(self._clock() + FLASH_SECONDS + _LAG_SECONDS)
         self._link.flash(tuple(round(part * white_level(self._bridge)) for part in colour), FLASH_SECONDS)
         if self._bridge.sound and isinstance(event, Throw | Rolled):
             self._link.beep(pitch, 0.12)

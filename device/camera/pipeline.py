@@ -12,11 +12,11 @@ from vision.arrays import Picture
 from vision.cameras.calibration import floor_box, on_floor
 from vision.reader import Reader
 from vision.reading.crops import lesson_crop
-from vision.sighting import Delay, Revision, SeenDie, Sighting, Throw
-from vision.tracking.clip import Recorder
-from vision.tracking.tracker import identified
-from vision.watcher import Frame, Watcher
+from vision.sighting import FROM_ABOVE, Delay, SeenDie, Sighting, Throw
+from vision.tracking.recorder import Recorder
+from vision.watcher import Frame, Watcher, read_photo
 
+_MARGIN = 3  # around the floor, in die widths: hands come from there, and dice that jump out land there
 _MAX_CROPS = 300
 
 
@@ -30,41 +30,41 @@ class Snapshot(NamedTuple):
 
 class _Watching(NamedTuple):
     calibration: Calibration
+    shape: tuple[int, ...]  # of the camera's pictures
+    rows: slice  # of the part that is watched
+    columns: slice
     watcher: Watcher
-    recorder: Recorder
 
 
 class CameraPipeline:
     """One thread calls `observe`. Others read its attributes, and change them only through its methods."""
 
-    def __init__(self, reader: Reader, calibration: Calibration, die_px: int) -> None:
+    def __init__(self, reader: Reader, calibration: Calibration, die_px: float) -> None:
         self.reader, self.calibration, self._die_px = reader, calibration, die_px
         self.latest: Picture | None = None
         self.thrown: Snapshot | None = None
         self.on_floor: list[SeenDie] = []  # the dice lying there now
-        self.recorder: Recorder | None = None
+        self.recorder = Recorder()
         self.crops: OrderedDict[str, Picture] = OrderedDict()
-        self.paused_until = 0.0
         self.refocus_requested = False
         self._watching: _Watching | None = None
-        self._delay, self._last_time, self._lag = Delay(), 0.0, 0.0
+        self._delay = Delay()
 
     @property
     def busy(self) -> bool:
         """Whether something moves in the picture."""
         return (watching := self._watching) is not None and watching.watcher.busy
 
-    def restart(self, die_px: int | None = None) -> None:
+    def restart(self, die_px: float | None = None) -> None:
         """The camera has been opened, or pointed elsewhere: dice lying in the next frame are no throw."""
         self._watching, self.refocus_requested = None, False
         self._die_px = self._die_px if die_px is None else die_px
 
     def camera_lost(self) -> None:
+        """Frames are missing. Dice that come before the next one are asked about."""
         self.latest = None
-
-    def pause_until(self, time: float) -> None:
-        """Ignore frames for a while, as when the ring's colour falls on the dice."""
-        self.paused_until = time
+        if watching := self._watching:
+            watching.watcher.lose_sight()
 
     def request_refocus(self) -> None:
         """Have the camera find its focus and exposure again."""
@@ -75,50 +75,64 @@ class CameraPipeline:
         self.request_refocus()
 
     def observe(self, frame: Frame) -> list[Sighting]:
-        elapsed, self._last_time = frame.time - self._last_time, frame.time
-        if frame.time < self.paused_until:
-            # Dice that come during the pause are taken to have come half-way through it.
-            self._lag += elapsed / 2
-            return []
         self.latest = picture = frame.picture
-        calibration = Calibration() if frame.cleared else self.calibration
-        die_px = self._die_px or calibration.die_width * picture.shape[1] or None
-        if (watching := self._watching) is None or watching.calibration is not calibration:
-            self._watching = watching = _Watching(calibration, Watcher(self.reader, die_px), Recorder(die_px))
-        rows, columns = floor_box(calibration.floor, picture, die_px or picture.shape[1] / 20)
-        floor = Frame(picture[rows, columns], frame.time - self._lag, frame.cleared)
-        sightings = watching.watcher.observe(floor)
+        if frame.is_photo:
+            throw = self._read_photo(picture)
+            self.on_floor = list(throw.dice) if throw else []
+            return [throw] if throw else []
+        watching = self._watching
+        if watching is None or watching.calibration is not self.calibration or watching.shape != picture.shape:
+            self._watching = watching = self._watch(picture)
+        _, _, rows, columns, watcher = watching
+        sightings = watcher.observe(Frame(picture[rows, columns], frame.time))
+        kept = picture[rows, columns] if watcher.was_read or watcher.at_rest else watcher.reduced.detail
+        is_needed = watcher.busy or watcher.was_read or watcher.at_rest
+        self.recorder.add(frame.time, kept if is_needed else None, sightings, at_rest=watcher.at_rest)
 
-        def inside(dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
-            placed = (replace(die, x=die.x + columns.start, y=die.y + rows.start) for die in dice)
-            return tuple(die for die in placed if on_floor(calibration.floor, die, picture))
+        def placed(dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
+            return tuple(replace(die, x=die.x + columns.start, y=die.y + rows.start) for die in dice)
 
         def cropped(dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
-            return tuple(self._cropped(picture, die) for die in inside(dice))
+            return tuple(self._cropped(picture, die) for die in placed(dice))
 
-        if watching.watcher.busy or sightings:
-            watching.recorder.add(floor, tuple(sighting.as_json() for sighting in sightings))
-            self.recorder, self.on_floor = watching.recorder, list(inside(watching.watcher.in_view))
-        placed: list[Sighting] = []
+        if sightings or watcher.was_read or watcher.at_rest:
+            self.on_floor = list(placed(watcher.in_view))
+        reports: list[Sighting] = []
         for each in (each for each in sightings if not isinstance(each, Delay)):
             whole = replace(each, dice=cropped(each.dice), width=picture.shape[1], height=picture.shape[0])
             if whole.dice:
                 self.thrown = Snapshot(whole.dice[0].crop, picture, self.on_floor)
-            if isinstance(whole, Revision):
-                placed.append(whole)
-            elif whole.dice:
-                placed.append(replace(whole, knocked=inside(whole.knocked), turned=cropped(whole.turned)))
-        if watching.watcher.delay != self._delay:  # also when a new watcher has none
-            self._delay = watching.watcher.delay
-            placed.append(self._delay)
-        return placed
+            if isinstance(whole, Throw):
+                whole = replace(whole, knocked=placed(whole.knocked), turned=cropped(whole.turned))
+            reports.append(whole)
+        if watcher.delay != self._delay:  # also when a new watcher has none
+            self._delay = watcher.delay
+            reports.append(self._delay)
+        return reports
+
+    def _watch(self, picture: Picture) -> _Watching:
+        calibration, (height, width) = self.calibration, picture.shape[:2]
+        die_px = self._die_px or calibration.die_width * width or None
+        rows, columns = floor_box(calibration.floor, picture, _MARGIN * (die_px or width / 20))
+        down, across = picture[rows, columns].shape[:2]
+        floor = [((x * width - columns.start) / across, (y * height - rows.start) / down) for x, y in calibration.floor]
+        self.recorder.start((across, down), die_px, floor)
+        return _Watching(calibration, picture.shape, rows, columns, Watcher(self.reader, die_px, floor))
 
     def read_photo(self, picture: Picture) -> Throw | None:
         """Every die in a photo, as a handful of its own. Any thread may call this: the live camera is left alone."""
-        if not (dice := [self._cropped(picture, identified(die)) for die in self.reader.read(picture)]):
+        if (throw := self._read_photo(picture)) and any(die.aslant for die in throw.dice):
+            raise TrayError(FROM_ABOVE)
+        return throw and replace(throw, source="photo")
+
+    def _read_photo(self, picture: Picture) -> Throw | None:
+        throw = read_photo(self.reader, picture)
+        self.recorder.add_photo(picture, throw)
+        if throw is None:
             return None
+        dice = [self._cropped(picture, die) for die in throw.dice]
         self.thrown = Snapshot(dice[0].crop, picture, dice)
-        return Throw(tuple(dice), picture.shape[1], picture.shape[0], source="photo")
+        return replace(throw, dice=tuple(dice))
 
     def _cropped(self, picture: Picture, die: SeenDie) -> SeenDie:
         self.crops[name := secrets.token_hex(6)] = lesson_crop(picture, die.x, die.y, die.size)

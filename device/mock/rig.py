@@ -2,17 +2,21 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
+import cv2
+import numpy as np
 from gpiozero.pins.mock import MockFactory
 from PIL import Image
 
 from device.app import App, LaunchOptions
+from device.camera.calibration import Calibration
+from device.camera.clips import colour_events
 from device.flow.events import Button, PartStatus
 from device.flow.facts import Fact
-from device.flow.throws.revise import STRAY_SECONDS
+from device.flow.throws.clues import STRAY_SECONDS
 from device.mock.dice import MockDie
 from device.mock.display import MockDisplay
 from device.mock.pico import Pico
@@ -21,13 +25,13 @@ from device.runtime.loop import EventLoop, Hardware
 from vision.arrays import Picture
 from vision.pictures import load_picture
 from vision.reader import Reader
-from vision.tracking.clip import clip_die_px, is_clip
+from vision.tracking.clip import Clip, is_clip
 from vision.video import video_frames
 from vision.watcher import Frame
 
 PARTS = ("camera", "oled", "bridge")
 _TAP_SECONDS = 0.05
-_READ_SECONDS = 0.4  # for the camera to read dice that it finds at rest
+_GAMMA = 2.2
 _STRIDE_SECONDS, _STRIDES_WATCHED = 0.5, 20  # of a long wait only the last few are worth the tray's attention
 
 
@@ -47,7 +51,8 @@ class Rig:
             Pico(self.now),
         )
         self._hardware = Hardware(MockFactory(), self.display.connect, self.pico.connect, self.now, random.Random(seed))
-        self._camera_plugged, self._on_felt, self._filming = True, False, False
+        self._camera_plugged = True
+        self._camera_on: Literal["felt", "video"] | None = None
         self.app = App(options, self._hardware, self.reader, on_fact)
         self._pass(0)
 
@@ -95,27 +100,15 @@ class Rig:
 
     def film(self, pictures: Iterable[Picture]) -> None:
         """Show the camera something that happens on the felt."""
-        self._point_camera(at_felt=True)
-        self._show(pictures)
-
-    def film_at_once(self, pictures: Iterable[Picture]) -> None:
-        """As `film`, but straight after the last thing filmed, even if the ring is showing a verdict."""
-        if not self._on_felt:
-            self._point_camera(at_felt=True)
-        unseen_until = self.app.pipeline.paused_until
-        self._show(pictures)
-        if (left := unseen_until + _READ_SECONDS - self.now()) > 0:
-            self._show([self.felt.picture()] * math.ceil(left * FPS))
-
-    def _show(self, pictures: Iterable[Picture]) -> None:
+        self._point_camera("felt")
         for picture in pictures:
-            self._see(Frame(picture, self.now()), 1 / FPS)
+            self._see(Frame(picture, 0), 1 / FPS)
 
-    def throw(self, dice: Sequence[MockDie], knock: int = 0) -> None:
+    def throw(self, dice: Sequence[MockDie], knock: int = 0, side: str | None = None) -> None:
         """A throw of its own: it comes too long after any dice that lie there to be part of theirs."""
         if self.app.pipeline.on_floor:
             self.wait(STRAY_SECONDS, strides_watched=0)
-        self.film(self.felt.throw(dice, knock))
+        self.film(self.felt.throw(dice, knock, side=side))
 
     def clear(self) -> None:
         self.film(self.felt.clear())
@@ -124,45 +117,67 @@ class Rig:
         self.throw_picture(load_picture(path))
 
     def throw_picture(self, picture: Picture) -> None:
-        self._point_camera(at_felt=False)
-        self._see(Frame(picture, self.now(), cleared=True), 0)
+        self._point_camera(None)
+        self._see(Frame(picture, 0, is_photo=True), 0)
 
     def throw_video(self, path: Path) -> None:
-        self._point_camera(at_felt=False)
-        if is_clip(path) and (die_px := clip_die_px(path)):
-            self.app.pipeline.restart(round(die_px))
-        before = 0.0
-        for frame in video_frames(path):
-            self._see(frame, frame.time - before)
-            before = frame.time
+        """A video of its own: dice that lie in its first frame are no throw."""
+        self._point_camera(None)
+        self._replay(Clip(path)) if is_clip(path) else self.film_video(path)
 
     def film_video(self, path: Path) -> None:
         """The camera's next frames. They go on from the last video, if that was the last thing that it saw."""
-        if not self._filming:
-            self._point_camera(at_felt=False)
-        self._filming, before = True, -1 / FPS
-        for frame in video_frames(path):
-            self._see(frame, frame.time - before)
-            before = frame.time
+        self._point_camera("video")
+        for frame, after in _with_gaps(video_frames(path)):
+            self._see(frame, after)
 
-    def _point_camera(self, *, at_felt: bool) -> None:
-        pipeline, self._filming = self.app.pipeline, False
-        # People look at a verdict before they throw again.
-        self.wait(max(0.0, pipeline.paused_until - self.now() + 0.01))
-        was_on_felt, self._on_felt = self._on_felt, at_felt
-        if not (at_felt and was_on_felt):
-            pipeline.restart(DIE_PX if at_felt else self.options.settings.camera.die_px)
-            self._see(Frame(self.felt.picture(), 0), 0) if at_felt else self.felt.empty()
+    def _replay(self, clip: Clip) -> None:
+        """With the clip's lessons, outline and colours in place of the tray's own."""
+        pipeline, own = self.app.pipeline, (self.app.pipeline.calibration, self.reader.lessons)
+        for event in colour_events(clip):
+            self.loop.post(event)
+        self._pass(0)
+        pipeline.calibration = Calibration.model_construct(floor=tuple(clip.floor))
+        pipeline.restart(clip.die_px or 0)
+        self.reader.lessons = clip.lessons(self.reader)
+        try:
+            for number, (frame, after) in enumerate(_with_gaps(Frame(*each) for each in clip.frames())):
+                self._see(frame, after, lit=False, heeded=number >= clip.action_from)
+        finally:
+            pipeline.calibration, self.reader.lessons = own
 
-    def _see(self, frame: Frame, after: float) -> None:
+    def _point_camera(self, at: Literal["felt", "video"] | None) -> None:
+        before, self._camera_on = self._camera_on, at
+        if at == before:
+            return
+        pipeline = self.app.pipeline
+        pipeline.restart(DIE_PX if at == "felt" else self.options.settings.camera.die_px)
+        if at != "felt":
+            self.felt.empty()
+        elif self._camera_plugged:
+            for sighting in pipeline.observe(Frame(self.felt.picture(), self.now() - 1)):  # as it has been for a while
+                self.loop.post(sighting)
+
+    def _see(self, frame: Frame, after: float, *, lit: bool = True, heeded: bool = True) -> None:
         self._pass(after, watched=False)
-        for sighting in self.app.pipeline.observe(replace(frame, time=self.now())) if self._camera_plugged else ():
+        picture = self._in_ring_light(frame.picture) if lit and not frame.is_photo else frame.picture
+        sightings = (
+            self.app.pipeline.observe(Frame(picture, self.now(), frame.is_photo)) if self._camera_plugged else []
+        )
+        for sighting in sightings if heeded else ():
             self.loop.post(sighting)
             self._pass(0)
 
+    def _in_ring_light(self, picture: Picture) -> Picture:
+        """The worst case, in which the ring is the only lamp."""
+        red, green, blue = colour = self.pico.controller.colour
+        if red == green == blue or not self.pico.plugged:
+            return picture
+        return cv2.transform(picture, np.diag((np.array([blue, green, red]) / max(colour)) ** (1 / _GAMMA)))
+
     def plug(self, part: str, *, plugged: bool) -> None:
         if part == "camera":
-            self._camera_plugged, self._on_felt = plugged, False
+            self._camera_plugged, self._camera_on = plugged, None
             self.app.pipeline.camera_lost()
             self.loop.post(PartStatus(part, plugged))
         elif part == "oled":
@@ -179,3 +194,11 @@ class Rig:
 
     def close(self) -> None:
         self.app.close()
+
+
+def _with_gaps(frames: Iterable[Frame]) -> Iterator[tuple[Frame, float]]:
+    """Each frame, and the seconds since the one before."""
+    before = -1 / FPS
+    for frame in frames:
+        yield frame, max(0, frame.time - before)
+        before = frame.time

@@ -12,6 +12,7 @@ from device.flow.events import Button, StartAction
 from device.flow.screens.router import screen_of
 from device.mock.dice import MockDie, parse_die
 from device.mock.rig import PARTS, Rig
+from device.mock.tray_scene import SIDES
 from rules.dice import MAX_DICE, RulesError
 from rules.fight import arrivals
 from rules.fight.rounds import NAMED_FIGHT
@@ -70,6 +71,8 @@ def _parse_step(verb: str, rest: str, folder: Path) -> StepFunction:
         "restart": Rig.restart,
         "bump": lambda rig: rig.film(rig.felt.bump()),
         "push": lambda rig: rig.film(rig.felt.push()),
+        "sort": lambda rig: rig.film(rig.felt.sort()),
+        "point": lambda rig: rig.film(rig.felt.point()),
         "pick": lambda rig: rig.film(rig.felt.clear(only_cocked=True)),
     }
     with_words: dict[str, Callable[[], StepFunction]] = {
@@ -77,9 +80,11 @@ def _parse_step(verb: str, rest: str, folder: Path) -> StepFunction:
         "film": lambda: _bound(Rig.film_video, _file(rest, folder)),
         "fight": lambda: _bound(_fight, rest.replace(",", " ").split()),
         "knock": lambda: _bound(lambda rig, dice: rig.throw(dice, knock=1), _dice(rest)),
-        "late": lambda: _bound(lambda rig, dice: rig.film_at_once(rig.felt.throw(dice)), _dice(rest)),
-        "tip": lambda: _bound(lambda rig, value: rig.film_at_once(rig.felt.turn_over(value)), _value(rest)),
+        "late": lambda: _late(*_dice_and_side(rest)),
+        "tip": lambda: _bound(lambda rig, value: rig.film(rig.felt.turn_over(value)), _value(rest)),
         "flip": lambda: _bound(lambda rig, value: rig.film(rig.felt.turn_over(value, by_hand=True)), _value(rest)),
+        "show": lambda: _bound(lambda rig, dice: rig.film(rig.felt.show(dice)), _dice(rest)),
+        "place": lambda: _bound(lambda rig, dice: rig.film(rig.felt.place(dice)), _dice(rest)),
         "take": lambda: _bound(lambda rig, dice: rig.film(rig.felt.take(dice)), _dice(rest)),
         "press": lambda: _bound(Rig.press, _button(rest)),
         "hold": lambda: _bound(lambda rig, button: rig.press(button, hold=True), _button(rest)),
@@ -139,9 +144,19 @@ def _dice(words: str) -> list[MockDie]:
     return dice
 
 
+def _dice_and_side(words: str) -> tuple[list[MockDie], str | None]:
+    dice, *side = re.split(r"\s+from\s+", words, maxsplit=1, flags=re.IGNORECASE)
+    return _dice(dice), _one_of(side[0], "side", tuple(SIDES)) if side else None
+
+
+def _late(dice: list[MockDie], side: str | None) -> StepFunction:
+    return lambda rig: rig.film(rig.felt.throw(dice, side=side))
+
+
 def _throw(what: str, folder: Path) -> StepFunction:
     if re.match(r"d([0-9]+|f)\s*(=|$)", what, re.IGNORECASE) and "." not in what:
-        return _bound(Rig.throw, _dice(what))
+        dice, side = _dice_and_side(what)
+        return lambda rig: rig.throw(dice, side=side)
     path = _file(what, folder)
     return _bound(Rig.throw_video if path.suffix.lower() in _VIDEOS else Rig.throw_photo, path)
 

@@ -19,6 +19,9 @@ WIDTH, HEIGHT, DIE_PX = 960, 540, 52
 FPS = 15
 _WALL, _CAMERA_HEIGHT = 22, 2200
 _SHADOWS = (Shadow(5, 6, 4, 0.45),)
+SIDES = {"right": 0, "bottom": np.pi / 2, "left": np.pi, "top": -np.pi / 2}  # seats, as angles from the middle
+_MIDDLE = np.array([WIDTH / 2, HEIGHT / 2])
+_FINGERTIPS = 4.5 * DIE_PX  # from the middle of the hand
 _PLACES = [np.array(place, float) for place in product(range(60, 901, 60), range(60, 481, 60))]
 
 
@@ -42,12 +45,20 @@ class TrayScene:
         self._pieces: list[_Piece] = []
         self._light = 1.0
 
-    def picture(self, moving: Sequence[_Piece] = (), hand_at: Array | None = None) -> Picture:
+    def picture(
+        self,
+        moving: Sequence[_Piece] = (),
+        hand_at: Array | None = None,
+        side: str = "bottom",
+        on_palm: Sequence[_Piece] = (),
+    ) -> Picture:
         stage = Compositor(WIDTH, HEIGHT)
         for piece in (*self._pieces, *moving):
             stage.lay(piece.sprite, piece.place[0], piece.place[1], DIE_PX, turned(piece.turn))
         if hand_at is not None:
-            stage.lay(self._hand, hand_at[0], hand_at[1], 16 * DIE_PX, turned(-np.pi / 2))
+            stage.lay(self._hand, hand_at[0], hand_at[1], 16 * DIE_PX, turned(SIDES[side] + np.pi))
+        for piece in on_palm:
+            stage.lay(piece.sprite, piece.place[0], piece.place[1], DIE_PX, turned(piece.turn))
         return cv2.convertScaleAbs(stage.over(self._floor, _SHADOWS), alpha=self._light)
 
     def _rest(self) -> Iterator[Picture]:
@@ -66,15 +77,23 @@ class TrayScene:
         tilt, lean = np.arctan(np.hypot(dx, dy) / _CAMERA_HEIGHT), np.arctan2(-dy, dx)
         return _Piece(die, draw_die(die, tilt, lean, self._rng.uniform(0, 2 * np.pi)), place)
 
-    def throw(self, dice: Sequence[MockDie], knock: int = 0, *, gently: bool = False) -> Iterator[Picture]:
-        """Among the dice lying there, of which `knock` fly off, or move `gently`. A full tray is emptied first."""
+    def throw(
+        self, dice: Sequence[MockDie], knock: int = 0, *, gently: bool = False, side: str | None = None
+    ) -> Iterator[Picture]:
+        """Among the dice lying there, of which `knock` fly off, or move `gently`. A full tray is emptied first.
+
+        With a `side`, the thrower's hand is seen there.
+        """
         if len(self._free_places()) < len(dice) + knock:
             yield from self.clear()
         hit, places = self._pieces[:knock], self._free_places()
         if hit:  # a die that flies goes too far and fast for the camera to follow
             spare = sorted(places[len(dice) :], key=lambda place: np.hypot(*(place - hit[0].place)), reverse=not gently)
             places[len(dice) :] = spare
-        starts = [np.array([WIDTH / 2, -DIE_PX])] * len(dice) + [piece.place for piece in hit]
+        edge = _edge(side) if side else np.array([WIDTH / 2, -DIE_PX])
+        if side:
+            yield from [self.picture(hand_at=edge, side=side)] * 2
+        starts = [edge] * len(dice) + [piece.place for piece in hit]
         landed = [
             self._landed(die, place) for die, place in zip([*dice, *(piece.die for piece in hit)], places, strict=False)
         ]
@@ -141,6 +160,38 @@ class TrayScene:
             yield self.picture(hand_at=self._pieces[-1].place)
         yield from self._rest()
 
+    def show(self, dice: Sequence[MockDie], seconds: float = 1) -> Iterator[Picture]:
+        """Dice are counted out on an open palm, and the hand goes away with them."""
+        places = (_MIDDLE + 1.2 * DIE_PX * np.array([n % 3 - 1, n // 3 % 2 - 0.5]) for n in range(len(dice)))
+        pieces = [self._landed(die, place) for die, place in zip(dice, places, strict=True)]
+        yield from [self.picture(hand_at=_MIDDLE, on_palm=pieces)] * round(seconds * FPS)
+        yield from self._rest()
+
+    def place(self, dice: Sequence[MockDie]) -> Iterator[Picture]:
+        """A hand sets dice down, one by one."""
+        for die in dice:
+            yield from self._set_down(self._landed(die, self._free_places()[0]))
+        yield from self._rest()
+
+    def sort(self) -> Iterator[Picture]:
+        """A hand lifts each die, and sets it down elsewhere with the same face up."""
+        for piece in list(self._pieces):
+            place = self._free_places()[0]
+            yield from [self.picture(hand_at=piece.place)] * 2
+            self._pieces.remove(piece)
+            yield from self._set_down(self._landed(piece.die, place))
+        yield from self._rest()
+
+    def _set_down(self, piece: _Piece) -> Iterator[Picture]:
+        yield from [self.picture(hand_at=piece.place)] * (FPS // 2)
+        self._pieces.append(piece)
+
+    def point(self) -> Iterator[Picture]:
+        """Fingertips touch each die in turn."""
+        for piece in self._pieces:
+            yield from [self.picture(hand_at=piece.place + np.array([0, _FINGERTIPS]))] * (FPS // 3)
+        yield from self._rest()
+
     def empty(self) -> None:
         """While the camera is looking elsewhere."""
         self._pieces = []
@@ -163,3 +214,7 @@ class TrayScene:
     def relight(self, level: float) -> Iterator[Picture]:
         self._light = level
         yield from self._rest()
+
+
+def _edge(side: str) -> Array:
+    return _MIDDLE + _MIDDLE * (np.cos(SIDES[side]), np.sin(SIDES[side]))

@@ -1,106 +1,123 @@
-"""Decides which of the dice now at rest are earlier dice that have moved.
+"""Decides which of the dice that have come to rest are earlier dice.
 
-Dice are conserved: unless a hand took it, every earlier die is still in the tray.
+Dice are conserved. One that left its place as the others began to roll was knocked, and is among them. One that had
+left it before was carried by a hand: if it is set down it is the same die, and if it tumbles it has been thrown again.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from vision.reading.tint import SAME_TINT
-from vision.sighting import SeenDie
-from vision.tracking.patch import Patch
-from vision.tracking.paths import Paths
+from vision.reading.tint import SAME_TINT, same_tint
+from vision.tracking.arrival import Arrival
+from vision.tracking.paths import path_costs
+from vision.tracking.scene import Moment
+from vision.tracking.track import Absence, Track
 
-REACH = 3.0  # how far a hand can push a die unseen, in die widths
-_IN_FLIGHT_SECONDS = 0.6  # a die that moves on this soon after it seemed to stop had not landed
-_FUMBLE_SECONDS = 0.8  # nobody picks dice up and throws them again in less
+KNOCK_SECONDS = 0.3  # by which a knocked die may seem to leave its place before the rolling is seen
+_RETHROW_SECONDS = 0.8  # nobody picks dice up and throws them again in less
 _ERRATIC_COST = 4.0  # a path that costs more was too fast to follow, and says little
 _MISREAD_SHAPE_COST, _SAME_FACE_BONUS = 2.0, 0.3
-
-
-@dataclass(eq=False)
-class Track:
-    """A die in the tray, or one that has just left it."""
-
-    die: SeenDie  # as it was last read
-    patch: Patch
-    thrown_at: float = -math.inf  # when it came to rest; never, if its face is no longer the one thrown
-    obscured: bool = False  # it was read with a hand close by
-    moved_at: float | None = None  # since when its patch has not matched
-    touched: bool = False  # a hand has been at it since then
-    in_view_until: float = math.inf  # once it is taken: until when the hand that took it was in the picture
-
-    def moved_within(self, seconds: float) -> bool:
-        """Whether it moved that soon after it was thrown, with no hand at it."""
-        return not self.touched and self.moved_at is not None and self.moved_at - self.thrown_at < seconds
-
-    @property
-    def in_flight(self) -> bool:
-        return self.moved_within(_IN_FLIGHT_SECONDS)
+_HANDLED_COST, _TURNED_COST = 1e4, 2e4  # far above any path's, so that the plainer account is taken first
+_SAME_PLACE = 0.25  # in die widths
 
 
 class Match(NamedTuple):
     track: Track
-    die: SeenDie
+    arrival: Arrival
     doubtful: bool  # a new die with another face fits nearly as well
 
-
-class Movement(NamedTuple):
-    """How the dice got to where they lie."""
-
-    paths: Paths
-    began_at: float
-    rolled: bool  # they were seen rolling; otherwise they were put down or pushed
-    any_stayed: bool
+    @property
+    def turned(self) -> bool:
+        return self.track.die.face != self.arrival.die.face
 
 
-def match_dice(moved: Sequence[Track], taken: Sequence[Track], dice: Sequence[SeenDie], how: Movement) -> list[Match]:
-    """`moved` dice have left their places, and `taken` ones have been seen to be out of the tray."""
-    in_hand = [track for track in taken if track.in_view_until >= how.began_at]
-    handled = [track for track in (*moved, *in_hand) if track.touched]
-    sudden = any(how.began_at - (track.moved_at or 0) < _FUMBLE_SECONDS for track in handled)
-    fewer = len(dice) < len(moved) + len(in_hand)
-    tracks = [*moved, *(in_hand if not how.rolled or (sudden and fewer) else [])]
+class Landing(NamedTuple):
+    """A die at rest, with the throw that it may have come in."""
 
-    costs = {track: _costs(track, dice, how, fumbled=fewer) for track in tracks}
+    arrival: Arrival
+    began_at: float | None  # of that throw; None if the die was set down, or nothing shows which throw it was
+
+
+def _carried(tracks: Sequence[Track], began_at: float) -> set[Track]:
+    """The dice that had left the floor before a roll began."""
+    away = {track: track.absence for track in tracks if track.absence}
+    seen = {track for track in away if away[track].empty_at < began_at - KNOCK_SECONDS}
+    seen |= {track for track in away if away[track].attended and away[track].gone_at < began_at}
+    if not any(away[track].touched and not away[track].out for track in seen):
+        return seen
+    # A hand that is gathering dice has also taken those that it has long been over.
+    return seen | {track for track in away if away[track].touched and began_at - away[track].since > _RETHROW_SECONDS}
+
+
+def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Sequence[Moment]) -> list[Match]:
+    """`tracks` are the dice that are away from their places."""
+    carried = {time: _carried(tracks, time) for _, time in landings if time is not None}
+    costs = {track: _costs(track, landings, moments, carried) for track in tracks}
     pairs: dict[Track, int] = {}
     options = [(cost, track, index) for track in tracks for index, cost in enumerate(costs[track]) if cost < math.inf]
     for _, track, index in sorted(options, key=lambda option: option[0]):
         if track not in pairs and index not in pairs.values():
             pairs[track] = index
-
-    turned = [track for track, index in pairs.items() if track.die.face != dice[index].face and not track.in_flight]
-    if not (how.any_stayed or fewer) and len(turned) >= max(3, 0.6 * len(pairs)):
-        return []  # no knock turns nearly every die: they were swept up too quickly to see
-    only_these = all(any(track.die.looks_like(die) for track in tracks) for die in dice)
-    if how.rolled and only_these and not (sudden or fewer) and any(track.touched for track in turned):
-        pairs = {track: index for track, index in pairs.items() if not track.touched}  # picked up and thrown again
-
-    new = [index for index in range(len(dice)) if index not in pairs.values()]
+    dice = [landing.arrival.die for landing in landings]
+    new = [
+        index for index, landing in enumerate(landings) if index not in pairs.values() and landing.began_at is not None
+    ]
+    # Among dice that were thrown, a face like that of a die in the hand is chance.
+    for track, index in list(pairs.items()):
+        arrival, began_at = landings[index]
+        others = [dice[other] for other in new if landings[other].began_at == began_at]
+        set_down = arrival.by_hand and not any(same_tint(arrival.die.tint, other.tint) for other in others)
+        if began_at is not None and track in carried[began_at] and costs[track][index] >= 0 and others and not set_down:
+            del pairs[track]
 
     def doubtful(track: Track, index: int) -> bool:
-        cost = max(0, costs[track][index])
-        limit = 1.2 * cost + 0.3 if cost < _ERRATIC_COST else cost + _ERRATIC_COST * cost
-        return any(costs[track][other] < limit and dice[other].face != dice[index].face for other in new)
+        cost, began_at, away = max(0, costs[track][index]), landings[index].began_at, track.absence
+        if began_at is None or away is None or cost >= _HANDLED_COST or track.die.gap(dice[index]) < _SAME_PLACE:
+            return False
+        limit = 2 * cost + 0.7 if cost < _ERRATIC_COST else cost + _ERRATIC_COST * cost
+        if any(costs[track][other] < limit and dice[other].face != dice[index].face for other in new):
+            return True
+        # The hand was over it for long enough to have picked it up, and thrown it with others of its set.
+        of_its_set = any(same_tint(track.die.tint, dice[other].tint) for other in new)
+        return of_its_set and away.touched and began_at - away.since > _RETHROW_SECONDS
 
-    return [Match(track, dice[index], doubtful(track, index)) for track, index in pairs.items()]
+    return [Match(track, landings[index].arrival, doubtful(track, index)) for track, index in pairs.items()]
 
 
-def _costs(track: Track, dice: Sequence[SeenDie], how: Movement, *, fumbled: bool) -> list[float]:
+def _has_stayed(track: Track, away: Absence, arrival: Arrival, now: Moment) -> bool:
+    """Whether a die like it in the same place is the die itself, even if it seemed to have been taken."""
+    return not away.gone or arrival.rested_at < away.since or (not arrival.rolled and track.patch.matches(now.texture))
+
+
+def _costs(
+    track: Track, landings: Sequence[Landing], moments: Sequence[Moment], carried: Mapping[float, set[Track]]
+) -> list[float]:
     """How unlikely it is that each die is this one."""
-    old, costs = track.die, []
+    old, away, dice = track.die, track.absence, [landing.arrival.die for landing in landings]
+    assert away is not None
     # A die that was read in flight may have been misread, but not if it was sure and its like is here.
     maybe_misread = track.in_flight and not (old.sure and any(old.looks_like(die) for die in dice))
-    for die, path in zip(dice, how.paths.costs(old, track.moved_at or 0, dice), strict=True):
+    costs, paths = [], list[float]()
+    for index, (arrival, began_at) in enumerate(landings):
+        die = arrival.die
+        gap, same_face = old.gap(die), old.face == die.face
         tint = old.tint.distance(die.tint) if old.tint and die.tint else 0
         other_shape = old.sides != die.sides
-        other_colour = tint > 1.5 * SAME_TINT and (how.rolled or old.gap(die) > 1.5)
-        another_die = (other_colour or (other_shape and old.sure and die.sure)) and not maybe_misread
-        if another_die or (track.touched and how.rolled and not fumbled and old.gap(die) > REACH):
-            costs.append(math.inf)
+        other_colour = tint > 1.5 * SAME_TINT and not (same_face and gap < _SAME_PLACE)
+        cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
+        if (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
+            cost = math.inf
+        elif same_face and gap < _SAME_PLACE and _has_stayed(track, away, arrival, moments[-1]):
+            cost = -1
+        elif began_at is not None and track not in carried[began_at]:
+            paths = paths or path_costs(old, (each.centres for each in moments if each.time >= away.since), dice)
+            cost += (gap if away.touched else paths[index]) - _SAME_FACE_BONUS * same_face
+        elif same_face and (arrival.handled or not arrival.rolled) and not (away.out and began_at is not None):
+            cost += _HANDLED_COST + gap / 10 + away.out
+        elif began_at is None and not away.out:
+            cost += _TURNED_COST + gap / 10
         else:
-            look = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
-            costs.append(look + (old.gap(die) if track.touched else path) - _SAME_FACE_BONUS * (old.face == die.face))
+            cost = math.inf
+        costs.append(cost)
     return costs

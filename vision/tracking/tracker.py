@@ -1,138 +1,280 @@
 """Follows each die in the tray, so that it is counted once, in the throw that it came with."""
 
 import math
-import secrets
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from vision.arrays import Picture
-from vision.sighting import Revision, SeenDie, Throw
-from vision.tracking.background import CORE, SURROUNDINGS, Background, Comparison, Foreground
-from vision.tracking.matching import REACH, Match, Movement, Track, match_dice
-from vision.tracking.patch import Patch
-from vision.tracking.paths import Paths
+from vision.arrays import Array
+from vision.sighting import Revision, SeenDie, Throw, Unaccounted
+from vision.tracking.arrival import NEAR_HAND, Arrival, throw_start, thrower_side
+from vision.tracking.matching import KNOCK_SECONDS, Landing, Match, match_dice
+from vision.tracking.motion import REST_SECONDS
+from vision.tracking.patch import Patch, Spot, Texture
+from vision.tracking.scene import CORE, Scene
+from vision.tracking.search import MAX_WAIT_SECONDS
+from vision.tracking.track import Absence, Track, identified
 
+Report: TypeAlias = Throw | Revision | Unaccounted
 _SETTLING_SECONDS = 2.0  # a die that turns over by itself within this time has not finished its throw
-_BARE = 0.15  # the share of a die's place that may be unlike the floor when no die is there
+ASK_SECONDS = 2.0  # for which a die that was set down may wait for the hand to go
+_FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may have slipped from it
+_CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
+_REMEMBERED_SECONDS, _MAX_REMEMBERED = 30.0, 100  # of dice that are out, in case they are put back
+_HAND_REACH = 2.5  # in die widths
 
 
-class Reading(NamedTuple):
-    """The dice at rest that are not lying where they were."""
+class Roll(NamedTuple):
+    """The time in which one handful of dice was rolling."""
 
-    picture: Picture
-    dice: Sequence[SeenDie]
-    obscured: Sequence[SeenDie]  # those with a hand close by
-    hidden: Sequence[SeenDie]  # earlier dice whose places are covered
-    rest: Foreground  # whatever else is in the picture
+    began_at: float
     rested_at: float
+    side: float | None
+    unsettled: Sequence[Spot]  # its dice that were still spinning when the others were reported
 
 
 class DiceTracker:
-    def __init__(self, picture: Picture, dice: Sequence[SeenDie]) -> None:
-        # Dice in the first frame may be in a hand, which is not yet known from the floor.
-        self._tracks = [Track(identified(die), Patch(picture, die), touched=True) for die in dice]
-        self._unchecked = set(self._tracks)
-        self._paths = Paths()
-        self._taken: list[Track] = []  # since the last throw
-        self._last_throw: list[Track] = []
-        self._thrown_at = self._now = -math.inf
+    def __init__(self, size: tuple[int, int]) -> None:
+        """`size` is the picture's width and height."""
+        self._size = size
+        self.tracks: list[Track] = []
+        self._rolls: deque[Roll] = deque(maxlen=4)
+
+    @property
+    def lying(self) -> list[SeenDie]:
+        """The dice that can be seen in their places."""
+        return [track.die for track in self.tracks if not track.absence]
 
     @property
     def dice(self) -> list[SeenDie]:
-        return [track.die for track in self._tracks]
+        """Also those whose places are hidden."""
+        return [*self.lying, *self.hidden]
 
-    def any_turned(self, picture: Picture, now: float) -> bool:
-        """Whether a die of the last moments has changed where it lies, which a thumbnail can miss."""
-        recent = (track for track in self._tracks if now - track.thrown_at < _SETTLING_SECONDS)
-        return any(track.moved_at is None and not track.patch.matches(picture) for track in recent)
+    @property
+    def hidden(self) -> list[SeenDie]:
+        return [track.die for track, away in self._missing().items() if away.empty_at == math.inf]
 
-    def follow(self, picture: Picture, frame: Comparison, background: Background, now: float) -> Foreground:
-        """Note which dice have left their places, and whether a hand took them. Returns all else in the frame."""
-        self._now = now
-        for track in self._tracks:
-            if track.patch.matches(picture):
-                track.moved_at, track.touched = None, track in self._unchecked
-            elif track.moved_at is None:
-                track.moved_at = now
-        rest = background.foreground(frame, [track.die for track in self._tracks if track.moved_at is None])
-        self._paths.add(now, rest.centres)
-        for track in [track for track in self._tracks if track.moved_at is not None]:
-            track.touched |= background.share(rest.hand, track.die, SURROUNDINGS) > 0.3
-            # A knocked die is still rolling somewhere, and a pushed one is near its place.
-            in_sight = background.share(rest.anything, track.die, REACH) if track.touched else rest.anything.any()
-            if not in_sight and background.share(frame.unlike_floor, track.die, CORE) < _BARE:
-                self._tracks.remove(track)
-                self._taken.append(track)
-        if not rest.hand.any():
-            for track in self._taken:
-                track.in_view_until = min(track.in_view_until, now - 1e-6)
-        return rest
+    @property
+    def last_roll(self) -> Roll | None:
+        return self._rolls[-1] if self._rolls else None
 
-    def unexplained(self, dice: Sequence[SeenDie], frame: Comparison, background: Background) -> list[SeenDie]:
-        """The dice that are not lying where they were. The finder's answer can flicker, so bare floor has none."""
-        stayed = [track.die for track in self._tracks if track.moved_at is None]
-        return [
-            die
-            for die in dice
-            if all(die.gap(other) > 0.4 for other in stayed) and background.share(frame.unlike_floor, die, CORE) > _BARE
-        ]
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether some die is yet to be found, given up or read again."""
+        return any(not track.absence.out if track.absence else track.provisional for track in self.tracks)
 
-    def settle(self, reading: Reading) -> list[Throw | Revision]:
-        """Sort the reading's dice into earlier ones that have moved and new ones."""
-        height, width = reading.picture.shape[:2]
-        moved = [track for track in self._tracks if track.moved_at is not None and track.die not in reading.hidden]
-        began_at = self._paths.arrival(reading.dice, reading.rested_at)
-        how = Movement(self._paths, began_at, self._paths.rolled(reading.dice, began_at), len(moved) < len(self.dice))
-        matches = match_dice(moved, self._taken, reading.dice, how)
-        new = [identified(die) for die in reading.dice if all(die is not match.die for match in matches)]
-        matches = [match._replace(die=replace(match.die, id=match.track.die.id)) for match in matches]
-        found = [match.track for match in matches]
-        imagined = tuple(track.die for track in moved if track.in_flight and track not in found)
-        knocked = tuple(match.track.die for match in matches if match.doubtful)
-        handled = any(track.touched and track not in found for track in (*moved, *self._taken))
-        turned = tuple(match.die for match in matches if _still_being_thrown(match, alone=not new, handled=handled))
+    def adopt(self, scene: Scene, dice: Sequence[SeenDie], *, asked: bool = False) -> list[SeenDie]:
+        """Follow dice that were not thrown."""
+        tracks = [Track(identified(die), Patch(scene.texture, die), asked=asked) for die in dice]
+        self.tracks += tracks
+        return [track.die for track in tracks]
 
-        self._taken = [track for track in (*self._taken, *moved) if not (track in found or track.die in imagined)]
-        self._tracks = [track for track in self._tracks if track not in moved] + found
-        self._unchecked.clear()
-        self._paths.add(self._now, reading.rest.centres)
-        for match in matches:
-            _move(match, reading, revised=match.die in turned)
+    def check_places(self, scene: Scene, texture: Texture, changed: Array | None, now: float) -> None:
+        """Note which dice have left their places, or are back in sight. With `changed`, only where it says so."""
+        for track in self.tracks:
+            away = track.absence
+            if (away and away.gone) or not (changed is None or scene.share(changed, track.die, CORE)):
+                continue
+            track.absence = None if track.patch.matches(texture) else away or Absence(now)
 
-        revision = Revision(() if new else turned, width, height, imagined)
-        sightings: list[Throw | Revision] = [revision] if revision.dice or imagined else []
-        if new:
-            swept = not (imagined or any(track in self._tracks for track in self._last_throw))
-            throw = Throw(
-                (*new, *(match.die for match in matches if match.doubtful)),
-                width,
-                height,
-                knocked,
-                pause=math.inf if swept else max(0, began_at - self._thrown_at),
-                turned=turned,
-                taken=tuple(track.die for track in self._taken),
-                lying=frozenset(die.id for die in self.dice),
-            )
-            sightings.append(throw)
-            self._last_throw = [
-                Track(die, Patch(reading.picture, die), reading.rested_at, die in reading.obscured) for die in new
-            ]
-            self._tracks, self._taken, self._thrown_at = self._tracks + self._last_throw, [], reading.rested_at
+    def follow_hands(self, scene: Scene) -> None:
+        """Note what has happened at the places of the dice that are away."""
+        moment = scene.moments[-1]
+        for track in self.tracks:
+            if not (away := track.absence) or away.out:
+                continue
+            away.attended |= scene.hand_over_floor
+            if away.empty_at == math.inf:
+                if scene.share(moment.hand, track.die, 2 * CORE) > NEAR_HAND:
+                    away.touched = True
+                if scene.share(moment.hand, track.die, CORE) < NEAR_HAND:
+                    away.empty_at = moment.time
+            if away.empty_at < math.inf and not scene.share(scene.things, track.die, _HAND_REACH):
+                away.gone_at = min(away.gone_at, moment.time)
+
+    def forget_missing(self) -> None:
+        self.tracks = [track for track in self.tracks if not track.absence]
+
+    def lose_missing(self, last_seen_at: float) -> None:
+        """The camera was blind, so nothing is known of the dice that are not in their places."""
+        for track, away in self._missing().items():
+            if not away.out:
+                then = last_seen_at - 1
+                track.absence = Absence(then, touched=True, empty_at=then, gone_at=then, attended=True, out=True)
+
+    def reopen_provisional(self, scene: Scene, bodies: Array) -> None:
+        """Have the dice read again that were read in a poor view, now that no hand is near them."""
+        for track in self.tracks:
+            is_due = track.provisional and not track.absence and scene.now - track.thrown_at > 2 * REST_SECONDS
+            if is_due and scene.surrounded(track.die, bodies) < NEAR_HAND:
+                track.absence = Absence(scene.now)
+
+    def give_up_missing(self, scene: Scene) -> list[Report]:
+        """Once the dice at rest are settled, the others are out. Any read in flight or asked about are retracted."""
+        now, missing = scene.now, self._missing()
+        at_rest = not (scene.is_rolling or scene.hand_over_floor)
+        for away in missing.values():
+            away.out |= now - away.empty_at >= (REST_SECONDS if at_rest else _CARRIED_SECONDS)
+        out = [track for track, away in missing.items() if away.out]
+        wrong = [track for track in out if track.asked or (track.in_flight and not missing[track].attended)]
+        stale = [track for track in out if missing[track].reported and now - missing[track].since > _REMEMBERED_SECONDS]
+        dropped = {*wrong, *stale, *out[:-_MAX_REMEMBERED]}
+        self.tracks = [track for track in self.tracks if track not in dropped]
+        return [Revision((), *self._size, tuple(track.die for track in wrong))] if wrong else []
+
+    def _missing(self) -> dict[Track, Absence]:
+        return {track: track.absence for track in self.tracks if track.absence}
+
+    def settle(self, scene: Scene, arrivals: Sequence[Arrival], unsettled: Sequence[Spot]) -> list[Report]:
+        """Sort dice at rest into earlier dice, thrown dice, and those to ask about. Some may be left for later."""
+        if not arrivals:
+            return []
+        fresh = [arrival for arrival in arrivals if self._is_fresh(arrival)]
+        roll = None
+        if fresh:
+            began_at, rested_at = throw_start(scene, fresh), max(arrival.rested_at for arrival in fresh)
+            roll = Roll(began_at, rested_at, thrower_side(scene, began_at, rested_at), unsettled)
+        rolls = {arrival.die: roll if arrival in fresh else self._roll_of(arrival, roll) for arrival in arrivals}
+        landings = [Landing(each, (its := rolls[each.die]) and its.began_at) for each in arrivals]
+        matches = match_dice([track for track in self.tracks if track.absence], landings, scene.moments)
+        if self._swept_unseen(matches):
+            matches = []
+
+        new = [arrival for arrival in arrivals if all(arrival is not match.arrival for match in matches)]
+        if roll and not (any(each in fresh for each in new) and not self._may_have_slipped(new, matches, roll)):
+            # Only earlier dice have rolled, so there was no throw for the others to have come in.
+            rolls = {each.die: None if each in fresh else self._roll_of(each, None) for each in arrivals}
+        set_down = [arrival for arrival in new if not rolls[arrival.die]]
+        handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
+        # Among dice that nobody knows, a likeness to an earlier die is chance.
+        unsure = [m for m in handled if m.turned or (set_down and m.track.absence and m.track.absence.out)]
+        if scene.hand_over_floor and all(
+            scene.now - each.rested_at < ASK_SECONDS for each in (*set_down, *(m.arrival for m in unsure))
+        ):
+            matches, set_down = [match for match in matches if match not in unsure], []
+        elif set_down:
+            matches, set_down = [m for m in matches if m not in unsure], [*set_down, *(m.arrival for m in unsure)]
+
+        thrown = [arrival for arrival in new if rolls[arrival.die]]
+        sightings = self._report(scene, matches, thrown, rolls)
+        if asked := self.adopt(scene, [arrival.die for arrival in set_down], asked=True):
+            sightings.append(Unaccounted(tuple(asked), *self._size))
         return sightings
 
+    def _is_fresh(self, arrival: Arrival) -> bool:
+        """Whether it has tumbled since the last roll. If a hand hid its place during that roll, it must be seen to."""
+        was_hidden = bool(self._rolls) and arrival.handled and arrival.clear_until < self._rolls[-1].rested_at
+        return (arrival.rolled if was_hidden else arrival.tumbled) and not self._earlier_roll(arrival)
 
-def identified(die: SeenDie) -> SeenDie:
-    """Ids are random because they are saved with the action in progress, and outlive the tracker."""
-    return replace(die, id=secrets.randbits(48) + 1)
+    def _earlier_roll(self, arrival: Arrival) -> Roll | None:
+        """The reported roll in which a die came that has been spinning since, or that the reader missed at first."""
+        die = arrival.die
+        for roll in reversed(self._rolls):
+            was_spinning = any(math.dist((die.x, die.y), (spot.x, spot.y)) < 1.5 * die.size for spot in roll.unsettled)
+            rested_then = roll.began_at <= arrival.rested_at <= roll.rested_at + REST_SECONDS
+            if rested_then or (
+                was_spinning and roll is self._rolls[-1] and arrival.clear_until <= roll.rested_at + MAX_WAIT_SECONDS
+            ):
+                return roll
+        return None
+
+    def _roll_of(self, arrival: Arrival, current: Roll | None) -> Roll | None:
+        """A die that a hand has uncovered came in the one roll that there was while its place was hidden."""
+        if arrival.tumbled and (earlier := self._earlier_roll(arrival)):
+            rolls = [earlier]
+        else:
+            rolls = [
+                roll
+                for roll in (*self._rolls, *[current] * bool(current))
+                if roll and arrival.clear_until < roll.rested_at and roll.began_at - KNOCK_SECONDS <= arrival.rested_at
+            ]
+        # A late die can join only the last throw.
+        return rolls[0] if len(rolls) == 1 and rolls[0] in (current, *list(self._rolls)[-1:]) else None
+
+    def _swept_unseen(self, matches: Sequence[Match]) -> bool:
+        """No knock turns nearly every die in the tray: they were swept up too quickly to see, and thrown again."""
+        turned = [match for match in matches if match.turned and match.arrival.rolled and not match.track.in_flight]
+        return len(turned) >= max(3, 0.6 * len(matches)) and not self.lying
+
+    def _may_have_slipped(self, new: Sequence[Arrival], matches: Sequence[Match], roll: Roll) -> bool:
+        """Whether these could all be dice that fell from a hand as it gathered them, rather than a throw."""
+        held = {track: track.absence for track in self._in_hand(matches) if track.absence and not track.asked}
+        taken_at = max((away.since for away in held.values()), default=-math.inf)
+        for arrival in new:
+            alike = (track for track in held if track.die.looks_like(arrival.die) or not arrival.die.sure)
+            if not held.pop(next(alike, None), None):
+                return False
+        barely_moved = len(new) <= 2 and all(arrival.travel < 1.5 for arrival in new)
+        return roll.began_at - taken_at < _FUMBLE_SECONDS or barely_moved
+
+    def _in_hand(self, matches: Sequence[Match]) -> list[Track]:
+        """The dice that a hand over the floor may be holding."""
+        missing = set(self.tracks) - {match.track for match in matches}
+        return [
+            each for each in self.tracks if each in missing and (away := each.absence) and away.touched and not away.out
+        ]
+
+    def _report(
+        self, scene: Scene, matches: Sequence[Match], thrown: Sequence[Arrival], rolls: dict[SeenDie, Roll | None]
+    ) -> list[Report]:
+        handled = bool(self._in_hand(matches))
+        doubtful = [match for match in matches if match.doubtful]
+        knocked = {match.track: match.track.die for match in doubtful}
+        revised = [match for match in matches if _still_being_thrown(match, alone=not thrown, handled=handled)]
+        for match in matches:
+            _move(match, scene, revised=match in revised)
+        turned = tuple(match.track.die for match in revised)
+        if not thrown:
+            return [Revision(turned, *self._size)] if turned else []
+
+        sightings: list[Report] = []
+        by_roll = {roll.began_at: roll for arrival in thrown if (roll := rolls[arrival.die])}
+        for _, roll in sorted(by_roll.items()):
+            tracks = [
+                Track(
+                    replace(identified(each.die), came_from=roll.side),
+                    Patch(scene.texture, each.die),
+                    each.rested_at,
+                    provisional=each.near_hand > NEAR_HAND or not each.die.sure,
+                )
+                for each in thrown
+                if rolls[each.die] is roll
+            ]
+            is_last = roll.began_at == max(by_roll)
+            among = [match.track for match in doubtful if is_last]
+            taken = self._newly_taken()
+            sightings.append(
+                Throw(
+                    tuple(track.die for track in (*tracks, *among)),
+                    *self._size,
+                    tuple(knocked[track] for track in among),
+                    pause=max(0.0, roll.began_at - self._rolls[-1].rested_at) if self._rolls else math.inf,
+                    turned=turned,
+                    taken=taken,
+                    lying=frozenset(die.id for die in self.dice),
+                )
+            )
+            self.tracks += tracks
+            if roll not in self._rolls:
+                self._rolls.append(roll)
+        return sightings
+
+    def _newly_taken(self) -> tuple[SeenDie, ...]:
+        taken = []
+        for track in self.tracks:
+            if (away := track.absence) and away.empty_at < math.inf and not away.reported:
+                away.reported = True
+                taken.append(track.die)
+        return tuple(taken)
 
 
 def _still_being_thrown(match: Match, *, alone: bool, handled: bool) -> bool:
-    """Whether the die's new reading should replace the reported one. `handled`: a hand has taken other dice."""
-    track, old, die = match.track, match.track.die, match.die
-    if (old.face, old.cocked) == (die.face, die.cocked) and (old.sure or not die.sure):
-        return False
-    if track.obscured and old.gap(die) < 0.3:
+    """Whether the die's new reading should replace the reported one. `handled`: a hand is taking other dice."""
+    track, old, die = match.track, match.track.die, match.arrival.die
+    if (old.face, old.cocked) == (die.face, die.cocked):
+        return die.sure and not old.sure
+    if track.provisional and old.gap(die) < 0.15:
         return True
     if handled and old.sure:
         return False  # dice that are scooped up knock their neighbours over
@@ -140,11 +282,12 @@ def _still_being_thrown(match: Match, *, alone: bool, handled: bool) -> bool:
     return track.moved_within(math.inf if alone and not old.sure else _SETTLING_SECONDS)
 
 
-def _move(match: Match, reading: Reading, *, revised: bool) -> None:
-    track, die = match.track, match.die
-    if revised or track.in_flight:
-        track.thrown_at = reading.rested_at
-    elif die.face != track.die.face:
+def _move(match: Match, scene: Scene, *, revised: bool) -> None:
+    track, arrival = match.track, match.arrival
+    if (revised and match.turned) or track.in_flight:
+        track.thrown_at = arrival.rested_at
+    elif match.turned:
         track.thrown_at = -math.inf
-    track.die, track.patch, track.in_view_until = die, Patch(reading.picture, die), math.inf
-    track.moved_at, track.touched, track.obscured = None, False, track.obscured and die in reading.obscured
+    track.provisional &= arrival.near_hand > NEAR_HAND and track.die.gap(arrival.die) < 0.15
+    track.die = replace(arrival.die, id=track.die.id, came_from=track.die.came_from)
+    track.patch, track.absence = Patch(scene.texture, arrival.die), None

@@ -55,7 +55,7 @@ def test_the_one_die_of_a_difficulty_that_was_set_is_no_straggler(rig):
 def test_a_die_that_falls_over_as_its_neighbour_is_scooped_up_keeps_its_face(rig):
     rig.throw(dice("d10=5 d6=3 d6=3"))
     scooping = list(rig.felt.take(dice("d10=5")))[:3]
-    rig.film_at_once(chain(scooping, rig.felt.turn_over(1)))
+    rig.film(chain(scooping, rig.felt.turn_over(1)))
     rig.throw(dice("d8=2 d8=7"))
     assert confirmed(rig) == [[3, 3, 5], [2, 7]]
 
@@ -63,8 +63,7 @@ def test_a_die_that_falls_over_as_its_neighbour_is_scooped_up_keeps_its_face(rig
 def test_a_die_that_comes_while_the_ring_shows_the_verdict_joins_the_gms(rig):
     rig.throw(dice("d6=3 d6=3"))
     rig.throw(dice("d8=2 d8=7"))
-    assert rig.app.pipeline.paused_until > rig.now()
-    rig.film_at_once(rig.felt.throw(dice("d8=5")))
+    rig.film(rig.felt.throw(dice("d8=5")))
     assert confirmed(rig) == [[3, 3], [2, 5, 7]]
 
 
@@ -80,7 +79,7 @@ def test_a_die_that_tips_over_takes_its_new_face(play):
 
 def test_a_spinning_die_counts_with_the_face_that_it_ends_on(rig):
     rig.throw(dice("d6=3 d6=3"))
-    rig.film_at_once(rig.felt.spin(parse_die("d10=7"), 2))
+    rig.film(rig.felt.spin(parse_die("d10=7"), 2))
     rig.throw(dice("d8=2 d8=7"))
     assert confirmed(rig) == [[3, 3, 7], [2, 7]]
 
@@ -120,7 +119,7 @@ def test_player_and_gm_throw_at_once(play, yellow_gm):
 
 
 def test_the_gms_throw_waits_for_the_players(play, yellow_gm):
-    [fact] = play("throw d8=2:yellow d8=7:yellow\nexpect 2 of the GM's wait\nthrow d6=3 d8=3\npress ok", *yellow_gm)
+    [fact] = play("throw d8=2:yellow d8=7:yellow\nexpect 2 dice wait their turn\nthrow d6=3 d8=3\npress ok", *yellow_gm)
     assert pools(fact) == [[3, 3], [2, 7]]
 
 

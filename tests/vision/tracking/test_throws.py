@@ -10,6 +10,7 @@ from device.mock.dice import draw_die, parse_die
 from device.mock.tray_scene import DIE_PX, FPS, HEIGHT, WIDTH, TrayScene
 from vision.render.compositor import Compositor, turned
 from vision.render.hand import hand
+from vision.sighting import Throw
 from vision.watcher import Frame, Watcher
 
 
@@ -25,19 +26,19 @@ class Camera:
         self._watcher = Watcher(self, DIE_PX)
         self._noise = np.random.default_rng(0).normal(0, 3, (3, HEIGHT, WIDTH, 3)).astype(np.int16)
         self.throws = []
-        self.film([felt.picture()])
+        self.film([felt.picture()] * 4)
 
-    def read(self, *arguments):
+    def __getattr__(self, method):
         self.reads += 1
-        return self._reader.read(*arguments)
+        return getattr(self._reader, method)
 
     def film(self, *scenes):
         self.throws = []
         for picture in chain(*scenes):
             self._frames += 1
             noisy = cv2.add(picture, self._noise[self._frames % 3], dtype=cv2.CV_8U)
-            if throw := self._watcher.see(Frame(noisy, self._frames / FPS)):
-                self.throws.append(throw)
+            seen = self._watcher.observe(Frame(noisy, self._frames / FPS))
+            self.throws += [each for each in seen if isinstance(each, Throw)]
         return [" ".join(sorted(f"d{die.sides}={die.value}" for die in throw.dice)) for throw in self.throws]
 
 
@@ -74,7 +75,7 @@ def test_the_very_same_throw_again_is_a_second_throw(camera, felt):
 
 def test_and_so_it_is_if_the_hand_never_leaves_the_picture(camera, felt):
     throw, sweep = list(felt.throw(dice("d6=2"))), list(felt.clear())
-    waiting = [felt.picture(hand_at=np.array([x, HEIGHT + 60])) for x in (60, WIDTH - 60)]
+    waiting = [felt.picture(hand_at=np.array([x, HEIGHT + 60])) for x in (60, WIDTH - 60)] * (FPS // 2)
     assert camera.film(throw, sweep[:1], waiting, throw) == ["d6=2"] * 2
 
 

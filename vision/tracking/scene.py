@@ -1,0 +1,198 @@
+"""What is in the picture besides the dice that lie still: hands, and loose things. It keeps the last few seconds."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.tracking.background import Background
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown, solid_parts
+from vision.tracking.patch import Spot, Texture
+
+Outline: TypeAlias = Sequence[tuple[float, float]]  # corners, as shares of the picture's width and height
+WHOLE_PICTURE: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
+CORE, BODY, SURROUNDINGS = 0.35, 0.68, 1.15  # radii, in die widths
+SCENERY_SECONDS = 5.0  # a thing that is still for this long is part of the table, not a hand
+_KEPT_SECONDS, _MAX_MOMENTS = 8.0, 120
+_DIE_AREA = THUMBNAIL_DIE_PX**2
+_MIN_HAND_AREA = 1.6 * _DIE_AREA
+_MAX_LOOSE_AREA, _MAX_LOOSE_DEPTH = 8 * _DIE_AREA, 1.7 * THUMBNAIL_DIE_PX  # more is no heap of dice
+_MIN_OUTLINE = 5  # in levels of brightness
+_SQUARE = np.ones((3, 3), np.uint8)
+
+
+class Moment(NamedTuple):
+    """A frame in which something changed."""
+
+    time: float
+    texture: Texture
+    hand: Array  # a mask of whatever reaches in from outside the floor, with any dice that it touches
+    centres: Array  # of the things that are loose on the floor, which may be dice, in the picture's pixels
+    rolling: bool  # a loose thing has moved
+
+
+class Scene:
+    def __init__(self, small: Picture, scale: float, floor: Outline, dice: Iterable[Spot], now: float) -> None:
+        """`small` is a thumbnail, and `scale` its size over the picture's."""
+        self._scale, self._shape = scale, small.shape[:2]
+        self.floor = np.zeros(self._shape, np.uint8)
+        cv2.fillPoly(self.floor, [np.rint(np.array(floor) * self._shape[::-1]).astype(np.int32)], 1)
+        # A die against the wall leans out over it.
+        inside = grown(self.floor, THUMBNAIL_DIE_PX // 2)
+        self.outside = 1 - cv2.erode(inside, _SQUARE, borderValue=0)
+        self.rim = self.outside & grown(1 - self.outside, 2)
+        self.background = Background(small, self.discs(dice, 0.85), self.floor)
+        self.moments: deque[Moment] = deque(maxlen=_MAX_MOMENTS)
+        self._moved_at = self.rolled_at = self._hand_seen_at = -math.inf
+        self._frame = self._reference = self.background.compare(small, now)
+        self.things = self._hand = self._loose = np.zeros(self._shape, np.uint8)
+        self._last_moved = np.full(self._shape, now, float)
+        self._last_clear = np.full(self._shape, now, float)
+
+    @property
+    def now(self) -> float:
+        return self.moments[-1].time
+
+    @property
+    def texture(self) -> Texture:
+        return self.moments[-1].texture
+
+    @property
+    def is_still(self) -> bool:
+        return self.now - self._moved_at >= REST_SECONDS
+
+    @property
+    def is_rolling(self) -> bool:
+        return self.now - self.rolled_at < REST_SECONDS
+
+    @property
+    def has_hand(self) -> bool:
+        return bool(self._hand.any())
+
+    @property
+    def hand_over_floor(self) -> bool:
+        return self.now - self._hand_seen_at < REST_SECONDS
+
+    def discs(self, dice: Iterable[Spot], radius: float) -> Array:
+        mask = np.zeros(self._shape, np.uint8)
+        for die in dice:
+            centre = (round(die.x * self._scale - 0.5), round(die.y * self._scale - 0.5))
+            cv2.circle(mask, centre, round(die.size * radius * self._scale), 1, -1)
+        return mask
+
+    def square(self, image: Array, die: Spot, radius: float) -> Array:
+        """The part of a thumbnail around a die."""
+        reach = die.size * radius * self._scale
+        left, top = (max(0, round(middle * self._scale - reach)) for middle in (die.x, die.y))
+        left, top = min(left, self._shape[1] - 1), min(top, self._shape[0] - 1)
+        return image[top : top + math.ceil(2 * reach), left : left + math.ceil(2 * reach)]
+
+    def share(self, mask: Array, die: Spot, radius: float) -> float:
+        return cv2.mean(self.square(mask, die, radius))[0]
+
+    def surrounded(self, die: Spot, bodies: Array, moment: Moment | None = None) -> float:
+        """The share of a die's surroundings that is hand. The `bodies` of dice count as neither hand nor floor."""
+        hand = self.square((moment or self.moments[-1]).hand, die, SURROUNDINGS)
+        if not hand.any():
+            return 0
+        around = self.square(self.discs([die], SURROUNDINGS), die, SURROUNDINGS) > self.square(
+            bodies, die, SURROUNDINGS
+        )
+        return np.count_nonzero(around & hand) / (np.count_nonzero(around) + 5)
+
+    def on_floor(self, die: Spot) -> bool:
+        """A die against the wall leans out over it, so it has some leeway."""
+        return self.share(self.floor, die, 0.25) > 0
+
+    def still_things(self) -> Array:
+        """A mask of where a die may have come to rest, and of the dice that are loose."""
+        return self._loose | solid_parts(self.things & (self._last_moved <= self.now - REST_SECONDS))
+
+    def clear_until(self, die: Spot) -> float:
+        """When the die's place was last seen with nothing unknown on it."""
+        return float(np.median(self.square(self._last_clear, die, CORE)))
+
+    def update(self, small: Picture, texture: Texture, lying: Iterable[Spot], now: float, before: float) -> None:
+        """`lying` are the known dice that are in their places, and `before` is the time of the frame before."""
+        self._frame = frame = self.background.compare(small, now)
+        # A still tray's frames are skipped, but it was still until now.
+        np.copyto(self._last_clear, max(before, now - REST_SECONDS / 2), where=self.things == 0)
+        self.things, hand, loose = self._sort_things(self.discs(lying, BODY))
+        # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
+        moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
+        if moved.any():
+            # A hand's shadow moves too, so only movement on a loose thing counts.
+            free = (loose | self._loose) & (1 - grown(hand | self._hand))
+            rolling = cv2.countNonZero(moved & free) > _DIE_AREA / 10
+            self._moved_at, self.rolled_at, self._reference = now, now if rolling else self.rolled_at, frame
+            np.copyto(self._last_moved, now, where=moved.view(bool))
+        if cv2.countNonZero(hand & self.floor) > _DIE_AREA / 2:
+            self._hand_seen_at = now
+        self._hand, self._loose = hand, loose
+        self.moments.append(Moment(now, texture, hand, (_centres(loose) + 0.5) / self._scale, rolling))
+        while len(self.moments) > 2 and self.moments[1].time < now - _KEPT_SECONDS:
+            self.moments.popleft()
+
+    def explain(self, dice: Iterable[Spot]) -> None:
+        """These dice are now known."""
+        unknown = 1 - self.discs(dice, BODY)
+        self.things, self._hand, self._loose = (
+            solid_parts(mask & unknown) for mask in (self.things, self._hand, self._loose)
+        )
+
+    def lose_sight(self, now: float) -> None:
+        """Anything may happen unseen, just as under a hand that covers the whole picture."""
+        self.things = hand = np.ones(self._shape, np.uint8)
+        blank = self.texture._replace(levels=np.zeros_like(self.texture.levels))
+        self.moments.append(Moment(now, blank, hand, np.zeros((0, 2)), rolling=False))
+
+    def _sort_things(self, known: Array) -> tuple[Array, Array, Array]:
+        """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""
+        filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, _SQUARE)
+        unknown = solid_parts(filled & (1 - known))
+        things, hand, loose = (np.zeros(self._shape, np.uint8) for _ in range(3))
+        if not unknown.any():
+            return things, hand, loose
+        # A known die may be all that shows between a fingertip and its finger.
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(grown(unknown) | known)
+        new_edges = self.background.new_edges(self._frame)
+        for label in range(1, count):
+            left, top, width, height, _ = stats[label]
+            box = np.s_[top : top + height, left : left + width]
+            part = (labels[box] == label) & unknown[box]
+            area = cv2.countNonZero(part)
+            if area and cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
+                things[box] |= part
+                if area > _MAX_LOOSE_AREA and cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH:
+                    hand[box] |= part
+                elif not (part & self.outside[box]).any():
+                    loose[box] |= part
+                elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(_MIN_HAND_AREA, area / 2):
+                    hand[box] |= part
+        return things, hand, loose
+
+    def learn(self, dice: Sequence[Spot], *, dice_in_hand: bool) -> None:
+        """Learn the background afresh, except under the dice, under hands, and where something moves."""
+        now = self.now
+        _, labels = cv2.connectedComponents(self._hand)
+        alive = np.unique(labels[self._last_moved > now - SCENERY_SECONDS * (3 if dice_in_hand else 1)])
+        hands = np.isin(labels, alive[alive > 0]) | (self._last_moved > now - REST_SECONDS)
+        self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands.view(np.uint8), 3), now)
+
+
+def _centres(mask: Array) -> Array:
+    """The deepest points of the mask, at least most of a die apart, so that dice which touch are told apart."""
+    centres: list[Sequence[int]] = []
+    if mask.any():
+        depth = cv2.GaussianBlur(cv2.distanceTransform(mask, cv2.DIST_L2, 3), (3, 3), 0)
+        while len(centres) < 40:
+            _, deepest, _, place = cv2.minMaxLoc(depth)
+            if deepest < 0.22 * THUMBNAIL_DIE_PX:
+                break
+            centres.append(place)
+            cv2.circle(depth, place, round(0.65 * THUMBNAIL_DIE_PX), 0, -1)
+    return np.array(centres, float).reshape(-1, 2)

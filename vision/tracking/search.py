@@ -1,0 +1,112 @@
+"""Finds the dice that are not yet known, and reads those that have come to rest."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Picture
+from vision.reader import Reader
+from vision.reading.finder import Candidate
+from vision.reading.viewpoint import Viewpoint
+from vision.sighting import SeenDie
+from vision.tracking.arrival import IN_HAND, NEAR_HAND, ON_PALM, Arrival, trace
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced, grown
+from vision.tracking.patch import ALIKE, Patch, Spot, gap
+from vision.tracking.scene import BODY, CORE, Scene
+
+MAX_WAIT_SECONDS = 1.2  # for which dice at rest wait for the rest of their throw
+# For how long a die that may be rocking must stay how alike. In a grainy picture, every die seems to rock.
+_STEADY = ((REST_SECONDS, 0.975), (0.5, 0.93), (MAX_WAIT_SECONDS, ALIKE))
+_SAME_SPOT = 0.4  # in die widths
+_PLAIN_HEAT = 0.6  # the finder's for a die in full view
+_MAX_CAST = 1.06  # of one channel's light over another's
+
+
+class Findings(NamedTuple):
+    arrivals: Sequence[Arrival]  # ready to be settled
+    moving: Sequence[Spot]  # over the floor, and in no hand
+    held: Sequence[Spot]  # still, but in a hand or partly under one
+    rolling: bool
+    waiting: bool  # dice at rest have been left unread, so that they are reported with the rest of their throw
+
+
+class DiceSearch:
+    def __init__(self, reader: Reader, die_px: float | None) -> None:
+        self._reader, self.die_px, self._viewpoint = reader, die_px, Viewpoint()
+        self._on_palm_at = -math.inf
+        self.read_at = -math.inf
+
+    def read_all(self, picture: Picture) -> list[SeenDie]:
+        return self._reader.read(picture, self.die_px, (), self._viewpoint)
+
+    def find(self, scene: Scene, picture: Picture, reduced: Reduced) -> list[Candidate]:
+        """While something moves, only where things are. Once all is still, everywhere."""
+        if not self.die_px:
+            return self._reader.find(picture)
+        overview, left, top = reduced.overview, 0, 0
+        across, down = picture.shape[1] / overview.shape[1], picture.shape[0] / overview.shape[0]
+        if not scene.is_still:
+            box = cv2.boundingRect(grown(scene.still_things(), THUMBNAIL_DIE_PX // 2))
+            left, top, width, height = (2 * each for each in box)
+            overview = overview[top : top + height, left : left + width]
+        return [
+            Candidate((x + left + 0.5) * across - 0.5, (y + top + 0.5) * down - 0.5, size * across, heat)
+            for x, y, size, heat in (self._reader.find(overview, self.die_px / across) if overview.size else ())
+        ]
+
+    def examine(
+        self, scene: Scene, pictures: Sequence[Picture], spots: Sequence[Candidate], known: Sequence[SeenDie]
+    ) -> Findings:
+        """`pictures` are the last few frames, the newest first. `known` dice lie in their places."""
+        bodies, spots = scene.discs([*spots, *known], BODY), [spot for spot in spots if is_apart(spot, known)]
+        hand = {spot: scene.surrounded(spot, bodies) for spot in spots}
+        still = [spot for spot in spots if is_still(scene, spot, REST_SECONDS)]
+        moving = [spot for spot in spots if spot not in still and hand[spot] < IN_HAND and scene.on_floor(spot)]
+        free, held = [spot for spot in still if hand[spot] < IN_HAND], [spot for spot in still if hand[spot] >= IN_HAND]
+        rolling = scene.is_rolling or any(hand[spot] < NEAR_HAND for spot in moving)
+        if any(hand[spot] > ON_PALM and spot.heat > _PLAIN_HEAT for spot in held):
+            self._on_palm_at = scene.now
+        new = [spot for spot in free if scene.share(scene.things, spot, CORE)]
+        if rolling and not any(is_still(scene, spot, MAX_WAIT_SECONDS) for spot in new):
+            return Findings((), moving, held, rolling, waiting=bool(new))
+
+        dice = [die for die in self._read(scene, pictures, free) if is_apart(die, known)]
+        if any(_may_fall(scene, die) for die in dice):
+            return Findings((), moving, held, rolling, waiting=True)
+        arrivals = [trace(scene, die, bodies, [*spots, *dice], self._on_palm_at) for die in dice]
+        hidden = [each.die for each in arrivals if each.near_hand >= IN_HAND / 2 and not each.rolled]
+        ready = [each for each in arrivals if each.die not in hidden]
+        return Findings(ready, moving, [*held, *hidden], rolling, waiting=False)
+
+    def _read(self, scene: Scene, pictures: Sequence[Picture], spots: Sequence[Candidate]) -> list[SeenDie]:
+        if not spots:
+            return []
+        self.read_at, (picture, *earlier), light = scene.now, pictures, scene.background.light
+        if light.max() / light.min() > _MAX_CAST:  # as when the ring shows a verdict
+            picture, earlier = cv2.transform(picture, np.diag(1 / light)), []
+        return self._reader.read_spots(picture, spots, earlier if scene.is_still else (), self._viewpoint)
+
+
+def is_apart(spot: Spot, others: Sequence[Spot]) -> bool:
+    return all(gap(spot, other) > _SAME_SPOT for other in others)
+
+
+def is_still(scene: Scene, spot: Spot, seconds: float, likeness: float = ALIKE) -> bool:
+    """A die that spins on the spot hardly changes a thumbnail, so its own pixels are compared."""
+    patch = Patch(scene.texture, spot)
+    for moment in reversed(scene.moments):
+        if moment.texture is not scene.texture and patch.correlation(moment.texture) < likeness:
+            return False
+        if moment.time <= scene.now - seconds:
+            return True
+    return False
+
+
+def _may_fall(scene: Scene, die: SeenDie) -> bool:
+    """A die that is round, or leans, is given a moment to stop rocking."""
+    if die.sure and die.sides not in (12, 20):
+        return False
+    return not any(is_still(scene, die, seconds, likeness) for seconds, likeness in _STEADY)

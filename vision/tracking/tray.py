@@ -1,0 +1,85 @@
+"""The dice on the tray's floor and those on the table beside it, with a last check that none is left out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.sighting import Revision, SeenDie, Throw, Unaccounted
+from vision.tracking.arrival import Arrival
+from vision.tracking.patch import Patch, Texture
+from vision.tracking.scene import SCENERY_SECONDS, Scene
+from vision.tracking.search import MAX_WAIT_SECONDS, Findings, is_apart
+from vision.tracking.tracker import ASK_SECONDS, DiceTracker, Report
+
+_ESCAPE_SECONDS = 1.5  # after a throw, in which a die that lands beside the tray is part of it
+
+
+class TrayDice:
+    def __init__(self, scene: Scene, size: tuple[int, int], dice: Sequence[SeenDie]) -> None:
+        """`dice` are in the first frame, and `size` is its width and height."""
+        self._size, self.floor, self.table = size, DiceTracker(size), DiceTracker(size)
+        self.trackers = (self.table, self.floor)
+        self._first: Texture | None = scene.texture
+        self._escapes: list[float] = []  # when each came to rest
+        for tracker in self.trackers:
+            tracker.adopt(scene, [die for die in dice if self._tracker_of(scene, die) is tracker])
+
+    @property
+    def lying(self) -> list[SeenDie]:
+        return [*self.floor.lying, *self.table.lying]
+
+    @property
+    def dice(self) -> list[SeenDie]:
+        return [*self.floor.dice, *self.table.dice]
+
+    def _tracker_of(self, scene: Scene, die: SeenDie) -> DiceTracker:
+        return self.floor if scene.on_floor(die) else self.table
+
+    def rescale(self, scene: Scene) -> None:
+        self._first = None
+        for track in (*self.floor.tracks, *self.table.tracks):
+            track.patch = track.patch if track.absence else Patch(scene.texture, track.die)
+
+    def should_wait(self, arrivals: Sequence[Arrival], now: float) -> bool:
+        """For a hand to uncover the places of earlier dice that a throw may have knocked."""
+        thrown = [arrival for arrival in arrivals if arrival.tumbled]
+        if not thrown or now - min(arrival.rested_at for arrival in thrown) > MAX_WAIT_SECONDS:
+            return False
+        return any(die.looks_like(arrival.die) for die in self.floor.hidden for arrival in thrown)
+
+    def settle(self, scene: Scene, found: Findings) -> list[Report]:
+        landed = {
+            die.id for each in self._settle(scene, self.table, found) if isinstance(each, Throw) for die in each.dice
+        }
+        self._escapes += [track.thrown_at for track in self.table.tracks if track.die.id in landed and track.die.sides]
+        reports = self._with_escapes(self._settle(scene, self.floor, found), scene.now)
+        return [*reports, *self._audit(scene, found.arrivals)]
+
+    def _settle(self, scene: Scene, tracker: DiceTracker, found: Findings) -> list[Report]:
+        arrivals = [arrival for arrival in found.arrivals if self._tracker_of(scene, arrival.die) is tracker]
+        old = [arrival for arrival in arrivals if self._was_there_at_first(scene, arrival)]
+        tracker.adopt(scene, [arrival.die for arrival in old])
+        reports = tracker.settle(scene, [arrival for arrival in arrivals if arrival not in old], found.moving)
+        return [*([] if found.moving else tracker.give_up_missing(scene)), *reports]
+
+    def _was_there_at_first(self, scene: Scene, arrival: Arrival) -> bool:
+        """The reader can miss a die in one frame, and see it in another."""
+        never_moved = arrival.rested_at <= scene.moments[0].time
+        return never_moved and self._first is not None and Patch(scene.texture, arrival.die).matches(self._first)
+
+    def _with_escapes(self, reports: list[Report], now: float) -> list[Report]:
+        roll = self.floor.last_roll
+        ours = [time for time in self._escapes if roll and roll.began_at <= time < roll.rested_at + _ESCAPE_SECONDS]
+        self._escapes = [time for time in self._escapes if time not in ours and now - time < SCENERY_SECONDS]
+        if not ours:
+            return reports
+        if reports and isinstance(last := reports[-1], Throw):
+            return [*reports[:-1], replace(last, escaped=len(ours))]
+        return [*reports, Revision((), *self._size, escaped=len(ours))]
+
+    def _audit(self, scene: Scene, arrivals: Sequence[Arrival]) -> list[Report]:
+        """Whatever the tracker made of them, dice at rest that it is not following are asked about."""
+        due = [
+            each.die for each in arrivals if not scene.hand_over_floor or scene.now - each.rested_at > 2 * ASK_SECONDS
+        ]
+        left_out = [die for die in due if scene.on_floor(die) and is_apart(die, self.floor.lying)]
+        return [Unaccounted(tuple(self.floor.adopt(scene, left_out, asked=True)), *self._size)] if left_out else []
