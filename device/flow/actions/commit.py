@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from device.flow.actions.unconfirmed import begun_actions, carry_over, interrupt, with_waiting_action
 from device.flow.events import RefusedError, SheetEdit, StaleError
-from device.flow.facts import Fact, RecordedDie, RecordedPool, fold
+from device.flow.facts import Fact, RecordedPool, fold
 from device.flow.model.action import Action, Answer, pools_of
 from device.flow.model.pending import ConfirmedAction
 from device.flow.state import MAX_UNDOS, State
@@ -23,7 +23,7 @@ def confirm(outcome: Outcome, state: State) -> State:
     pools = tuple(
         RecordedPool(
             who=throwers[step.key][1],
-            dice=tuple(RecordedDie.from_json(die.as_json()) for die in action.entry(step.key).dice),
+            dice=tuple(die.recorded() for die in action.entry(step.key).dice),
             key=step.key,
             id=throwers[step.key][0] or None,
             aside=step.aside,
