@@ -1,4 +1,4 @@
-"""Commands that read dice from files."""
+"""The command that reads dice in photos."""
 
 import re
 import time
@@ -11,12 +11,10 @@ from device.cli.common import BAD_INPUT, Commands, complain, data_folder, emit, 
 from rules.dice import ALL_SHAPES, Pool, describe
 from rules.dice.notation import parse_pool
 from vision.errors import VisionError
-from vision.sighting import Delay, Revision, SeenDie, Sighting, Throw, as_expected
+from vision.sighting import FROM_ABOVE, SeenDie, as_expected
 
 if TYPE_CHECKING:
     from vision.reader import Reader
-
-FROM_ABOVE = "the photo is from the side; take it from above"
 
 
 def as_text(dice: Sequence[SeenDie]) -> str:
@@ -82,38 +80,12 @@ def read(
     return BAD_INPUT if failed else 0
 
 
-def watch(video: Path, die_px: float | None, data: Path | None, as_json: bool, changes: bool = False) -> None:
-    """Run the tray's throw detection over a video, or over a clip that "That was wrong" saved."""
-    from vision.tracking.clip import clip_die_px, is_clip
-    from vision.video import video_frames
-    from vision.watcher import Watcher
-
-    watcher = Watcher(taught_reader(data), die_px or (clip_die_px(video) if is_clip(video) else None))
-    for index, frame in enumerate(video_frames(video)):
-        for seen in watcher.observe(frame):
-            if changes or isinstance(seen, Throw):
-                text = f"{frame.time:.2f} s (frame {index}): {_sighting_text(seen)}"
-                emit(as_json, {"frame": index, **seen.as_json()}, text)
-
-
-def _sighting_text(seen: Sighting) -> str:
-    match seen:
-        case Throw():
-            return as_text(seen.dice)
-        case Revision():
-            return f"now {as_text(seen.dice)}" + f", and no {as_text(seen.retracted)}" * bool(seen.retracted)
-        case Delay():
-            return f"held back: {seen.reason}" if seen.reason else "nothing held back"
-
-
 def add_to(commands: Commands) -> None:
-    read_option, watch_option = commands.add(read, "--data", "--json"), commands.add(watch, "--data", "--json")
-    read_option("images", nargs="+", metavar="IMAGE")
-    read_option("--expect", metavar="POOL", help="the pool thrown, to settle doubtful shapes")
-    read_option("--annotate", type=Path, metavar="DIR", help="save each picture here with its dice marked")
-    watch_option("video", type=Path, metavar="VIDEO")
-    watch_option(
-        "--changes", action="store_true", help="also print dice that change afterwards, and what holds a throw back"
-    )
-    for option in (read_option, watch_option):
-        option("--die-px", type=number(16, 5000, float), metavar="N", help="about how many pixels wide a die is")
+    from device.cli import watch
+
+    option = commands.add(read, "--data", "--json")
+    option("images", nargs="+", metavar="IMAGE")
+    option("--expect", metavar="POOL", help="the pool thrown, to settle doubtful shapes")
+    option("--annotate", type=Path, metavar="DIR", help="save each picture here with its dice marked")
+    option("--die-px", type=number(16, 5000, float), metavar="N", help="about how many pixels wide a die is")
+    watch.add_to(commands)
