@@ -104,7 +104,8 @@ class App:
         options, data = self.options, self.data
         if report := migrations.upgrade(data, options.settings):
             self.journal.report_loss(DAMAGED, report)
-        damaged = damaged_files(data)
+        for path in (damaged := damaged_files(data)):
+            log.warning("%s is damaged; what cannot be read of it is not used", path)
         self.settings_store = store = SettingsStore(options.settings_path, data.settings_changes, options.settings)
         store.reload()
         try:
@@ -114,7 +115,7 @@ class App:
         self.campaigns = CampaignService(data, self.journal, store, trial=options.trial)
         state = self.campaigns.start(options.campaign, options.game, options.party, offer_example=options.offer_example)
         others = {folder.path for folder in data.campaign_folders()} - {data.campaign(state.play.campaign).path}
-        notices = [f"{path.name}: error" for path in damaged if path.parent not in others]
+        notices = [f"Damaged: {path.name}" for path in damaged if path.parent not in others]
         return state.with_notice(self.journal.notice or state.screen.notice or next(iter(notices), ""))
 
     def _attach_services(self, parts: ExitStack, hardware: Hardware, on_fact: Callable[[Fact], None]) -> None:

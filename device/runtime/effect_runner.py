@@ -68,7 +68,7 @@ class EffectRunner:
         background = self.loop.background.submit
         match effect:
             case Roll(pool):
-                self.loop.post(events.Rolled(self.roll(pool)))
+                self.loop.post(events.DiceRolled(self.roll(pool)))
             case OddsRequest():
                 background(partial(self._compute_odds, effect))
             case Save():

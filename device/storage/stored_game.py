@@ -43,10 +43,12 @@ def stored_kind(folder: Path, campaign: str, game: str | None) -> "GameKind | No
 
 def rulings_of(kind: "GameKind", rules: Mapping[str, Any]) -> Any:
     """A rule that the game does not have, or a value that it does not allow, gives way to the default."""
-    from config.settings.house_rules import checked_rules  # noqa: PLC0415 (`stats` starts sooner without pydantic)
-
-    valid: dict[str, Any] = {}
+    defaults, valid = vars(kind.rulings_kind()), dict[str, Any]()
     for key, value in rules.items():
+        if key in defaults and value == defaults[key]:
+            continue
+        from config.settings.house_rules import checked_rules  # noqa: PLC0415 (it is slow to load)
+
         try:
             valid |= checked_rules(kind.rulings_kind, {key: value})
         except ValueError:

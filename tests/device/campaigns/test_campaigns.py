@@ -119,7 +119,7 @@ def test_a_broken_party_that_the_command_names_is_bad_input(data, refused, scrip
 def test_a_damaged_record_of_a_campaign_loses_neither_its_party_nor_its_game(tmp_path):
     before = opened(tmp_path, offer_example=True, campaign="two", game="skirmish")
     DataFolder(tmp_path).campaign("two").record.write_text("[")
-    assert opened(tmp_path, campaign="two") == (*before[:3], "campaign.json: error")
+    assert opened(tmp_path, campaign="two") == (*before[:3], "Damaged: campaign.json")
     assert opened(tmp_path, campaign="two") == before
 
 

@@ -63,11 +63,11 @@ def test_a_changed_version_digit_stops_nothing_and_loses_nothing(tray, tmp_path,
     record = data.campaign("main").record
     record.write_text(record.read_text().replace('"version": 2', f'"version": {version}'))
     with tray() as rig:
-        assert "campaign.json: error" in rig.words
+        assert "Damaged: campaign.json" in rig.words
         assert rig.loop.state.game.house_rules["d10_zero"] == "zero"
     data.calibration.write_text('{"version": 7, "die_width": 0.05}')
     with tray() as rig:
-        assert ("camera.json: error" in rig.words, rig.app.pipeline.calibration.die_width) == (True, 0.05)
+        assert ("Damaged: camera.json" in rig.words, rig.app.pipeline.calibration.die_width) == (True, 0.05)
 
 
 def test_a_player_s_colour_is_in_force_only_in_their_campaign_and_while_they_are_in_the_party(tray, tmp_path):
