@@ -8,12 +8,12 @@ from rules.dice import ALL_SHAPES, FUDGE_FACES
 from rules.dice.distribution import NoOddsError, average
 from rules.dice.expression import Expression
 from rules.dice.reading import in_words
-from rules.dice.scoring import score_any_dice
+from rules.dice.scoring import Rolled, score_any_dice
 from rules.scene import Person, Scene
 from rules.steps import Asking, DiceRow, OddsRequest, Outcome, Seat, ThrowPool
 from rules.throwing import Thrower
 
-_ROW_LENGTH = 18  # characters; more dice than fit in a row are also given as a line
+_ROW_LENGTH = 18  # characters
 
 
 class Offer(NamedTuple):
@@ -78,7 +78,7 @@ def plain_roll(
         kind="roll",
         title=step.title,
         headline=str(rolled.total),
-        lines=(*filter(None, [written]), *[rolled.text] * (len(rolled.text) > _ROW_LENGTH)),
+        lines=(*filter(None, [written]), *_values_line(rolled)),
         summary=f"{name}: {rolled.total}{f' on {written}' * bool(written)} ({rolled.text})",
         why=(in_words(expression),) if expression else (),
         record={
@@ -102,6 +102,14 @@ def plain_roll(
     return replace(
         outcome, headline="ROLLED", lines=(), why=(), record=record, summary=summary, gm_summary=outcome.summary
     )
+
+
+def _values_line(rolled: Rolled) -> list[str]:
+    """The dice as text, where the row of faces is too short for them or does not show what they come to."""
+    dice = sorted(rolled.dice, key=lambda die: (not die.kept, -die.value))
+    is_made = any(len(die.faces) == 1 and die.value != die.faces[0].value for die in dice)
+    is_long = len(" ".join(str(die.value) for die in dice)) > _ROW_LENGTH
+    return [rolled._replace(dice=tuple(dice)).text] if is_made or is_long else []
 
 
 def _average_line(expression: Expression) -> str:

@@ -70,7 +70,9 @@ class Thrower:
         size = MAX_DICE // 2 if 100 in real else MAX_DICE
         for start in range(0, len(real), size):
             batch = real[start : start + size]
-            thrown = yield from self.ask(f"{key}/{start}" if start else key, _pool(batch), coloured=100 in batch)
+            order = () if 100 in batch else tuple(dict.fromkeys(batch))
+            name = f"{key}/{start}" if start else key
+            thrown = yield from self.ask(name, _pool(batch), order=order, coloured=100 in batch)
             dice += pair_percentiles(thrown)
         others = [sides for sides in wanted if sides not in ALL_SHAPES]
         while others:
@@ -137,6 +139,7 @@ class Thrower:
         hint: str = "",
         alternatives: tuple[Pool, ...] = (),
         *,
+        order: tuple[int, ...] = (),
         exact: bool = True,
         coloured: bool = False,
         fudge: bool = False,
@@ -149,12 +152,14 @@ class Thrower:
                 given.append(die)
         if not (pool := Pool.of(missing.elements())):
             return given
+        in_order = "+".join(f"{pool.count(sides)}d{sides}" for sides in order if pool.count(sides))
         step = replace(
             self._step,
             key=key,
+            order=order,
             pool=pool,
             alternatives=() if given else alternatives,
-            prompt=f"{self._step.prompt or 'Throw'} {f'{len(pool)}dF' if fudge else pool}",
+            prompt=f"{self._step.prompt or 'Throw'} {f'{len(pool)}dF' if fudge else in_order or pool}",
             lines=(*self._step.lines[:1], hint) if hint else self._step.lines,
             exact=exact,
             coloured=coloured,

@@ -48,7 +48,7 @@ def _percentile(tens: int, units: int) -> int:
 
 
 RECIPES: dict[Sides, Recipe] = {
-    FUDGE: Recipe((Pool(d6=1),), "or d6: 1-2 -, 5-6 +", lambda d6: (d6 + 1) // 2 - 2),
+    FUDGE: Recipe((Pool(d6=1),), "or as many d6s", lambda d6: (d6 + 1) // 2 - 2),
     2: Recipe((Pool(d6=1),), "1-3 is 1, 4-6 is 2", lambda d6: 1 + _is_high(d6)),
     3: Recipe((Pool(d6=1),), "halved, rounded up", lambda d6: (d6 + 1) // 2),
     4: Recipe((Pool(d8=1),), "halved, rounded up", lambda d8: (d8 + 1) // 2),

@@ -66,7 +66,15 @@ def test_the_tray_and_the_command_give_one_total(dicetray, text, faces, throws, 
 
 
 @pytest.mark.parametrize(
-    ("text", "typed", "total"), [("4dF", "1,-1,1,0", 1), ("d66", "6 2", 62), ("d100+1", "58", 59), ("d6!", "6 6 3", 15)]
+    ("text", "typed", "total"),
+    [
+        ("4dF", "1,-1,1,0", 1),
+        ("d66", "6 2", 62),
+        ("d100+1", "58", 59),
+        ("d6!", "6 6 3", 15),
+        ("d8-d4", "3 1", 2),
+        ("{d10!,d4!}kh", "3 4 1", 5),
+    ],
 )
 def test_faces_are_typed_at_the_tray_as_for_the_command(text, typed, total):
     table = asked_for(text)

@@ -7,8 +7,13 @@ from rules.dice.faces import TypedFace, parse_faces
 from rules.dice.made import percentile_dice
 
 
-def typed_dice(text: str, pools: Sequence[Pool], shapes: Sequence[int], face_names: Collection[str] = ()) -> list[Die]:
-    """As one of `pools` or the start of one, or with no pools as any of `shapes`, the likeliest first."""
+def typed_dice(
+    text: str, pools: Sequence[Pool], shapes: Sequence[int], face_names: Collection[str] = (), order: Sequence[int] = ()
+) -> list[Die]:
+    """As one of `pools` or the start of one, or with no pools as any of `shapes`, the likeliest first.
+
+    `face_names` and `order` are those of the step.
+    """
     faces = parse_faces(text)
     if tagged := next((face for face in faces if face.tags), None):
         raise RulesError(f"leave out :{tagged.tags[0]}; the tray asks when it needs to know which die is which")
@@ -16,16 +21,18 @@ def typed_dice(text: str, pools: Sequence[Pool], shapes: Sequence[int], face_nam
         faces = [face for face in fudge if face]
     if unknown := next((face for face in faces if face.symbol and face.symbol not in face_names), None):
         raise RulesError(f"{unknown.symbol!r} is not a face of these dice; type faces like 3 3 5 7")
-    return as_pool(faces, pools, shapes) if pools else as_any_dice(faces, shapes)
+    return as_pool(faces, pools, shapes, order) if pools else as_any_dice(faces, shapes)
 
 
-def as_pool(faces: Sequence[TypedFace], pools: Sequence[Pool], shapes: Sequence[int]) -> list[Die]:
+def as_pool(
+    faces: Sequence[TypedFace], pools: Sequence[Pool], shapes: Sequence[int], order: Sequence[int] = ()
+) -> list[Die]:
     """As one of these pools, or the start of one. Faces that all name their shapes may be any of `shapes`."""
     for pool in pools:
         if pool.d100 == pool.d10 == len(faces) == len(pool) / 2 and (dice := _as_hundreds(faces)):
             return dice
     for pool in sorted(pools, key=lambda pool: len(pool) != len(faces)):
-        if dice := _fit(faces, pool):
+        if dice := _fit(faces, pool, order):
             return dice
     if all(face.sides for face in faces):
         return as_any_dice(faces, shapes)
@@ -58,10 +65,11 @@ def _as_hundreds(faces: Sequence[TypedFace]) -> list[Die]:
     return [die for face in faces for die in percentile_dice(face.value)]
 
 
-def _fit(faces: Sequence[TypedFace], pool: Pool) -> list[Die]:
+def _fit(faces: Sequence[TypedFace], pool: Pool, order: Sequence[int]) -> list[Die]:
     """In the order typed if that is possible, and else with the lowest faces on the smallest dice."""
-    tens_first = sorted(pool.shapes, key=lambda sides: sides != 100)
-    in_order = [die for face, sides in zip(faces, tens_first, strict=False) if (die := face.on(sides))]
+    first = (*order, 100)  # a percentile die is the tens
+    shapes = sorted(pool.shapes, key=lambda sides: first.index(sides) if sides in first else len(first))
+    in_order = [die for face, sides in zip(faces, shapes, strict=False) if (die := face.on(sides))]
     if len(in_order) == len(faces):
         return in_order
     free, dice = list(pool.shapes), []

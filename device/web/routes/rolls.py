@@ -12,6 +12,7 @@ from device.web.requests import JsonBody, json_body
 from device.web.router import Api
 from rules.dice import Die, Pool
 from rules.dice.notation import parse_dice_roll
+from rules.dice.reading import in_words
 from rules.dice.scoring import roll_with
 from rules.party import suggestion
 from rules.plain import is_plain, plain_action, request_of
@@ -72,7 +73,8 @@ def add_routes(api: Api) -> None:
         body, key = await json_body(request, _RollRequest), secrets.token_hex(8)
         action = plain_action(body.roll.strip(), body.label.strip(), key)
         state = await api.ask(StartAction(action, audience=audience(body.player, TABLE)))
-        return roll_status(state, key)
+        reading = in_words(parse_dice_roll(body.roll.strip())) if body.roll.strip() else "any dice"
+        return (roll_status(state, key) or {}) | {"reading": reading}
 
     @api.route("GET", "/rolls/{id}")
     async def read_roll(request: Request) -> Any:

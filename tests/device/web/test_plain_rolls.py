@@ -27,6 +27,7 @@ def test_the_gm_asks_for_a_plain_roll_from_the_page(site, visit):
     dice.fill("3d6kh2+1")
     dice.press("Enter")
     expect(page.get_by_text("Throw 3d6")).to_be_visible()
+    expect(page.get_by_text("Asked for 3d6 (keep the highest 2) plus 1")).to_be_visible()
     site.throw("d6=1 d6=5 d6=3")
     page.get_by_role("button", name="Confirm").click()
     expect(page.get_by_text("Plain roll: 9 on 3d6kh2+1").first).to_be_visible()

@@ -1,7 +1,7 @@
 // Asks the table for a roll that is no part of the game's rules.
 
 import { call } from "../api.js";
-import { button, field, fold, h, part } from "../dom.js";
+import { button, field, fold, h, part, say } from "../dom.js";
 import { audiencePicker, oncePerTap } from "./roll-controls.js";
 
 const EXAMPLES = ["1d20", "2d20kh1", "4d6kh3", "1d100"];
@@ -20,7 +20,8 @@ export function plainRoll() {
 
   const ask = oncePerTap(async (text) => {
     try {
-      await call("POST", "/rolls", { roll: text, label: label.value, player: audience.player() });
+      const answer = await call("POST", "/rolls", { roll: text, label: label.value, player: audience.player() });
+      say(`Asked for ${(await answer.json()).reading}`);
     } catch (error) {
       warning.textContent = error.message;
       warning.hidden = false;

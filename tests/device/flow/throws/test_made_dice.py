@@ -78,7 +78,7 @@ def test_a_die_that_is_neither_the_real_nor_the_made_one_is_wrong():
 def test_a_declaration_pool_may_have_other_shapes():
     party = '[[character]]\nid = "a"\nname = "A"\nother = "d6+d20"\n[[npc]]\nid = "b"\nname = "B"'
     table = Table(game("declaration", party)).fight("B").press("ok").pick("A", "[ ] Something", "Done").press("ok")
-    assert "A: 2 17" in table.pick("Done").press("ok").throw("d6=2 d20=17").screen
+    assert "A rolled 2 17" in table.pick("Done").press("ok").throw("d6=2 d20=17").screen
 
 
 @pytest.mark.parametrize(("dice", "total"), [("d20=17 d4=2", 19), ("d100=40 d10=10", 40), ("d100=0 d10=10", 100)])
