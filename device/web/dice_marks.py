@@ -67,7 +67,13 @@ class Marks:
         """The dice in the picture that count for another action, or wait for one."""
         in_pools = {die.id for _, dice in self._pools for die in dice}
         return [
-            {"sides": die.sides, "value": die.value, "query": None if die.sure else "doubt", "mark": self._mark(die)}
+            {
+                "sides": die.sides,
+                "value": die.value,
+                "symbol": die.symbol,
+                "query": None if die.sure else "doubt",
+                "mark": self._mark(die),
+            }
             for die in self._in_picture.values()
             if die.id in self._counted - in_pools
         ]
