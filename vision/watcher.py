@@ -40,7 +40,8 @@ class Watcher:
     def __init__(self, reader: Reader, die_px: float | None = None, floor: Outline = WHOLE_PICTURE) -> None:
         self._reader, self._given_die_px, self._outline = reader, die_px, floor
         self._shape: tuple[int, ...] = ()
-        self.delay = Delay()
+        self.delay = self._waiting_for = Delay()
+        self._blind, self._time = False, 0.0
         # Of the last frame: something changed in it; its full size was needed; all in it was at rest and settled.
         self.busy = self.was_read = self.at_rest = False
 

@@ -217,4 +217,4 @@ class TrayScene:
 
 
 def _edge(side: str) -> Array:
-    return _MIDDLE + _MIDDLE * (np.cos(SIDES[side]), np.sin(SIDES[side]))
+    return np.asarray(_MIDDLE * (1 + turned(SIDES[side])[:, 0]))

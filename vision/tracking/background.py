@@ -47,7 +47,7 @@ class Background:
         return sum(cv2.mean(small)) < self._brightness / 12
 
     def compare(self, small: Picture, now: float) -> Comparison:
-        levels = small + np.float32(_BLACK)
+        levels: Array = small + np.float32(_BLACK)
         ratios = np.ascontiguousarray(levels[:, ::4]) / self._levels[:, ::4]
         self.light = _common_ratio(ratios[::3].reshape(-1, 3), self.light)
         if np.abs(self.light / self._steady_light - 1).max() > _SAME_LIGHT:

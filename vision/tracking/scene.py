@@ -158,7 +158,7 @@ class Scene:
         if not unknown.any():
             return things, hand, loose
         # A known die may be all that shows between a fingertip and its finger.
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(grown(unknown) | known)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_or(grown(unknown), known))
         new_edges = self.background.new_edges(self._frame)
         for label in range(1, count):
             left, top, width, height, _ = stats[label]

@@ -203,8 +203,9 @@ class DiceTracker:
         taken_at = max((away.since for away in held.values()), default=-math.inf)
         for arrival in new:
             alike = (track for track in held if track.die.looks_like(arrival.die) or not arrival.die.sure)
-            if not held.pop(next(alike, None), None):
+            if (same := next(alike, None)) is None:
                 return False
+            del held[same]
         barely_moved = len(new) <= 2 and all(arrival.travel < 1.5 for arrival in new)
         return roll.began_at - taken_at < _FUMBLE_SECONDS or barely_moved
 
