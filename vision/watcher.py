@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from vision.arrays import Picture
 from vision.reader import Reader
 from vision.sighting import Delay, SeenDie, Sighting, Throw
-from vision.tracking.motion import DETAIL_DIE_PX, REST_SECONDS, ChangeDetector, Reduced
+from vision.tracking.motion import DETAIL_DIE_PX, REST_SECONDS, ChangeDetector, Glance, Reduced
 from vision.tracking.patch import Texture
 from vision.tracking.scene import BODY, WHOLE_PICTURE, Outline, Scene
 from vision.tracking.search import MAX_WAIT_SECONDS, DiceSearch, Findings, is_apart, is_still
@@ -40,6 +40,7 @@ class Watcher:
     def __init__(self, reader: Reader, die_px: float | None = None, floor: Outline = WHOLE_PICTURE) -> None:
         self._reader, self._given_die_px, self._outline = reader, die_px, floor
         self._shape: tuple[int, ...] = ()
+        self._glance: Glance
         self.delay = self._waiting_for = Delay()
         self._blind, self._time = False, 0.0
         # Of the last frame: something changed in it; its full size was needed; all in it was at rest and settled.
@@ -59,15 +60,21 @@ class Watcher:
     def observe(self, frame: Frame) -> list[Sighting]:
         if frame.is_photo:
             return [throw] if (throw := read_photo(self._reader, frame.picture)) else []
+        was_busy = self.busy or self._blind
         self.busy = self.was_read = self.at_rest = frame.picture.shape != self._shape
         if self.busy:
             self._start(frame)
+        elif not (was_busy or self._search_is_due(frame.time) or self._glance.has_changed(frame.picture)):
+            self._time = frame.time
+            return []
         self.reduced = Reduced.of(frame.picture, self._scale)
         if self._scene.background.is_dark(self.reduced.thumbnail):
             self.lose_sight()
             reports, delay = [], Delay("dark")
         else:
             reports, delay = self._step(frame), self._waiting_for
+        if was_busy and not self.busy:
+            self._glance.has_changed(frame.picture)
         self._time, changed, self.delay = frame.time, delay != self.delay, delay
         return [*reports, *[delay] * changed]
 
@@ -87,7 +94,7 @@ class Watcher:
         detail, _, thumbnail = Reduced.of(frame.picture, self._scale)
         self._scene = Scene(thumbnail, self._scale / 3, self._outline, dice, frame.time)
         self._scene.update(thumbnail, Texture.of(detail, self._scale), dice, frame.time, frame.time)
-        self._change_detector = ChangeDetector(thumbnail)
+        self._change_detector, self._glance = ChangeDetector(thumbnail), Glance(frame.picture, thumbnail.shape[1::-1])
 
     def _step(self, frame: Frame) -> list[Report]:
         now, scene, (detail, _, thumbnail) = frame.time, self._scene, self.reduced
@@ -115,9 +122,10 @@ class Watcher:
 
     def _search_is_due(self, now: float) -> bool:
         since = self._searched_at
-        has_stopped = any(since < time + REST_SECONDS <= now for time in (self._scene.rolled_at, self._changed_at))
-        is_overdue = since < self._changed_at + REST_SECONDS and now - since >= _SEARCH_SECONDS
-        return has_stopped or is_overdue or now >= self._search_again_at
+        if since < self._scene.rolled_at + REST_SECONDS <= now or now >= self._search_again_at:
+            return True
+        still_at = self._changed_at + REST_SECONDS
+        return since < still_at and now - since >= (REST_SECONDS if now >= still_at else _SEARCH_SECONDS)
 
     def _look_for_dice(self, frame: Frame) -> list[Report]:
         now, scene, tray = frame.time, self._scene, self._tray
@@ -126,7 +134,7 @@ class Watcher:
             tray.floor.reopen_provisional(scene, scene.discs([*spots, *tray.lying], BODY))
         pictures = [each.picture for each in self._recent if now - each.time < REST_SECONDS]
         found = self._search.examine(scene, pictures, spots, tray.lying)
-        self._searched_at, self.was_read = now, self._search.read_at == now
+        self._searched_at, self.was_read = now, bool(found.arrivals)
         if found.waiting or tray.should_wait(found.arrivals, now):
             self._search_again_at = now + REST_SECONDS / 2
             return []

@@ -2,7 +2,7 @@
 
 from config.settings import Bridge
 from device.camera.pipeline import CameraPipeline
-from device.flow.events import Event, Rolled
+from device.flow.events import DiceRolled, Event
 from device.flow.model.action import Action
 from device.flow.state import State
 from firmware_bridge.link import Link
@@ -43,5 +43,5 @@ class Lights:
         _, verdict = self._shown
         colour, pitch = _SIGNS[verdict.success if verdict.good is None else verdict.good]
         self._link.flash(tuple(round(part * white_level(self._bridge)) for part in colour), FLASH_SECONDS)
-        if self._bridge.sound and isinstance(event, Throw | Rolled):
+        if self._bridge.sound and isinstance(event, Throw | DiceRolled):
             self._link.beep(pitch, 0.12)

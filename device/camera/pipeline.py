@@ -85,9 +85,10 @@ class CameraPipeline:
             self._watching = watching = self._watch(picture)
         _, _, rows, columns, watcher = watching
         sightings = watcher.observe(Frame(picture[rows, columns], frame.time))
-        kept = picture[rows, columns] if watcher.was_read or watcher.at_rest else watcher.reduced.detail
-        is_needed = watcher.busy or watcher.was_read or watcher.at_rest
-        self.recorder.add(frame.time, kept if is_needed else None, sightings, at_rest=watcher.at_rest)
+        if watcher.was_read or (watcher.at_rest and self.recorder.needs_start(frame.time)):
+            self.recorder.add(frame.time, picture[rows, columns], sightings, at_rest=watcher.at_rest)
+        else:
+            self.recorder.add(frame.time, watcher.reduced.detail if watcher.busy else None, sightings)
 
         def placed(dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
             return tuple(replace(die, x=die.x + columns.start, y=die.y + rows.start) for die in dice)

@@ -10,6 +10,7 @@ from vision.tracking.motion import Contrast
 
 _SQUARE = np.ones((3, 3), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
+_TINGE_LIMIT = np.array([[0.025, 0.025, 0.025, 6]])  # a share of the levels, and some for noise
 _BLACK = 6  # added to every level, so that ratios in the dark stay steady
 _SAME_LIGHT = 0.07
 _DEEPEST_SHADOW = 0.4
@@ -38,6 +39,7 @@ class Background:
 
     def _set(self, picture: Picture) -> None:
         self._picture, self._levels = picture, picture + np.float32(_BLACK)
+        self._sampled = _some_columns(self._levels)
         self._contrast, self._edges = Contrast(picture), _edges(picture)
         self._brightness = sum(cv2.mean(picture))
         self._weights = self._levels / cv2.transform(self._levels * self._levels, _SUM)[:, :, None]
@@ -48,7 +50,7 @@ class Background:
 
     def compare(self, small: Picture, now: float) -> Comparison:
         levels: Array = small + np.float32(_BLACK)
-        ratios = np.ascontiguousarray(levels[:, ::4]) / self._levels[:, ::4]
+        ratios = _some_columns(levels) / self._sampled
         self.light = _common_ratio(ratios[::3].reshape(-1, 3), self.light)
         if np.abs(self.light / self._steady_light - 1).max() > _SAME_LIGHT:
             self._steady_light, self._steady_since = self.light, now
@@ -59,7 +61,7 @@ class Background:
         # Another colour or pattern, beyond what a shadow can do.
         shade: Array = cv2.transform(levels * self._weights, _SUM)
         tinge = cv2.transform(cv2.absdiff(levels, cv2.merge([shade] * 3) * self._levels), _SUM)
-        unlike = (tinge > 6 + 0.025 * cv2.transform(levels, _SUM)) | (shade < _DEEPEST_SHADOW) | (shade > 1.6)
+        unlike = (tinge > cv2.transform(levels, _TINGE_LIMIT)) | (shade < _DEEPEST_SHADOW) | (shade > 1.6)
         return Comparison(levelled, contrast, unlike | contrast.differs(self._contrast), shade)
 
     def new_edges(self, frame: Comparison) -> Array:
@@ -78,6 +80,10 @@ class Background:
             picture = cv2.convertScaleAbs((picture + np.float32(_BLACK)) * self.light, beta=-_BLACK)
             self.light = self._steady_light = np.ones(3, np.float32)
         self._set(picture)
+
+
+def _some_columns(levels: Array) -> Array:
+    return cv2.resize(levels, (levels.shape[1] // 4, len(levels)), interpolation=cv2.INTER_NEAREST)
 
 
 def _common_ratio(ratios: Array, before: Array) -> Array:

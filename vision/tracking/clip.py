@@ -32,10 +32,6 @@ def is_clip(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def clip_die_px(path: Path) -> float | None:
-    return Clip(path).die_px
-
-
 def frame_name(number: int) -> str:
     return f"frames/{number:04}.jpg"
 

@@ -71,7 +71,7 @@ class Contrast:
 
 
 class ChangeDetector:
-    """The one test that a still tray's frames get. It errs towards reporting a change."""
+    """It errs towards reporting a change."""
 
     def __init__(self, small: Picture) -> None:
         self._reference = cv2.LUT(small, _LOG)
@@ -84,3 +84,14 @@ class ChangeDetector:
             return None
         cv2.copyTo(levels, changed, self._reference)
         return changed
+
+
+class Glance:
+    """The one test that a still tray's frames get. It samples too few pixels to tell grain from change."""
+
+    def __init__(self, picture: Picture, size: tuple[int, ...]) -> None:
+        self._size = size
+        self._detector = ChangeDetector(cv2.resize(picture, size))
+
+    def has_changed(self, picture: Picture) -> bool:
+        return self._detector.changes(cv2.resize(picture, self._size)) is not None

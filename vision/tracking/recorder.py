@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import threading
 import zipfile
 from collections import deque
@@ -19,7 +20,8 @@ from vision.tracking.scene import WHOLE_PICTURE, Outline
 CLIP_SECONDS = 30.0
 MAX_CLIP_BYTES = 12_000_000
 _MAX_PAUSE_SECONDS = 1.5  # a still tray counts for no more, so the throw is still there when the GM finds the menu
-_QUALITY = 90
+_START_SECONDS = 5.0  # between the frames at which a clip may begin, which are costly
+_QUALITY, _REDUCED_QUALITY = 90, 80
 
 
 class _Recorded(NamedTuple):
@@ -48,6 +50,10 @@ class Recorder:
             self._size, self._die_px, self._floor = size, die_px, floor
             self._frames: deque[_Recorded] = deque()
             self._seconds = self._bytes = self._time = self._changed_at = 0.0
+            self._rested_at = -math.inf
+
+    def needs_start(self, time: float) -> bool:
+        return time - self._rested_at > _START_SECONDS
 
     def add(
         self, time: float, picture: Picture | None, seen: Sequence[Sighting] = (), *, at_rest: bool = False
@@ -56,7 +62,9 @@ class Recorder:
         self._time, self._changed_at = time, self._changed_at if picture is None else time
         if picture is not None:
             kind: Literal["whole", "reduced"] = "whole" if picture.shape[1::-1] == self._size else "reduced"
-            self._keep(_Recorded(time, 0, kind, _jpeg(picture), seen, at_rest))
+            self._rested_at = time if at_rest else self._rested_at
+            jpeg = _jpeg(picture, _QUALITY if kind == "whole" else _REDUCED_QUALITY)
+            self._keep(_Recorded(time, 0, kind, jpeg, seen, at_rest))
         elif seen or time - self._changed_at < _MAX_PAUSE_SECONDS:
             self._keep(_Recorded(time, 0, "repeats", b"", seen, at_rest=False))
 
@@ -104,8 +112,8 @@ class Recorder:
         return file.getvalue()
 
 
-def _jpeg(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
+def _jpeg(picture: Picture, quality: int = _QUALITY) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def _action_start(frames: Sequence[_Recorded], ids: Collection[int]) -> int:

@@ -158,14 +158,14 @@ class Scene:
         if not unknown.any():
             return things, hand, loose
         # A known die may be all that shows between a fingertip and its finger.
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_or(grown(unknown), known))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_or(grown(unknown), known))
         new_edges = self.background.new_edges(self._frame)
-        for label in range(1, count):
+        for label in np.flatnonzero(np.bincount(labels[unknown.view(bool)])):
             left, top, width, height, _ = stats[label]
             box = np.s_[top : top + height, left : left + width]
             part = (labels[box] == label) & unknown[box]
             area = cv2.countNonZero(part)
-            if area and cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
+            if cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
                 things[box] |= part
                 if area > _MAX_LOOSE_AREA and cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH:
                     hand[box] |= part

@@ -37,7 +37,6 @@ class DiceSearch:
     def __init__(self, reader: Reader, die_px: float | None) -> None:
         self._reader, self.die_px, self._viewpoint = reader, die_px, Viewpoint()
         self._on_palm_at = -math.inf
-        self.read_at = -math.inf
 
     def read_all(self, picture: Picture) -> list[SeenDie]:
         return self._reader.read(picture, self.die_px, (), self._viewpoint)
@@ -84,7 +83,7 @@ class DiceSearch:
     def _read(self, scene: Scene, pictures: Sequence[Picture], spots: Sequence[Candidate]) -> list[SeenDie]:
         if not spots:
             return []
-        self.read_at, (picture, *earlier), light = scene.now, pictures, scene.background.light
+        (picture, *earlier), light = pictures, scene.background.light
         if light.max() / light.min() > _MAX_CAST:  # as when the ring shows a verdict
             picture, earlier = cv2.transform(picture, np.diag(1 / light)), []
         return self._reader.read_spots(picture, spots, earlier if scene.is_still else (), self._viewpoint)

@@ -108,7 +108,7 @@ class DiceTracker:
         for track in self.tracks:
             is_due = track.provisional and not track.absence and scene.now - track.thrown_at > 2 * REST_SECONDS
             if is_due and scene.surrounded(track.die, bodies) < NEAR_HAND:
-                track.absence = Absence(scene.now)
+                track.absence = Absence(scene.now, empty_at=scene.now)
 
     def give_up_missing(self, scene: Scene) -> list[Report]:
         """Once the dice at rest are settled, the others are out. Any read in flight or asked about are retracted."""
