@@ -40,16 +40,18 @@ def control(
     return Control(gauge, lambda level: scene.write(kind, person, **{name: level}))
 
 
-def ask_level(gauge: Gauge) -> Asking[Level]:
+def ask_level(gauge: Gauge, name: str) -> Asking[Level]:
     key = f"level/{gauge.key}"
     if isinstance(gauge.level, bool):
         return not gauge.level
     if isinstance(gauge.level, int):
-        return (yield from number(key, gauge.label, gauge.low, gauge.high, gauge.level))
+        return (yield from number(key, gauge.label, gauge.low, gauge.high, gauge.level, lines=(f"for {name}",)))
     entries = gauge.level
     adding = {f"+{entry}": f"Add {entry}" for entry in gauge.suggestions if entry not in entries[-_MAX_ENTRIES:]}
     removing = {f"-{entry}": f"Remove {entry}" for entry in entries}
-    answer = yield from choose(key, gauge.label, removing | adding if len(entries) < _MAX_ENTRIES else removing)
+    answer = yield from choose(
+        key, f"{name}: {gauge.label}", removing | adding if len(entries) < _MAX_ENTRIES else removing
+    )
     if answer in adding:
         return (*entries, answer[1:])
     index = entries.index(answer[1:])

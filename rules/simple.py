@@ -212,7 +212,7 @@ class SimpleGame(ABC, Generic[S, R]):
         key = yield from choose("gauge", person.short, self._sheet_options(scene, person))
         if self.hurts and not key:
             return healing.heal(scene, self.hurts, person)
-        level = yield from ask_level(next(gauge for gauge, _ in controls if gauge.key == key))
+        level = yield from ask_level(next(gauge for gauge, _ in controls if gauge.key == key), person.short)
         return set_level(scene, person, controls, key, level)
 
     def _is_hurt(self, scene: Scene[S, R], person: Person[S]) -> bool:

@@ -126,5 +126,5 @@ def short_list(people: Sequence[Person[S]]) -> str:
 def _ask_how_many(scene: Scene[S, Any], key: str, template: str, coming: Sequence[str]) -> Asking[list[str]]:
     room, npc = MAX_FIGHTERS - len(scene.read(Fight).fighters) - len(coming), scene.person(template)
     limit = max(1, min(room, _MAX_PER_TEMPLATE))
-    many = yield from number(key, f"How many {names([npc])[template]}?", 1, limit, npc.sheet.count)
+    many = yield from number(key, f"{npc.label}: how many?", 1, limit, npc.sheet.count)
     return scene.new_fighter_ids(template, many, coming)

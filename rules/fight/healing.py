@@ -29,7 +29,7 @@ def offers(
 
 def heal(scene: Scene[S, Any], hurts: type[Note], person: Person[S]) -> Outcome:
     scene.reset(hurts, person)
-    return announce("heal", "Heal", person.short, f"{person.name} is healed in full", who=person.id)
+    return announce("heal", "Heal someone", "HEALED", f"{person.name} is healed in full", who=person.id)
 
 
 def _heal_one(scene: Scene[S, Any], hurts: type[Note], wounded: Sequence[Person[S]]) -> Asking[Outcome]:

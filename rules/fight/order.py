@@ -50,7 +50,7 @@ def change(scene: Scene[S, Any], in_order: Sequence[Person[S]]) -> Asking[Outcom
     after = scene.find((yield from choose("after", f"{person.short} acts", {"": "First", **labels})))
     move(scene, person, after)
     where = f"after {after.name}" if after else "first"
-    return announce("order", "Change the order", person.short, f"{person.name} now acts {where}", who=person.id)
+    return announce("order", "Change the order", "NEW ORDER", f"{person.name} now acts {where}", who=person.id)
 
 
 def delay(scene: Scene[S, Any], person: Person[S], later: Sequence[Person[S]]) -> Asking[Outcome]:

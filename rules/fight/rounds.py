@@ -177,7 +177,7 @@ class Fighting(ABC, Generic[S, R]):
         person = yield from scene.pick("who", "Who is back?", gone)
         scene.write(FighterState, person, left="")
         self._wait_their_turn(scene, [person], acting)
-        return announce("join", "Back in the fight", person.short, f"{person.name} is back", joined=[person.id])
+        return announce("join", "Back in the fight", "RETURNS", f"{person.name} is back", joined=[person.id])
 
     def _wait_their_turn(self, scene: Scene[S, R], coming: list[Person[S]], acting: list[Person[S]]) -> None:
         """A newcomer whose place in the order has passed waits for the next round."""
@@ -188,9 +188,8 @@ class Fighting(ABC, Generic[S, R]):
     def _leave(self, scene: Scene[S, R], how: str) -> Asking[Outcome]:
         person = yield from scene.pick("who", f"{_EXIT_LABELS[how]}: who?", self.listed(scene))
         self.on_leaving(scene, person, how)
-        return announce(
-            how, _EXIT_LABELS[how], person.short, f"{person.name}: {_EXIT_LABELS[how].lower()}", who=person.id
-        )
+        summary = f"{person.name}: {_EXIT_LABELS[how].lower()}"
+        return replace(announce(how, person.label, _EXIT_LABELS[how].upper(), summary, who=person.id), lines=())
 
     def _end(self, scene: Scene[S, R]) -> Outcome:
         rounds, rewards = scene.round, self.on_end(scene)
@@ -208,4 +207,4 @@ def _hidden_fighters(scene: Scene[S, Any]) -> list[Person[S]]:
 
 def _toggle_setting(scene: Scene[Any, Any], name: str, label: str) -> Outcome:
     scene.write(NpcSettings, **{name: not getattr(scene.read(NpcSettings), name)})
-    return announce("custom", "From now on", "NPCs", label)
+    return announce("custom", "NPCs", "FROM NOW ON", label)

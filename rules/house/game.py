@@ -1,6 +1,6 @@
 """A house game as the tray plays it: a quick roll, the named rolls on each sheet, and fights if its file has them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from rules.house.definition import DAMAGE, Definition
 from rules.house.effects import Change
 from rules.house.fight.attacks import PLAIN_DAMAGE
 from rules.house.fight.menu import FightMenu
-from rules.house.fight.turns import HouseFight
+from rules.house.fight.turns import HouseFight, LastAction
 from rules.house.formulas import holds
 from rules.house.play.chain import Chain
 from rules.house.play.context import Context
@@ -25,9 +25,9 @@ from rules.house.sheets import HouseSheet
 from rules.offers import Offer, plain_roll
 from rules.party import Party, spelt_as
 from rules.roster import Control
-from rules.scene import Note, asks, names
+from rules.scene import Note, Scene, asks, names
 from rules.simple import NoRulings, SimpleGame
-from rules.steps import Asking, Outcome, Seat
+from rules.steps import Asking, Notes, Option, Outcome, Seat
 
 _MAX_RECENT = 40
 _RECENT_IN_MENU = 3
@@ -98,6 +98,15 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
         """A fight's own actions come first, since they are needed most."""
         return [*(FightMenu(self._fight, scene).offers() if self._fight else ()), *super()._menu(scene)]
 
+    def other_actions(self, notes: Notes) -> Sequence[Option]:
+        """A condition most often falls on whoever was just attacked, so UP reaches that first."""
+        options, scene = list(super().other_actions(notes)), Scene(self.party, NoRulings(), notes)
+        if victim := scene.find(scene.read(LastAction).victim):
+            for option in [each for each in options if each.id == f"condition/{victim.id}"]:
+                options.remove(option)
+                options.append(replace(option, label=f"{victim.short}'s condition", last=True))
+        return options
+
     def shortcut_offers(self, scene: HouseScene) -> list[Offer]:
         people = [person for person in scene.characters if self._rolls_of(scene, person)]
         return [Offer(f"by-name/{who.id}", who.label, partial(self._pick_roll, scene, [who])) for who in people]
@@ -147,7 +156,7 @@ class HouseGame(SimpleGame[HouseSheet, NoRulings]):
         outcome = verdict.outcome()
         if report.handed_on:
             last = report.rolls[report.handed_on[-1]]
-            headline = last.result.outcome if last.has_outcome else f"{last.variant.unit}: {last.score_text()}"
+            headline = last.result.outcome if last.has_outcome else last.total_text()
             record = {**outcome.record, "score": last.record()["score"], "first_score": verdict.record()["score"]}
             outcome = replace(outcome, headline=headline.upper(), record=record, rows=())
         if dealt := [blow.damage for blow in report.blows if blow.rolled and not blow.victim]:

@@ -98,16 +98,18 @@ class AttackAction:
         detail = ", ".join(filter(None, (degree, how)))
         summary = f"{actor.name} {verb} {victim.name} with {self._name}{f' for {damage}' * bool(damage)}"
         back = sum(map(report.shown_damage, self._blows_on(actor))) if victim is not actor else 0
+        headline = ": ".join(filter(None, ("crit" if result == CRITICAL else result, damage)))
+        headline = f"hit back: {back} damage" if back and not blows else headline
         faces = tuple(face for blow in blows if blow.rolled for face in blow.rolled.faces(kept=True))
         row = next(iter(verdict.rows()), DiceRow("", (), ())) if verdict else DiceRow("", (), ())
         spare = first_pool(self._attack.damage) if self._attack.damage and not blows else None
         return Outcome(
             kind="attack",
             title=title,
-            headline=": ".join(filter(None, ("CRIT" if result == CRITICAL else result, damage))).upper(),
+            headline=headline.upper(),
             lines=(
                 f"{self._name} {verdict.score_text(verdict.target_name)}" if verdict else self._name,
-                *[f"{actor.short} takes {back} damage"] * bool(back),
+                *[f"{actor.short} takes {back} damage"] * bool(back and blows),
             ),
             summary=summary + f" ({detail})" * bool(detail) + f", and takes {back} damage" * bool(back),
             record={
@@ -160,12 +162,15 @@ class AttackAction:
             results.append({**verdict.record(), "damage": sum(blow.damage for blow in blows)})
         failed = sum(verdict.success is False for verdict in self.told)
         blows = [blow for victim in self.victims for blow in self._blows_on(victim)]
+        verb = "fails" if failed else "succeeds"
         lands = bool(failed or any(blow.damage for blow in blows))
         rolled = next((blow.rolled for blow in blows if blow.rolled), None)
         return Outcome(
             kind="attack",
             title=f"{actor.short}: {self._name}",
-            headline=f"{failed} OF {len(self.told)} FAIL",
+            headline=f"{self.victims[0].short} {verb}".upper()
+            if len(self.told) == 1
+            else f"{failed} OF {len(self.told)} FAIL",
             lines=(f"{rolled.total} damage thrown",) if rolled else (),
             summary=f"{actor.name} uses {self._name}: {'; '.join(parts) or 'nobody is caught'}",
             record={**self._record(HIT if lands else MISS, blows), "results": results},

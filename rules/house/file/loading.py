@@ -103,7 +103,9 @@ class _GameReader:
         if "outcomes" in own:
             own = {**dict.fromkeys(("special", "failures", "levels", "after", "against"), "none"), **own}
         judged = {key: each for key, each in self._variants.items() if not is_none(each.get("outcomes"))}
-        return self._roll(name, {**self._table, **own}, {key: {**each, **own} for key, each in judged.items()})
+        removed = {key: {k: v for k, v in each.items() if is_none(v)} for key, each in judged.items()}
+        variants = {key: {**each, **own, **removed[key]} for key, each in judged.items()}
+        return self._roll(name, {**self._table, **own}, variants)
 
     def _roll(self, name: str, table: Settings, others: Mapping[str, Settings]) -> Definition:
         numbers, tracks = _read_numbers(table), self._sheet.tracks

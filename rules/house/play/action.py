@@ -175,7 +175,7 @@ class RollAction:
         pools = [Pool.of(way) for way in ways if len(way) <= MAX_DICE]
         plan = Plan(self._rules, variant, tuple(self._numbers.items()), expected, self._roll.bonus)
         text = "+".join(filter(None, (prompts.pool_text(variant, sides), str(bonus))))
-        text += f" & {damage}" * bool(damage and not request.secret)
+        text += f" & {damage}" * bool(damage and MODIFIER not in request.secret)
         step = replace(
             self._pattern,
             title=request.title or self._name,

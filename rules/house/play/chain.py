@@ -154,7 +154,7 @@ class Chain:
         if person and self.figures(person).is_dead:
             return
         if link.names[1:]:
-            name = yield from self._choose_roll(link.names, person)
+            name = yield from self._choose_roll(link.names, person, "Defence" if link.theirs else "Next roll")
         rules = self.game.rolls[name]
         if person and rules.uses.casefold() == AN_ATTACK and (armed := weapons_of(self.game, self.scene, person)):
             weapon = yield from assume(self._key("weapon", person), f"{person.short}'s weapon", armed, **asks(person))
@@ -169,14 +169,14 @@ class Chain:
                 yield from self.roll(rules, roll, context, label)
         self.dial = dial
 
-    def _choose_roll(self, names: Sequence[str], person: HousePerson | None) -> Asking[str]:
+    def _choose_roll(self, names: Sequence[str], person: HousePerson | None, title: str) -> Asking[str]:
         """UP and DOWN change it while the tray waits for its dice."""
         labels = {name: wording.capitalised(self.game.rolls[name].name) for name in names}
         self.dial = self._key("which", person)
         if not person:
-            return (yield from assume(self.dial, "Roll", labels, inline=True))
+            return (yield from assume(self.dial, title, labels, inline=True))
         last = self.scene.read(FighterState, person).defence
-        name = yield from assume(self.dial, "Roll", labels, last, inline=True, **asks(person))
+        name = yield from assume(self.dial, title, labels, last, inline=True, **asks(person))
         if self.scene.round:
             self.scene.write(FighterState, person, defence=name)
         return name

@@ -94,7 +94,7 @@ class Report:
         lines = (
             *outcome.lines,
             *(f"{person.short}: {text}" if person else text for person, text in changes),
-            *(f"{each.thrower}, {each.label}: {_result(each)}" for each in others),
+            *(_brief(each) for each in others),
         )
         summary = (
             outcome.summary,
@@ -121,5 +121,6 @@ class Report:
         return replace(outcome, lines=lines, summary="; ".join(summary), record=record, rows=rows, why=why)
 
 
-def _result(verdict: Verdict) -> str:
-    return verdict.result.outcome if verdict.has_outcome else f"{verdict.variant.unit} {verdict.score_text()}"
+def _brief(verdict: Verdict) -> str:
+    result = f"{verdict.label} {verdict.result.outcome}" if verdict.has_outcome else verdict.total_text()
+    return f"{verdict.thrower}: {result}"

@@ -13,6 +13,7 @@ from rules.house.formulas import (
     MAIN,
     MODIFIER,
     PUSHED,
+    SCORE,
     TARGET,
     Measure,
     Values,
@@ -94,7 +95,7 @@ class Verdict:
         return [*["GM's ruling"] * bool(self.ruling), *wording.remarks_text(self._shown)]
 
     def outcome(self) -> Outcome:
-        headline, rest = wording.headline(self.result.outcome if self.has_outcome else self._total_text())
+        headline, rest = wording.headline(self.result.outcome if self.has_outcome else self.total_text())
         lines = [", ".join(filter(None, (rest, *self._screen_details())))]
         if measures_in(self.variant.score) == (Measure("total"),) and not self.second:
             lines += wording.overflow_line(self.hand.dice)
@@ -111,14 +112,18 @@ class Verdict:
             dial=self.dial,
         )
 
-    def _total_text(self) -> str:
+    def total_text(self) -> str:
+        """Such as `hits: 3`, or just the number if the game has no word for it."""
+        return f"{self.variant.unit}: " * (self.variant.unit != SCORE) + self._total_number()
+
+    def _total_number(self) -> str:
         return self.score_text() if MODIFIER in self.secret else str(self.result.score)
 
     def _screen_details(self) -> list[str]:
         result, unit, details = self._shown, self.variant.unit, []
         score = self.score_text(self.target_name)
         is_bare = score.partition(" v ")[0] == str(result.score) and isinstance(result.score, int)
-        if self.has_outcome or score != self._total_text():
+        if self.has_outcome or score != self._total_number():
             details.append(f"{unit} {score}" if is_bare else score)
         details += self._notes()
         if not self.has_outcome and TARGET in self.variant.names and TARGET not in self.numbers:

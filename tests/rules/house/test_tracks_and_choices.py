@@ -112,3 +112,8 @@ def test_named_faces_are_counted_and_may_earn_dice():
     table = table_for(game)
     assert table.game.face_names == ("hit", "crit", "blank", "eye", "miss", "void")
     assert table.throw("d8=hit d8=crit d8=eye d8=miss").throw("d8=hit").confirm("score") == (2,)
+
+
+def test_a_rating_of_0_resists_with_no_critical():
+    table = table_for("action", party=True).set("ada", stress=3).option("Ada", "Resistance").option("Rating 0")
+    assert table.throw("d6=6 d6=6").press("ok").tracks("ada") == {"Stress": 3}

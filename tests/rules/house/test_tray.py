@@ -9,7 +9,7 @@ from tests.rules.house.manual import FILES
 
 RECORDED = {
     "any": [(32, "rolled"), (45, "rolled")],
-    "action": [(5, "partial"), (6, "critical"), (3, "failure"), (4, "partial")],
+    "action": [(5, "partial"), (6, "critical"), (3, "failure"), (4, "resisted")],
     "moves": [(10, "success")],
     "d20": [(17, "success"), (16, "hit"), (24, "critical"), (17, "hit")],
     "percentile": [(22, "hard"), (100, "fumble"), (35, "hit")],

@@ -97,7 +97,7 @@ def test_another_weapon_takes_at_most_4_presses_and_is_remembered():
 def test_a_condition_on_the_last_target_takes_at_most_8_presses(condition, until):
     table = miss(skirmish(6))
     table.presses = 0
-    assert table.menu("Condition", "Goblin 1", condition, until).conditions("goblin#1") == [condition]
+    assert table.menu("Goblin 1's condition", condition, until).conditions("goblin#1") == [condition]
     assert table.presses <= 8
 
 
