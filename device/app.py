@@ -139,7 +139,7 @@ class App:
         bridge = store.settings.bridge
         host = Host(bridge.leds, white_level(bridge), store.settings.buttons.hold_seconds)
         self.link = parts.enter_context(closing(Link(hardware.connect_bridge, host, self._on_key, self._on_bridge)))
-        self._lights = Lights(self.link, self.pipeline, bridge, hardware.clock)
+        self._lights = Lights(self.link, self.pipeline, bridge)
         loop.listeners += [self._poll_files, self._lights]
         self.campaigns.attach(loop)
         self.colours.attach(loop)
