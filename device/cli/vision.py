@@ -11,20 +11,20 @@ from device.cli.common import BAD_INPUT, Commands, complain, data_folder, emit, 
 from rules.dice import ALL_SHAPES, Pool, describe
 from rules.dice.notation import parse_pool
 from vision.errors import VisionError
-from vision.sighting import FROM_ABOVE, SeenDie, as_expected
 
 if TYPE_CHECKING:
     from vision.reader import Reader
+    from vision.sighting import SeenDie
 
 
-def as_text(dice: Sequence[SeenDie]) -> str:
+def as_text(dice: Sequence["SeenDie"]) -> str:
     return (
         ", ".join(map(str, sorted(dice, key=lambda die: (die.sides or 999, die.symbol or "", die.value or 0))))
         or "no dice"
     )
 
 
-def _mismatch(dice: Sequence[SeenDie], expected: Pool) -> str | None:
+def _mismatch(dice: Sequence["SeenDie"], expected: Pool) -> str | None:
     shapes = [die.sides for die in dice]
     return None if Counter(shapes) == Counter(expected.shapes) else f"needs {expected}, sees {describe(shapes)}"
 
@@ -50,6 +50,7 @@ def read(
     expected = parse_pool(shapes, ALL_SHAPES) if expect is not None else None
     from vision.annotate import Album
     from vision.pictures import load_photo
+    from vision.sighting import FROM_ABOVE, as_expected
 
     reader, album, failed = taught_reader(data), Album(annotate) if annotate else None, False
     for image in images:
