@@ -13,6 +13,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from config.files.paths import example_party
 from config.settings import Settings
 from device.app import App, LaunchOptions
@@ -53,9 +55,10 @@ def _memory(folder: Path, throws: int, facts: list[Fact]) -> Iterator[Metric]:
 
     with closing(Rig(_options(folder), 0, keep_one)) as rig, serving(rig.app, lambda address: None):
         thrower, sizes, scenes, empty = MockThrower(rig, 0), [], [], rig.felt.picture()
+        hand = rig.felt.picture(hand_at=np.array([480, 270]))  # which sweeps up the last throw
         for pool in [Pool(d6=2, d10=3), Pool(d8=4)] * 5:  # rendered once, since that takes longer than reading
             thrower.throw(pool)
-            scenes.append([empty, *[rig.felt.picture()] * 5])
+            scenes.append([hand, *[empty] * 4, *[rig.felt.picture()] * 5])
         for count, scene in zip(range(throws), cycle(scenes)):
             rig.film(scene)
             if count % 2:
