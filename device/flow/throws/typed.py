@@ -86,7 +86,7 @@ def _enter(
         begun = _enter(awaited, " ".join(words[:count]), state, source, must_complete=False)
         if again := next((each for each in awaited_pools(begun) if each.step.rethrown), None):
             return _enter(again, " ".join(words[count:]), begun, source, must_complete=must_complete)
-    dice = typed_dice(text, pools, awaited.shapes, step.face_names)
+    dice = typed_dice(text, pools, awaited.shapes, step.face_names, step.order)
     after = route_throw(_as_throw(dice, source), state)
     entry, began_new = after.action.entry(step.key), after.position.waiting != state.position.waiting
     if began_new != awaited.is_new_action or entry == awaited.action.entry(step.key):

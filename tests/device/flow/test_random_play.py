@@ -15,7 +15,7 @@ from rules.base import BaseGame
 from rules.dice import SHAPES, Die, face_values
 from rules.plain import plain_action
 from rules.registry import GAMES
-from rules.steps import ThrowPool
+from rules.steps import Outcome, ThrowPool
 from tests.rules.house import manual, test_other_games
 from tests.rules.house.table import HouseTable, house_game
 from tests.table import Table, game
@@ -52,7 +52,7 @@ def one_move(rng, table):
         (60 if waiting and not table.state.overlay else 4, lambda: table.throw(some_dice(rng, table))),
         (1, lambda: table.throw(some_dice(rng, table), knocked="d6=2")),
         (30, lambda: table.press("ok")),
-        (14, lambda: table.press(rng.choice(["up", "down", "down", "back"]))),
+        (14, lambda: turn_or_go_back(rng.choice(["up", "down", "down", "back"]), table)),
         (4, lambda: table.hold(rng.choice(["ok", "back"]))),
         (10, lambda: table.send(Tap(revision, rng.randrange(len(taps_of(table.state)))))),
         (1, lambda: table.send(Correction(revision, rng.choice(["first", "attack"]), 0, Die(8, 2)))),
@@ -64,6 +64,14 @@ def one_move(rng, table):
     ]
     with suppress(RefusedError):
         rng.choices([move for _, move in moves], [weight for weight, _ in moves])[0]()
+
+
+def turn_or_go_back(button, table):
+    """UP and DOWN must then do what they did, and not another thing."""
+    before, on_verdict = table.view, isinstance(table.state.progress.next, Outcome)
+    after = table.press(button).view
+    if button != "back" and before.turn and not before.up_only:
+        assert after.turn == before.turn or (on_verdict and table.state.screen.cursor) or before.turn == "more"
 
 
 def survives_a_restart(table):
