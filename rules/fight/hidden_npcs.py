@@ -102,10 +102,10 @@ def reveal(scene: Scene[S, Any]) -> Asking[list[Person[S]]]:
 
 
 def revealed(scene: Scene[S, Any], keys: Sequence[str]) -> Outcome:
-    """The outcome of `reveal`. Only its summary has the name."""
+    """The outcome of `reveal`, which is for the GM alone until it is confirmed."""
     who = arrivals.list_names(scene, keys) if keys[1:] else scene.person(keys[0]).name
     outcome = announce("reveal", "Reveal an NPC", "APPEARS", f"Revealed: {who}", joined=list(keys))
-    return replace(outcome, lines=("The table sees who", "once you confirm"), reveals=True)
+    return replace(outcome, reveals=True)
 
 
 def _ask_how_many(scene: Scene[S, Any], template: Person[S]) -> Asking[list[str]]:

@@ -64,8 +64,8 @@ def test_another_target_another_weapon_and_a_condition_take_three_taps_and_reach
     ada, goblin, _ = (table.get_by_label("Roster").get_by_role("listitem").nth(index) for index in range(3))
     expect(ada.locator(".condition")).to_contain_text("Prone")
     expect(ada).to_contain_text("HP 24/24")
-    if "Hide NPC figures" in [each["label"] for each in site.view["taps"]]:
-        site.tap("Hide NPC figures", "confirm")
+    expect(goblin).to_contain_text("HP")
+    site.tap("Hide NPC figures", "confirm")
     expect(goblin).not_to_contain_text("HP")
 
 
@@ -86,7 +86,7 @@ def test_the_gm_reveals_by_name_and_the_table_learns_it_only_at_the_ok(site, vis
     menu(site, gm, "Reveal an NPC")
     expect(gm.get_by_label("Choices").get_by_role("button")).to_have_text(["Thug", "Captain"])
     press(gm, "Reveal: Captain")
-    expect(gm.locator(".summary")).to_have_text("Revealed: Captain")
+    expect(gm.locator(".line")).to_have_text("Revealed: Captain")
     assert "Captain" not in site.anyone.get("/view").text + table.locator("main").text_content()
     tap(site, gm, "Confirm")
     expect(table.get_by_label("Recent rolls")).to_contain_text("Revealed: Captain")

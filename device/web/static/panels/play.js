@@ -59,8 +59,6 @@ export function play() {
     part(h("div.taps", { role: "group", "aria-label": label }), (taps) => taps.map(tapButton));
   const [choices, menu, revisions] = [tapGroup("Choices"), tapGroup("Actions"), tapGroup("Redo or reopen")];
   const followUps = tapGroup("With this result");
-  // The board has the table's words, which leave out who is being revealed.
-  const summary = part(h("p.hint.summary"), (text) => text);
 
   const close = button("Close", () => menuDialog.close());
   const menuDialog = h("dialog.menu", { "aria-label": "Menu", closedby: "any" }, h("h2", {}, "Menu"), menu, close);
@@ -84,8 +82,6 @@ export function play() {
     revision = node.dataset.revision = view.revision;
     const taps = arrange(view);
     const asksOfDie = view.pools.some((pool) => pool.dice.some((die) => die.asked));
-    const told = !view.verdict || view.sides.length > 0 || view.lines.includes(view.verdict.summary);
-    summary.show(told ? "" : view.verdict.summary);
     followUps.show(taps.followUps);
     choices.show(taps.choices);
     choices.classList.toggle("after-dice", Boolean(view.verdict) || asksOfDie);
@@ -96,19 +92,7 @@ export function play() {
     recent.show(view.recent.slice(0, MAX_RECENT));
     for (const each of [stage, question, requests, ...belowChoices, people, ...tools]) each.show?.(view);
   }
-  const column = h(
-    "div.column",
-    {},
-    stage,
-    summary,
-    photoThrow(),
-    question,
-    followUps,
-    requests,
-    dial,
-    choices,
-    belowChoices,
-  );
+  const column = h("div.column", {}, stage, photoThrow(), question, followUps, requests, dial, choices, belowChoices);
   const node = h("div.columns.play", {}, column, h("aside", {}, people, recent, revisions, tools), bar, menuDialog);
   return Object.assign(node, { show });
 }

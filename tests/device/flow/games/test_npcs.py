@@ -101,6 +101,7 @@ def test_no_screen_of_a_reveal_names_the_npc_until_it_is_confirmed(name, foe):
     shown += [step for step, _ in table.state.progress.answered if isinstance(step, ThrowPool)]
     assert foe not in str(shown)
     assert table.state.progress.next.reveals
+    assert foe not in table.screen
     assert table.confirm("summary") == (f"Revealed: {foe} x2",)
 
 
