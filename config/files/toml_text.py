@@ -8,12 +8,12 @@ from typing import Any
 
 def dumps(data: Mapping[str, Any], *path: str) -> str:
     """A list of tables, and a table of tables, get headings. So does each table at the top."""
-    plain, headed = [], []
+    plain, headed, all_tables = [], [], all(isinstance(value, Mapping) for value in data.values())
     for name, value in data.items():
         heading = ".".join(map(_key, (*path, name)))
         if isinstance(value, list) and value and not path and all(isinstance(each, Mapping) for each in value):
             headed += [f"\n[[{heading}]]\n{dumps(each, name)}" for each in value]
-        elif isinstance(value, Mapping) and (not path or (holds_tables(value) and not path[1:])):
+        elif isinstance(value, Mapping) and (not path or (not path[1:] and (holds_tables(value) or all_tables))):
             headed.append(f"\n[{heading}]\n{dumps(value, *path, name)}")
         elif value is not None:
             plain.append(f"{_key(name)} = {inline(value)}\n")

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from difflib import get_close_matches
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
@@ -29,7 +28,6 @@ from rules.registry import DEFAULT_GAME
 
 VERSION = 1
 MAX_SHEETS = MAX_CHARACTERS + MAX_NPCS
-_PARTY_KEYS = ("game", "character", "characters", "npc", "npcs", "charts")
 
 
 @dataclass(frozen=True)
@@ -45,16 +43,6 @@ class PartyFile:
         tables = {kind: [asdict(sheet) for sheet in each] for kind, each in sheets.items() if each}
         own = {name: {key: asdict(row) for key, row in rows.items()} for name, rows in self.party.tables.items()}
         return {"version": VERSION, "game": self.game, **({"charts": charts} if charts else {}), **own, **tables}
-
-
-def is_party(document: Document) -> bool:
-    """False for a settings file. Misspelt keys count too."""
-    if any(normalize_key(key) in _PARTY_KEYS for key in document.data):
-        return True
-    from config.settings import Settings  # noqa: PLC0415 (it is slow to load)
-
-    known = (*_PARTY_KEYS, *Settings.model_fields)
-    return any(near in _PARTY_KEYS for key in document.data for near in get_close_matches(normalize_key(key), known, 1))
 
 
 def too_many(party: Party[Any]) -> str:

@@ -1,5 +1,6 @@
 """Commands on the files that people type."""
 
+import gc
 import json
 import shutil
 from pathlib import Path
@@ -101,21 +102,26 @@ def _understood(
 def _understood_toml(path: Path, system: str | None) -> tuple[dict[str, Any], list[str]]:
     """Only what this kind of file needs is imported, since the command has 0.3 s."""
     from config.files.toml_file import TomlFile
-    from config.house.registry import load_game, read_house_game
+    from device.cli.file_kinds import is_house_game, is_party
 
     file = TomlFile(path)
     for warning in file.warnings:
         complain(warning)
-    if file.get("dice") is not None or file.get("score") is not None:
+    if is_house_game(file):
+        from config.house.registry import read_house_game
+
         game = read_house_game(path, file.text)
         return {"name": game.name, "about": game.about}, []
     from config.document import Document
-    from config.party import is_party, read_party, read_party_for
 
-    if not is_party(document := Document.of(file)):
+    document = Document.of(file)
+    if not is_party(file):
         from config.settings import read_settings
 
         return read_settings(document).as_understood(), []
+    from config.house.registry import load_game
+    from config.party import read_party, read_party_for
+
     party = read_party_for(load_game(system), document) if system else read_party(document)
     for warning in party.warnings[len(file.warnings) :]:
         complain(warning)
@@ -124,7 +130,11 @@ def _understood_toml(path: Path, system: str | None) -> tuple[dict[str, Any], li
 
 def check(file: Path | None, system: str | None, columns: list[str], tab: str, as_json: bool) -> None:
     """Validate settings, a party with its charts, a house game or a file to import, and print it as understood."""
-    understood, remarks = _understood(file, system, columns, tab)
+    gc.disable()  # collecting while the schemas are built would take a tenth of the command's time
+    try:
+        understood, remarks = _understood(file, system, columns, tab)
+    finally:
+        gc.enable()
     if as_json:
         print(json.dumps(understood))
         return

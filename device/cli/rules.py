@@ -10,7 +10,6 @@ from device.cli.common import Commands, emit, number
 from device.errors import TrayError
 from rules.dice import RulesError, faces_of
 from rules.sets import contest, exchange, pools, wounds
-from rules.sets import odds as exact
 from rules.sets.rulings import Rulings
 
 if TYPE_CHECKING:
@@ -122,6 +121,7 @@ def odds(
     if second is None or options["target"] is not None:
         raise TrayError("the sets game takes two pools and no target, such as: 2d6+3d8 4d8")
     from rules.dice.notation import parse_pool
+    from rules.sets import odds as exact
 
     result = exact.odds(parse_pool(first), parse_pool(second), zero_is_best=rulings_in(config).zero_is_best)
     chances = {name: float(chance) for name, chance in result._asdict().items()}

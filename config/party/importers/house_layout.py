@@ -7,6 +7,7 @@ from config.files.spreadsheet import Spreadsheet, whole_number
 from config.files.toml_file import normalize_key
 from config.party.importers.columns import IGNORE, Column, RowCells, filled_cells
 from config.party.importers.field_layout import FieldLayout
+from rules.game import GameKind
 from rules.house.kind import HouseKind
 from rules.party import spelt_as
 
@@ -16,6 +17,10 @@ _INITIATIVE_BONUS = r"init(iative)?_?(bonus|mod(ifier)?)"
 _MAX_LIKELY_BONUS = 10
 _ABILITY = r"str(ength)?|dex(terity)?|con(stitution)?|int(elligence)?|wis(dom)?|cha(risma)?"
 _NO_ROLL = r"speed|cr|challenge(_rating)?|passive_.*|proficiency.*|.*_dc|group|round|(current|temp(orary)?)_.*|hit_dice"
+
+
+def layout_for(game: GameKind) -> FieldLayout:
+    return HouseLayout(game) if isinstance(game, HouseKind) else FieldLayout(game)
 
 
 class HouseLayout(FieldLayout):

@@ -20,13 +20,10 @@ from config.party.importers.columns import (
     misspelt_headings,
     roles_of,
 )
-from config.party.importers.field_layout import FieldLayout
-from config.party.importers.house_layout import HouseLayout
 from config.party.importers.result import Import
 from config.party.importers.sets_layout import SetsLayout
 from config.party.sheets import InvalidSheetError, make_sheet, sheet_values
 from rules.game import GameKind
-from rules.house.kind import HouseKind
 from rules.party import Party, Sheet
 from rules.sets.sheets import Character
 
@@ -38,9 +35,11 @@ _MAX_LINES_LISTED = 10
 
 
 def _layout(game: GameKind) -> Layout:
-    if isinstance(game, HouseKind):
-        return HouseLayout(game)
-    return SetsLayout() if game.sheet_kind is Character else FieldLayout(game)
+    if game.sheet_kind is Character:
+        return SetsLayout()
+    from config.party.importers.house_layout import layout_for  # noqa: PLC0415 (house games are slow to load)
+
+    return layout_for(game)
 
 
 def import_spreadsheet(
