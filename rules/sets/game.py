@@ -126,6 +126,7 @@ class SetsGame(BaseGame[Character, Rulings]):
                     f"Pos. on {other.short}",
                     points,
                     high=MAX_POSITIONING,
+                    minor=True,
                     full_label=f"Positioning on {other.name}",
                 ),
                 partial(positioning.set_points, scene, person, other),

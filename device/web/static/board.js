@@ -104,7 +104,7 @@ export const nameplate = (card) =>
     {},
     h("b", {}, card.name),
     card.acting && h("span.tag.now", {}, "to act"),
-    card.state && h("span.tag", {}, card.state),
+    (card.state || card.down) && h("span.tag", {}, card.state || "down"),
   );
 
 export const rosterRow = (card, ...children) =>
