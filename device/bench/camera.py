@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from device.bench import evening
 from device.bench.metrics import Metric, cpu_milliseconds
 from device.bench.speed import DIE_PX, textured_frame
 from vision.arrays import Array, Picture
@@ -52,3 +53,4 @@ def measure(reader: Reader) -> Iterator[Metric]:
     yield Metric("still_jpeg_ratio", "That as a share of a full decode by OpenCV", webcam / plain, "", 0.3)
     yield Metric("yuv_decode", "Converting a Pi Camera's 1280x720 frame", decoding(YUV420, planes))
     yield Metric("still_yuv", "Watching a still tray by Pi Camera, a frame", _watching(reader, YUV420, planes, 20))
+    yield from evening.measure(reader)

@@ -20,9 +20,8 @@ FPS = 15
 _WALL, _CAMERA_HEIGHT = 22, 2200
 _SHADOWS = (Shadow(5, 6, 4, 0.45),)
 SIDES = {"right": 0, "bottom": np.pi / 2, "left": np.pi, "top": -np.pi / 2}  # seats, as angles from the middle
-_MIDDLE = np.array([WIDTH / 2, HEIGHT / 2])
 _FINGERTIPS = 4.5 * DIE_PX  # from the middle of the hand
-_PLACES = [np.array(place, float) for place in product(range(60, 901, 60), range(60, 481, 60))]
+_SPACING = 60  # of the places where dice land
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +35,13 @@ class _Piece:
 class TrayScene:
     """Each thing that can happen in the tray yields its frames, and ends with the tray still."""
 
-    def __init__(self, seed: int | None) -> None:
+    def __init__(self, seed: int | None, size: tuple[int, int] = (WIDTH, HEIGHT)) -> None:
+        self._size, self._middle = size, np.array(size) / 2
+        self._places = list(map(np.array, product(*(range(_SPACING, side - _SPACING + 1, _SPACING) for side in size))))
         self._rng = rng = np.random.default_rng(seed)
-        pile = 1 + 0.035 * noise_field(rng, (WIDTH, HEIGHT), 0.5, 1) + 0.03 * noise_field(rng, (WIDTH, HEIGHT), 3, 8)
+        pile = 1 + 0.035 * noise_field(rng, size, 0.5, 1) + 0.03 * noise_field(rng, size, 3, 8)
         self._floor = cv2.convertScaleAbs(pile[:, :, None] * (72, 104, 38))
-        cv2.rectangle(self._floor, (0, 0), (WIDTH, HEIGHT), (48, 78, 118), 2 * _WALL)
+        cv2.rectangle(self._floor, (0, 0), size, (48, 78, 118), 2 * _WALL)
         self._hand = hand(rng)
         self._pieces: list[_Piece] = []
         self._light = 1.0
@@ -52,7 +53,7 @@ class TrayScene:
         side: str = "bottom",
         on_palm: Sequence[_Piece] = (),
     ) -> Picture:
-        stage = Compositor(WIDTH, HEIGHT)
+        stage = Compositor(*self._size)
         for piece in (*self._pieces, *moving):
             stage.lay(piece.sprite, piece.place[0], piece.place[1], DIE_PX, turned(piece.turn))
         if hand_at is not None:
@@ -64,33 +65,43 @@ class TrayScene:
     def _rest(self) -> Iterator[Picture]:
         yield from [self.picture()] * (FPS // 2)
 
+    def _edge(self, side: str) -> Array:
+        return np.asarray(self._middle * (1 + turned(SIDES[side])[:, 0]))
+
     def _free_places(self) -> list[Array]:
         """In random order, the roomiest first."""
         gaps = [
-            min((float(np.hypot(*(place - piece.place))) for piece in self._pieces), default=999) for place in _PLACES
+            min((float(np.hypot(*(place - piece.place))) for piece in self._pieces), default=999)
+            for place in self._places
         ]
-        order = sorted(self._rng.permutation(len(_PLACES)), key=lambda i: gaps[i] < 2 * DIE_PX)
-        return [_PLACES[i] + self._rng.uniform(-2, 2, 2) for i in order if gaps[i] > DIE_PX]
+        order = sorted(self._rng.permutation(len(self._places)), key=lambda i: gaps[i] < 2 * DIE_PX)
+        return [self._places[i] + self._rng.uniform(-2, 2, 2) for i in order if gaps[i] > DIE_PX]
 
     def _landed(self, die: MockDie, place: Array) -> _Piece:
-        dx, dy = place - (WIDTH / 2, HEIGHT / 2)
+        dx, dy = place - self._middle
         tilt, lean = np.arctan(np.hypot(dx, dy) / _CAMERA_HEIGHT), np.arctan2(-dy, dx)
         return _Piece(die, draw_die(die, tilt, lean, self._rng.uniform(0, 2 * np.pi)), place)
 
     def throw(
-        self, dice: Sequence[MockDie], knock: int = 0, *, gently: bool = False, side: str | None = None
+        self,
+        dice: Sequence[MockDie],
+        knock: int = 0,
+        *,
+        gently: bool = False,
+        side: str | None = None,
+        at: Sequence[tuple[float, float]] = (),
     ) -> Iterator[Picture]:
         """Among the dice lying there, of which `knock` fly off, or move `gently`. A full tray is emptied first.
 
-        With a `side`, the thrower's hand is seen there.
+        With a `side`, the thrower's hand is seen there. The dice land `at` these places, or else anywhere.
         """
         if len(self._free_places()) < len(dice) + knock:
             yield from self.clear()
-        hit, places = self._pieces[:knock], self._free_places()
+        hit, places = self._pieces[:knock], [*map(np.array, at), *self._free_places()]
         if hit:  # a die that flies goes too far and fast for the camera to follow
             spare = sorted(places[len(dice) :], key=lambda place: np.hypot(*(place - hit[0].place)), reverse=not gently)
             places[len(dice) :] = spare
-        edge = _edge(side) if side else np.array([WIDTH / 2, -DIE_PX])
+        edge = self._edge(side) if side else np.array([self._middle[0], -DIE_PX])
         if side:
             yield from [self.picture(hand_at=edge, side=side)] * 2
         starts = [edge] * len(dice) + [piece.place for piece in hit]
@@ -112,7 +123,7 @@ class TrayScene:
         """A hand takes the dice, a fistful at a time."""
         while taken := [piece for piece in self._pieces if piece.die.cocked or not only_cocked]:
             yield self.picture(hand_at=taken[0].place)
-            reach = 1 if only_cocked else WIDTH / 3
+            reach = 1 if only_cocked else self._size[0] / 3
             self._pieces = [p for p in self._pieces if p not in taken or np.hypot(*(p.place - taken[0].place)) > reach]
         yield from self._rest()
 
@@ -154,17 +165,23 @@ class TrayScene:
     def push(self) -> Iterator[Picture]:
         """A finger slides the last die a little way towards the middle."""
         piece = self._last_piece()
-        step = np.sign((WIDTH / 2, HEIGHT / 2) - piece.place) * DIE_PX / 4
+        step = np.sign(self._middle - piece.place) * DIE_PX / 4
         for count in range(1, 5):
             self._pieces[-1] = replace(piece, place=piece.place + count * step, turn=0.1 * count)
             yield self.picture(hand_at=self._pieces[-1].place)
         yield from self._rest()
 
+    def reach(self, side: str, seconds: float) -> Iterator[Picture]:
+        """A hand glides in to the middle, and out again."""
+        away = self._edge(side) + turned(SIDES[side])[:, 0] * _FINGERTIPS
+        for share in np.sin(np.linspace(0, np.pi, round(seconds * FPS))):
+            yield self.picture(hand_at=away + share * (self._middle - away), side=side)
+
     def show(self, dice: Sequence[MockDie], seconds: float = 1) -> Iterator[Picture]:
         """Dice are counted out on an open palm, and the hand goes away with them."""
-        places = (_MIDDLE + 1.2 * DIE_PX * np.array([n % 3 - 1, n // 3 % 2 - 0.5]) for n in range(len(dice)))
+        places = (self._middle + 1.2 * DIE_PX * np.array([n % 3 - 1, n // 3 % 2 - 0.5]) for n in range(len(dice)))
         pieces = [self._landed(die, place) for die, place in zip(dice, places, strict=True)]
-        yield from [self.picture(hand_at=_MIDDLE, on_palm=pieces)] * round(seconds * FPS)
+        yield from [self.picture(hand_at=self._middle, on_palm=pieces)] * round(seconds * FPS)
         yield from self._rest()
 
     def place(self, dice: Sequence[MockDie]) -> Iterator[Picture]:
@@ -198,8 +215,8 @@ class TrayScene:
 
     def hover(self, seconds: float) -> Iterator[Picture]:
         """A hand comes in, hangs over the dice, and goes."""
-        over = self._pieces[0].place if self._pieces else np.array([WIDTH / 2, HEIGHT / 2])
-        edge = self.picture(hand_at=np.array([over[0], HEIGHT + 200]))
+        over = self._pieces[0].place if self._pieces else self._middle
+        edge = self.picture(hand_at=np.array([over[0], self._size[1] + 200]))
         yield from [edge, *[self.picture(hand_at=over)] * round(seconds * FPS), edge]
         yield from self._rest()
 
@@ -214,7 +231,3 @@ class TrayScene:
     def relight(self, level: float) -> Iterator[Picture]:
         self._light = level
         yield from self._rest()
-
-
-def _edge(side: str) -> Array:
-    return np.asarray(_MIDDLE * (1 + turned(SIDES[side])[:, 0]))

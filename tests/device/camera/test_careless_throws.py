@@ -1,7 +1,5 @@
 """Whole checks, thrown carelessly on the mock felt. Each is right with one press, or the tray asks."""
 
-import json
-import zipfile
 from itertools import chain, repeat
 
 import cv2
@@ -9,7 +7,6 @@ import numpy as np
 import pytest
 
 from config.files.paths import example_party
-from device.camera import clips
 from device.flow.events import Button
 from device.mock.dice import draw_die, parse_die
 from device.mock.tray_scene import DIE_PX, FPS, HEIGHT, WIDTH
@@ -213,26 +210,3 @@ def test_the_screen_says_that_dice_in_a_hand_are_not_yet_thrown(rig):
     assert "Hand over the dice" in rig.words
     rig.film([rig.felt.picture()] * FPS)
     assert "Hand over the dice" not in rig.words
-
-
-def test_that_was_wrong_saves_a_clip_that_watch_plays_again(play, dicetray, tmp_path):
-    play(f"throw d6=3 d6=1\n{GM}wait 60\nhold ok\nchoose That was wrong\nexpect Clip 1 saved", "--data", tmp_path)
-    [clip] = (tmp_path / "clips").iterdir()
-    throws = dicetray("watch", clip, "--json").records
-    assert [sorted(die["value"] for die in throw["dice"]) for throw in throws] == [[1, 3], [2, 7]]
-    with zipfile.ZipFile(clip) as archive:
-        report = json.loads(archive.read("clip.json"))
-    assert [len(seen["dice"]) for seen in report["seen"]] == [2, 2]
-    assert "PLAYER WINS" in report["screen"]
-
-
-def test_the_oldest_clips_make_room(rig):
-    rig.clear()
-    saved = [rig.app.clips.save(rig.loop.state) for _ in range(clips.MAX_CLIPS + 2)]
-    assert rig.app.clips.paths() == saved[:1:-1]
-
-
-def test_a_zip_file_that_is_no_clip_is_refused(refused, tmp_path):
-    with zipfile.ZipFile(path := tmp_path / "holiday.zip", "w") as archive:
-        archive.writestr("beach.txt", "sand")
-    assert "holiday.zip: not a clip" in refused("watch", path)

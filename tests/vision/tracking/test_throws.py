@@ -129,6 +129,16 @@ def test_a_knocked_die_like_the_new_ones_is_known_by_its_path(thrown, felt):
     assert thrown.throws[0].knocked == ()
 
 
+def test_dice_that_are_swept_up_unseen_and_thrown_again_are_a_new_throw(thrown, felt):
+    felt.empty()
+    assert thrown.film(felt.throw(dice("d10=2 d6=5 d8=8"))) == ["d10=2 d6=5 d8=8"]
+
+
+def test_a_die_that_slips_from_a_gathering_hand_is_no_throw(thrown, felt):
+    gathering = [*felt.take(dice("d10=7"))][:1] + [felt.picture(hand_at=np.array([WIDTH / 2, HEIGHT]))] * 6
+    assert thrown.film(gathering, felt.throw(dice("d10=2"))) == []
+
+
 @pytest.fixture
 def video(tmp_path, felt):
     writer = cv2.VideoWriter(

@@ -1,0 +1,132 @@
+"""What hands do at a table, on the mock felt. One press confirms the dice thrown, or the tray asks."""
+
+import cv2
+import numpy as np
+import pytest
+
+from device.camera.calibration import Calibration
+from device.flow.events import Button
+from device.mock.dice import parse_die
+from device.mock.tray_scene import FPS, HEIGHT, WIDTH
+from vision.tracking.tracker import DiceTracker
+from vision.watcher import Frame
+
+PLAYER, GM = "d6=3 d6=3 d10=5", "d8=2:yellow d8=7:yellow"
+RIGHT = [[3, 3, 5], [2, 7]]
+
+
+def dice(words):
+    return [parse_die(word) for word in words.split()]
+
+
+def pools(fact):
+    return [sorted(die["value"] for die in pool["dice"]) for pool in fact["pools"]]
+
+
+def confirmed(rig):
+    rig.press(Button.OK)
+    return [pools(fact.as_json()) for fact in rig.facts]
+
+
+@pytest.mark.parametrize(
+    ("before", "between", "after"),
+    [
+        pytest.param("", "clear", "", id="swept"),
+        pytest.param("", "sort", "", id="sorted"),
+        pytest.param("", "take d10=5", "", id="kept"),
+        pytest.param("", "point", "point", id="pointed"),
+        pytest.param("show d6=1 d6=2 d10=9", "show d8=4 d8=4", "", id="palm"),
+        pytest.param("", "wait 1", "clear", id="early"),
+        pytest.param("", "", "", id="quick"),
+    ],
+)
+def test_a_habit_costs_no_press(play, before, between, after):
+    [fact] = play(f"{before}\nthrow {PLAYER} from bottom\n{between}\nlate {GM} from left\n{after}\npress ok")
+    assert pools(fact) == RIGHT
+
+
+def test_the_gm_throws_with_the_players_d8s(play):
+    [fact] = play("throw d6=3 d8=3 d8=5 from bottom\ntake d8=3 d8=5\nthrow d8=2 d8=7 d8=3:yellow from left\npress ok")
+    assert pools(fact) == [[3, 3, 5], [2, 3, 7]]
+
+
+def test_a_die_that_jumps_out_is_owed_to_its_pool(rig):
+    """The right-hand third of the felt stands for the table."""
+    rig.app.pipeline.calibration = Calibration(floor=((0, 0), (0.7, 0), (0.7, 1), (0, 1)))
+    rig.film(rig.felt.throw(dice("d6=3 d6=3 d8=5"), at=[(200, 200), (400, 300), (760, 270)]))
+    assert "1 jumped out" in rig.words
+    rig.film(rig.felt.take(dice("d8=5")))
+    rig.wait(3)
+    rig.film(rig.felt.throw(dice("d8=4"), at=[(300, 420)]))
+    rig.wait(2)
+    rig.film(rig.felt.throw(dice(GM), at=[(120, 400), (520, 150)]))
+    assert confirmed(rig) == [[[3, 3, 4], [2, 7]]]
+
+
+def shaded(number, picture):
+    rows, columns = np.mgrid[:HEIGHT:10, :WIDTH:10]
+    blot = np.exp(-((np.hypot(columns - 300 - 25 * number, rows - 270) / 250) ** 4))
+    light = cv2.resize((1 - 0.45 * blot).astype(np.float32), (WIDTH, HEIGHT))
+    return cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_8U)
+
+
+def swayed(number, picture):
+    return np.roll(picture, round(7 * 0.85**number * np.sin(2.5 * number + 1)), axis=1)
+
+
+@pytest.mark.parametrize("disturbed", [shaded, swayed])
+def test_a_shadow_or_a_swaying_camera_holds_nothing_back(rig, disturbed):
+    for words in (PLAYER, GM):
+        rig.wait(2)
+        rig.film(disturbed(*each) for each in enumerate(rig.felt.throw(dice(words))))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_die_that_is_set_down_is_asked_about(rig):
+    rig.throw(dice(PLAYER))
+    rig.throw(dice(GM))
+    rig.film(rig.felt.place(dice("d8=8")))
+    assert "thrown?" in rig.words
+    rig.film(rig.felt.take(dice("d8=8")))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_die_that_is_taken_out_and_put_back_is_the_same_die(play):
+    [fact] = play(f"throw {PLAYER}\ntake d10=5\nwait 3\nplace d10=5\nthrow {GM}\npress ok")
+    assert pools(fact) == RIGHT
+
+
+def test_a_die_that_the_tracker_loses_is_asked_about(rig, monkeypatch):
+    rig.throw(dice(PLAYER))
+    monkeypatch.setattr(DiceTracker, "settle", lambda *arguments: [])
+    rig.throw(dice("d8=2"))
+    assert "thrown?" in rig.words
+
+
+def test_dice_that_come_while_the_camera_is_lost_are_asked_about(rig):
+    rig.throw(dice(PLAYER))
+    rig.app.pipeline.camera_lost()
+    rig.wait(5)
+    *_, landed = rig.felt.throw(dice(GM))
+    rig.film([landed] * FPS)
+    assert "thrown?" in rig.words
+
+
+def test_the_camera_reads_colours_truly_while_the_ring_shows_a_verdict(rig):
+    rig.throw(dice("d6=3 d6=3"))
+    rig.throw(dice("d8=2:white d8=7:white"))
+    flight = list(rig.felt.throw(dice("d8=5:white")))[:7]
+    rig.film(flight)
+    assert len(set(rig.pico.controller.colour)) > 1
+    assert rig.app.pipeline.latest[..., 2].mean() < 0.8 * flight[-1][..., 2].mean()
+    rig.press(Button.OK)
+    [gms] = [fact.as_json()["pools"][1]["dice"] for fact in rig.facts]
+    assert sorted((die["value"], die["colour"]) for die in gms) == [(2, "white"), (5, "white"), (7, "white")]
+
+
+def test_a_throw_that_is_under_way_in_the_first_frame_counts(rig):
+    pipeline = rig.app.pipeline
+    pipeline.restart(52)
+    _, *film = rig.felt.throw(dice(PLAYER))
+    [throw] = [each for n, picture in enumerate(film) for each in pipeline.observe(Frame(picture, n / FPS))]
+    assert sorted(die.value for die in throw.dice) == [3, 3, 5]
