@@ -21,7 +21,7 @@ def white_level(bridge: Bridge) -> int:
 
 
 class Lights:
-    def __init__(self, link: Link, pipeline: CameraPipeline, bridge: Bridge, clock: object = None) -> None:
+    def __init__(self, link: Link, pipeline: CameraPipeline, bridge: Bridge) -> None:
         self._link, self._pipeline, self._bridge = link, pipeline, bridge
         self._shown: tuple[Action, Outcome] | None = None
 
