@@ -20,7 +20,7 @@ from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen, opens
 from device.flow.state import State
 from rules.plain import plain_action
-from rules.steps import Outcome
+from rules.steps import Outcome, Roller, ThrowPool
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,11 @@ class Menu(OverlayScreen):
 
     def screen(self, state: State) -> Screen:
         extra = [opens(state, "Options and fixes", OptionsMenu())] if options(state) else []
-        end = state.progress.next
-        if isinstance(end, Outcome) and end.dial:  # UP and DOWN are taken there, so this is the only way to the fixes
+        now = state.progress.next
+        # Where the dial or OK is taken, this is the only way to the options.
+        if (isinstance(now, Outcome) and now.dial) or (
+            isinstance(now, ThrowPool) and now.pool and now.roller is not Roller.HAND
+        ):
             return list_screen(state, View("Menu"), [*extra, *menu_choices(state)])
         return list_screen(state, View("Menu"), menu_choices(state, extra))
 

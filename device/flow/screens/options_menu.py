@@ -39,7 +39,8 @@ def options(state: State) -> list[ButtonAction]:
             [*changes, *dice, entry] if now.pool and not state.action.entry(now.key).dice else [*dice, *changes, entry]
         )
     why = [opens(state, "Why?", Text("Why", now.why))] if isinstance(now, Outcome) and now.why else []
-    return [*dice, *changes, *why]
+    all_rolled = all(die.source == "rolled" for die in state.action.dice)  # so none can have been misread
+    return [*changes, *dice, *why] if all_rolled else [*dice, *changes, *why]
 
 
 def shortcuts(state: State) -> list[ButtonAction]:
