@@ -12,6 +12,7 @@ from rules.house.pools import DiceChoice, Sides, to_throw, without
 
 ATTACK, SAVE = "attack", "save"  # the rolls that a fight uses
 DAMAGE = "damage"  # a group of extra dice with this name is for the damage that is thrown with a roll
+COLOURS = ("white", "grey", "black", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 ROLLED = "rolled"  # the outcome when the game names none, or when it needs a target and has none
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rules.dice import FUDGE_FACES, MAX_DICE, RulesError
 from rules.dice.faces import check_symbol
-from rules.house.definition import Count, Extra, Number, Price, Rerolls, Variant
+from rules.house.definition import COLOURS, Count, Extra, Number, Price, Rerolls, Variant
 from rules.house.file.checks import (
     DefinitionError,
     check_explosion_counts,
@@ -58,7 +58,6 @@ from rules.party import suggestion
 T = TypeVar("T")
 
 MAX_GROUPS = 4  # of extra dice, and likewise of the GM's own numbers
-COLOURS = ("white", "grey", "black", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 _FUDGE_DIE = tuple(name for name in FUDGE_FACES for _ in range(2))  # so that 1-2, 3-4 and 5-6 of a d6 stand in
 _MAX_PICKS = 4
 

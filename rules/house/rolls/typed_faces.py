@@ -6,8 +6,7 @@ from typing import TypeAlias
 from rules.dice import FUDGE_FACES, RulesError
 from rules.dice.faces import TypedFace, parse_faces
 from rules.dice.made import percentile_dice
-from rules.house.definition import Variant
-from rules.house.file.variants import COLOURS
+from rules.house.definition import COLOURS, Variant
 from rules.house.formulas import MAIN
 from rules.house.rolls.parsing import pool_dice
 from rules.house.scoring import ScoredDie, numbered, scored_dice
