@@ -48,7 +48,8 @@ def test_a_roll_under_test(dicetray):
 def test_systems(dicetray):
     names = [record["name"] for record in dicetray("systems", "--json").records]
     assert names[:5] == ["sets", "roll-under", "skirmish", "event-chart", "declaration"]
-    assert names[5:] == ["any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild"]
+    assert names[5:15] == ["any", "action", "moves", "d20", "percentile", "hunger", "push", "hits", "matches", "wild"]
+    assert set(names[15:]) == {"degrees", "fudge", "duality", "vow", "prime", "volley"}
 
 
 def test_odds(dicetray):

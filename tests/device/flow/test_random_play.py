@@ -98,7 +98,7 @@ def test_random_play_of_a_house_game(name):
 
 @pytest.mark.parametrize("name", OWN_GAMES)
 def test_random_play_of_a_groups_own_game(name):
-    play_at_random(random.Random(name), HouseTable(house_game(manual.game_from(OWN_GAMES[name]))), 70)
+    play_at_random(random.Random(name), HouseTable(house_game(manual.game_from(OWN_GAMES[name]))), 120)
 
 
 def play_at_random(rng, table, moves):

@@ -110,7 +110,7 @@ def test_the_ring_shows_the_verdict_without_causing_a_throw(rig):
         colours.append(rig.pico.controller.colour)
         lit = (rig.felt.picture() * [part / white[0] for part in colours[-1][::-1]]).astype("uint8")
         throws += [isinstance(each, Throw) for each in rig.app.pipeline.observe(Frame(lit, rig.now()))]
-    assert (white, colours[0], colours[-1], any(throws)) == ((76, 76, 76), (0, 76, 0), white, False)
+    assert (white, colours[0], colours[-1], any(throws)) == ((76, 76, 76), (38, 76, 38), white, False)
 
 
 @pytest.mark.parametrize("name", ["wire.py", "controller.py", "main.py"])

@@ -37,6 +37,7 @@ def test_no_page_or_dialog_has_an_axe_violation(site, visit):
         gm.wait_for_timeout(300)  # what has not loaded by now is only left unchecked
         found += violations(gm, name)
     press(gm, "Edit Ada Quill")
+    expect(gm.get_by_role("dialog")).to_be_visible()
     found += violations(gm, "Sheet", "dialog[open]")
 
     invitation = site.gm.post("/players/ada/invite").json()["url"]

@@ -21,7 +21,8 @@ def start_a_campaign(gm):
     press(gm, "New campaign")
     fill(gm, "Campaign\u2019s name", "Saltmarsh")
     gm.get_by_label("Game", exact=True).select_option("sets")
-    press(gm, "Start the campaign")
+    with gm.expect_event("load"):
+        press(gm, "Start the campaign")
     expect(gm.get_by_role("button", name="Saltmarsh in play")).to_be_visible()
 
 

@@ -60,7 +60,8 @@ def test_a_second_campaign_gets_its_own_game_and_party(site, phone):
     press(phone, "Start the campaign")
     expect(phone.get_by_label("Campaigns")).to_contain_text("already a campaign 'main'")
     field(phone, "Campaign\u2019s name").fill("<b>Frost</b>")
-    press(phone, "Start the campaign")
+    with phone.expect_event("load"):
+        press(phone, "Start the campaign")
     expect(phone.get_by_role("button", name="<b>Frost</b> in play")).to_be_visible()
 
     tab(phone, "Party")
@@ -78,7 +79,8 @@ def test_a_second_campaign_gets_its_own_game_and_party(site, phone):
     assert "d20" in str(site.view["throw"])
 
     tab(phone, "More")
-    phone.get_by_role("button", name="main sets").click()
+    with phone.expect_event("load"):
+        phone.get_by_role("button", name="main sets").click()
     tab(phone, "Party")
     expect(phone.get_by_role("button", name="Edit Ada Quill")).to_be_visible()
     assert (site.data / "party.toml").read_text() == SETS
