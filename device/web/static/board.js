@@ -73,7 +73,7 @@ export function board({ withChoices, fullNames = false }) {
       lines: lines.map(spell),
       good: verdict?.good,
     });
-    const [rows, why] = [verdict?.rows, verdict?.why.map(spell)];
+    const [rows, why] = [verdict?.rows, verdict?.why.filter((reason) => !lines.includes(reason)).map(spell)];
     below.show({ wanted, sides, rows, choices: withChoices ? choices.map(spell) : [], cursor, why });
   }
   return Object.assign(h("section.board", { "aria-label": "The tray" }, words, below), { show });

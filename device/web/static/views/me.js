@@ -54,7 +54,8 @@ function seatPage(post) {
   }
   const group = (label, taps) => h("div.taps", { role: "group", "aria-label": label }, taps.map(tapButton));
   function question({ title, lines, assumed, taps }) {
-    const sameStakes = taps.every(({ stakes }) => stakes === taps[0].stakes);
+    const known = taps.map(({ stakes }) => stakes).filter(Boolean);
+    const sameStakes = known.length > 1 && new Set(known).size === 1;
     return h(
       `section.panel.question.${assumed ? "" : "asked"}`,
       { "aria-label": title },
