@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Protocol
 
 import serial
-from serial.tools import list_ports
 
 if sys.platform == "win32":
     PORT_FAULTS = (OSError,)
@@ -35,6 +34,8 @@ def find_port(setting: str) -> str | None:
         return setting
     if sys.platform == "linux":
         return min(map(str, BY_ID.glob("usb-MicroPython*")), default=None)
+    from serial.tools import list_ports  # noqa: PLC0415  (it loads system libraries that mock play does not need)
+
     return min((port.device for port in list_ports.comports() if (port.vid, port.pid) == _PICO_USB_ID), default=None)
 
 
