@@ -19,7 +19,7 @@ class Host:
         self._white_changed = False
         self._unpacker, self._tail = Unpacker(), b""
         self._boot, self._last_key = "", 0
-        self._heard = self._send_at = 0.0
+        self._received_at = self._send_at = 0.0
         self.ready = False
         self.trouble = ""  # why it is not, if that is known
 
@@ -32,7 +32,7 @@ class Host:
 
     def poll(self, now: float) -> str:
         """What to send."""
-        if self.ready and now - self._heard > _SILENT:
+        if self.ready and now - self._received_at > _SILENT:
             self.lost()
         if now < self._send_at:
             return ""
@@ -43,7 +43,7 @@ class Host:
         # The carriage return makes a REPL show its prompt.
         return "\r" + pack("HELLO", VERSION, self._leds, self._white, self._hold_ms)
 
-    def hear(self, data: bytes, now: float) -> tuple[str, list[Key]]:
+    def receive(self, data: bytes, now: float) -> tuple[str, list[Key]]:
         """What to send, and the presses that are new."""
         if b">>>" in self._tail + data and not self.ready:
             self.trouble = "the firmware is not running"
@@ -51,11 +51,11 @@ class Host:
         for words in filter(None, map(self._unpacker.feed, data)):
             match words:
                 case ["HI", version, boot]:
-                    self.ready, self._heard = version == VERSION, now
+                    self.ready, self._received_at = version == VERSION, now
                     self.trouble = "" if self.ready else f"the firmware speaks protocol {version}, not {VERSION}"
                     self._boot, self._last_key = boot, self._last_key if boot == self._boot else 0
                 case ["PONG"]:
-                    self._heard = now
+                    self._received_at = now
                 case ["KEY", self._boot, count, button, "tap" | "hold" as kind, age] if (
                     self.ready and button in BUTTONS
                 ):

@@ -49,7 +49,7 @@ class Link:
 
     def _exchange(self, port: Port, clock: Callable[[], float]) -> None:
         data = port.read(min(4096, port.in_waiting or 1))
-        reply, keys = self.host.hear(data, clock())
+        reply, keys = self.host.receive(data, clock())
         for key in keys:
             self._on_key(key)
         reply += self.host.poll(clock())

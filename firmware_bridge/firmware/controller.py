@@ -47,7 +47,7 @@ class Controller:
         self._boot, self._unpacker, self._keys = boot, Unpacker(), [_Key(name) for name in BUTTONS]
         self._waiting: list[tuple[int, str, str, int]] = []  # number, button, kind, time
         self._count = self._resend_at = self._flash_until = self._beep_until = 0
-        self._heard: int | None = None
+        self._received_at: int | None = None
         self._hold, self._white = 700, 0
         self._flash = self.colour = _DARK
         self.leds = self.pitch = 0
@@ -58,14 +58,14 @@ class Controller:
             return ""
         verb, rest = words[0], words[1:]
         if verb == "HELLO":
-            self._heard = None
+            self._received_at = None
             if rest[:1] == [VERSION] and (values := numbers(rest[1:], 144, 255, 5000)):
                 self.leds, self._white, self._hold = values
-                self._heard, self._resend_at = now, now
+                self._received_at, self._resend_at = now, now
             return pack("HI", VERSION, self._boot)
-        if self._heard is None:
+        if self._received_at is None:
             return ""  # the host's pings go unanswered, so it says hello again
-        self._heard = now
+        self._received_at = now
         if verb == "PING":
             return pack("PONG")
         if verb == "ACK" and self._waiting and rest == [self._boot, str(self._waiting[0][0])]:
@@ -82,7 +82,7 @@ class Controller:
             if (kind := key.poll(levels[index], now, self._hold)) and len(self._waiting) < _MAX_WAITING:
                 self._count += 1
                 self._waiting.append((self._count, key.name, kind, now))
-        silence = _LIGHTS_OUT if self._heard is None else now - self._heard
+        silence = _LIGHTS_OUT if self._received_at is None else now - self._received_at
         white = (self._white, self._white, self._white)
         colour = self._flash if now < self._flash_until else white if silence < _LIGHTS_OUT else _DARK
         self.colour = colour if self._own_supply else within_usb_power(colour, self.leds)

@@ -185,13 +185,13 @@ def _attacks(action: _Action, unused: list[str]) -> Iterator[tuple[str, str]]:
     def written(damage: list[_Damage]) -> str:
         return f"{opening} damage {'+'.join(map(str, damage))}" if damage else opening
 
-    usual = [(part.options or [part])[0] for part in parts]
-    yield action.name, written(usual)
+    defaults = [(part.options or [part])[0] for part in parts]
+    yield action.name, written(defaults)
     for index, part in enumerate(parts):
         for option in part.options[1:]:
-            same_type = option.damage_type == usual[index].damage_type
+            same_type = option.damage_type == defaults[index].damage_type
             name = option.notes or (option.damage_dice if same_type else option.damage_type.name)
-            yield f"{action.name} ({name.casefold()})", written([*usual[:index], option, *usual[index + 1 :]])
+            yield f"{action.name} ({name.casefold()})", written([*defaults[:index], option, *defaults[index + 1 :]])
 
 
 def _is_certain(action: _Action, part: _Damage, *, first: bool) -> bool:

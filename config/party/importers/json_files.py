@@ -44,13 +44,13 @@ def import_json(game: GameKind | None, file: TextFile, existing: Party[Any]) -> 
     return _import(_game_for(file, game, "a 5e bestiary", "d20"), entries, read_monster, existing, npcs=True)
 
 
-def _game_for(file: TextFile, game: GameKind | None, what: str, usual: str) -> GameKind:
+def _game_for(file: TextFile, game: GameKind | None, what: str, default: str) -> GameKind:
     """A group's own game will do, if it has HP and AC. Of the shipped ones, only the usual one has the right rules."""
     if game is None:
-        return load_game(usual)
+        return load_game(default)
     fits = isinstance(game, HouseKind) and spelt_as("HP", game.track_names) and spelt_as("AC", game.number_names)
-    if not fits or game.name in {"d20", "degrees"} - {usual}:
-        raise ConfigError(f"{file.path}: {what} does not fit the game {game.name}; import it for {usual}")
+    if not fits or game.name in {"d20", "degrees"} - {default}:
+        raise ConfigError(f"{file.path}: {what} does not fit the game {game.name}; import it for {default}")
     return game
 
 

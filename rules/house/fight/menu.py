@@ -20,9 +20,9 @@ from rules.privacy import conceal
 from rules.scene import asks, names
 from rules.steps import Asking, Choose, Option, Outcome
 
-_MAX_AMOUNT, _USUAL_AMOUNT = 999, 5
+_MAX_AMOUNT, _DEFAULT_AMOUNT = 999, 5
 _MAX_ROUNDS = 100
-_USUAL_SAVE = 13
+_DEFAULT_SAVE = 13
 _MOMENTS: tuple[Literal["start", "end"], ...] = ("start", "end")
 _SAVE, _ROUNDS, _NOW = "/save", "/rounds", "/now"
 
@@ -65,7 +65,7 @@ class FightMenu:
         if keys == [""]:
             keys = yield from choose_several("several", f"{title}: to whom?", names(people))
         chosen = [scene.person(key) for key in keys]
-        amount = yield from number("amount", f"Points of {word}", 1, _MAX_AMOUNT, _USUAL_AMOUNT)
+        amount = yield from number("amount", f"Points of {word}", 1, _MAX_AMOUNT, _DEFAULT_AMOUNT)
         for person in chosen:
             yield from chain.heal(person, amount) if heals else chain.hurt(Blow(None, person, amount, amount))
         summary = f"{amount} {word} to {', '.join(each.name for each in chosen) or 'nobody'}"
@@ -160,6 +160,6 @@ class FightMenu:
         name = yield from choose("save", "Which save?", saves or rolls or [SAVE])
         low, high, default = self._game.rolls.get(SAVE, self._game).numbers[TARGET]
         target = yield from number(
-            "target", "Target of the save", low, high, _USUAL_SAVE if default is None else default
+            "target", "Target of the save", low, high, _DEFAULT_SAVE if default is None else default
         )
         return Ending("save", name, target), f"a {name} of {target}"

@@ -73,17 +73,17 @@ class _GameReader:
 
     def read(self) -> Definition:
         table = self._table
-        usual, rolls = self._roll("", table, self._variants), {}
+        main, rolls = self._roll("", table, self._variants), {}
         for name, own in self._rolls.items():
             with at_place("rolls", name):
                 rolls[name.casefold()] = self._other_roll(name, own)
-        used = {name for roll in (usual, *rolls.values()) for name in roll.used_numbers}
+        used = {name for roll in (main, *rolls.values()) for name in roll.used_numbers}
         for key in (TARGET, "targets"):
             if key in table and TARGET not in used:
                 raise DefinitionError('no rule uses the target; write one such as success = "target or more"', key)
         _refuse_loops(rolls)
         fight = read_key(table, "fight", lambda value: read_fight(value, self._sheet, rolls), None)
-        every = [rule for roll in (usual, *rolls.values()) for rule in roll.after]
+        every = [rule for roll in (main, *rolls.values()) for rule in roll.after]
         every += (
             (*fight.damage, *fight.healing, *fight.while_down, *fight.turn_starts, *fight.turn_ends) if fight else ()
         )
@@ -93,7 +93,7 @@ class _GameReader:
         }
         # A sheet gives the numbers of a whole chain with its first roll.
         passed_on = {name: each for name, each in _read_numbers(table).items() if name in used - {TARGET, MODIFIER}}
-        return replace(usual, numbers={**usual.numbers, **passed_on}, rolls=rolls, fight=fight)
+        return replace(main, numbers={**main.numbers, **passed_on}, rolls=rolls, fight=fight)
 
     def _other_roll(self, name: str, own: Settings) -> Definition:
         """One with dice of its own starts afresh. Any other is the usual roll, but for the keys that it gives."""

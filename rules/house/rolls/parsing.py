@@ -124,9 +124,9 @@ def _pool_of(definition: Definition, variant: Variant, terms: Sequence[Term], *,
         is_named
         and variant.pools
         and not whole_pool(variant, sides)
-        and (usual := whole_pool(definition.default, sides))
+        and (default_pool := whole_pool(definition.default, sides))
     ):
-        nearest = dice_for(variant, pool_dice(definition.default, usual))  # as in `d20+5 advantage`
+        nearest = dice_for(variant, pool_dice(definition.default, default_pool))  # as in `d20+5 advantage`
         sides = tuple(sorted(die.sides for die in nearest))
     return whole_pool(variant, sides)
 

@@ -85,8 +85,8 @@ def _deal(variant: Variant, faces: list[TypedFace], order: Order) -> tuple[Score
         face = faces.pop(0)
         if order and len(dice) == len(order):
             return ()
-        usual = (face.sides,) if face.sides else variant.shapes_in(_group(variant, face.tags[0], 0))
-        shapes = order[len(dice)][0] if order else usual
+        default_shapes = (face.sides,) if face.sides else variant.shapes_in(_group(variant, face.tags[0], 0))
+        shapes = order[len(dice)][0] if order else default_shapes
         if not (die := next(filter(None, (_as_die(face, sides) for sides in shapes)), None)):
             return ()
         group = order[len(dice)][1] if order and not tagged else _group(variant, face.tags[0], die.sides)

@@ -31,11 +31,11 @@ noise = st.lists(st.binary(max_size=99) | lines, max_size=20).map(b"".join)
 @given(noise)
 def test_after_any_noise_both_ends_still_shake_hands(junk):
     host, controller = Host(24, 76, 0.7), Controller("boot")
-    host.hear(pack("HI", 1, "boot").encode() + junk, 0)
+    host.receive(pack("HI", 1, "boot").encode() + junk, 0)
     for byte in pack("HELLO", 1, 24, 76, 700).encode() + junk:
         controller.feed(byte, 0)
     host.lost()
-    host.hear("".join(controller.feed(byte, 9000) for byte in host.poll(9).encode()).encode(), 9)
+    host.receive("".join(controller.feed(byte, 9000) for byte in host.poll(9).encode()).encode(), 9)
     controller.poll([False] * 4, 9000)
     assert (host.ready, controller.colour, controller.pitch) == (True, (76, 76, 76), 0)
 
@@ -44,14 +44,14 @@ def test_after_any_noise_both_ends_still_shake_hands(junk):
 def test_a_line_with_one_byte_changed_is_never_taken_for_another(line, place, byte):
     changed = bytearray(line)
     changed[place % len(line)] = byte
-    heard = list(filter(None, map(Unpacker().feed, changed)))
-    assert heard in ([], [line[1:-10].decode().split()])
+    received = list(filter(None, map(Unpacker().feed, changed)))
+    assert received in ([], [line[1:-10].decode().split()])
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_press_is_lost_or_doubled_on_a_line_that_drops_garbles_and_reconnects(seed):
     rng, host, controller = random.Random(seed), Host(24, 76, 0.7), Controller("boot")
-    pressed, heard, to_pico = [rng.randrange(4) for _ in range(60)], [], ""
+    pressed, received, to_pico = [rng.randrange(4) for _ in range(60)], [], ""
 
     def carried(text):
         return rng.choice([text, text, text, text * 2, "", text[:-5], text.replace("1", "2")]).encode()
@@ -61,17 +61,19 @@ def test_no_press_is_lost_or_doubled_on_a_line_that_drops_garbles_and_reconnects
         to_host = "".join(controller.feed(byte, now) for byte in carried(to_pico)) + controller.poll(levels, now)
         if rng.random() < 0.005:
             host.lost()
-        to_pico, keys = host.hear(carried(to_host), now / 1000)
+        to_pico, keys = host.receive(carried(to_host), now / 1000)
         to_pico += host.poll(now / 1000)
-        heard += keys
-    assert [key.button for key in heard] == [list(Button)[button].value for button in pressed]
+        received += keys
+    assert [key.button for key in received] == [list(Button)[button].value for button in pressed]
 
 
 def test_a_new_brightness_reaches_the_ring_without_dropping_the_link():
     host, controller = Host(24, 76, 0.7), Controller("boot")
     for second, white in enumerate((76, 40)):
         host.set_white(white)
-        host.hear("".join(controller.feed(byte, second * 1000) for byte in host.poll(second).encode()).encode(), second)
+        host.receive(
+            "".join(controller.feed(byte, second * 1000) for byte in host.poll(second).encode()).encode(), second
+        )
         controller.poll([False] * 4, second * 1000)
         assert (host.ready, controller.colour) == (True, (white,) * 3)
     assert host.poll(2) == pack("PING")
@@ -90,7 +92,7 @@ def test_the_ring_draws_no_more_than_usb_gives(leds, white, own_supply, shown):
 
 
 def test_firmware_of_another_version_is_named():
-    (host := Host(24, 76, 0.7)).hear(pack("HI", 2, "boot").encode(), 0)
+    (host := Host(24, 76, 0.7)).receive(pack("HI", 2, "boot").encode(), 0)
     assert (host.ready, host.trouble) == (False, "the firmware speaks protocol 2, not 1")
 
 
