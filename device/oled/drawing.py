@@ -62,7 +62,8 @@ def draw(view: View) -> Drawn:
 def _draw_title_bar(canvas: _Canvas, view: View) -> bool:
     """The notice, the title and the counts of dice, as many as fit, in that order. Returns whether the title did."""
     counts = " v ".join(map(str, view.counts)) + (" die" if view.counts == (1,) else " dice") * bool(view.counts)
-    counts = "" if view.choices else counts  # above a list they would seem to be about it
+    if view.choices or view.counts == (0,):  # they would seem to be about the list, or to be the dice to throw
+        counts = ""
     end = canvas.write(1, 1, view.notice or view.title, TINY, inverse=bool(view.notice))
     # Beside a notice, dice that are in matter more than the title, which may find room below.
     wanted = (counts, view.title) if any(view.counts) else (view.title, counts)
