@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import time
 from contextlib import suppress
 
@@ -18,7 +19,7 @@ class Notifier:
         return bool(self._address)
 
     def say(self, message: str) -> None:
-        if self._address:
+        if sys.platform != "win32" and self._address:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as client:
                 client.setblocking(False)
                 client.sendto(message.encode(), "\0" + self._address[1:] if self._address[0] == "@" else self._address)
