@@ -10,21 +10,25 @@ from rules.dice import Die
 from vision.arrays import Array, Picture
 from vision.reading.classifier import Prediction, classify, look_again
 from vision.reading.colour import body_colours
+from vision.reading.context import in_context
 from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX
 from vision.reading.face_chances import face_chances
 from vision.reading.finder import Candidate, find_spots
 from vision.reading.guesses import best_guesses
 from vision.reading.lessons import Lesson, Lessons
-from vision.reading.model_spec import FACE_INDEX, FACES, OTHER_DIE, Face
+from vision.reading.model_spec import BLANK, FACE_INDEX, FACES, OTHER_DIE, Face
 from vision.reading.runtime import MODELS, Network
-from vision.reading.selection import real_dice
+from vision.reading.selection import is_gap, real_dice
 from vision.reading.similarity import descriptor
 from vision.reading.stacks import stacked
+from vision.reading.tint import Tint
 from vision.reading.top_face import Top, find_tops
 from vision.reading.viewpoint import Viewpoint
-from vision.sighting import SeenDie
+from vision.sighting import Guess, SeenDie
 
-_FAINT = 0.42  # below this heat the finder's own doubt lowers the confidence
+_FAINT = 0.38  # below this heat the finder's own doubt lowers the confidence
+_BURNT_OUT = 245  # the level of a body's darkest channel
+_BURNT_OUT_DOUBT = 1.5
 _SQUARE_ON = 0.985  # the cosine of 10 degrees
 _LESSON_ZOOM = {12: 1.2, 20: 1.7}
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
@@ -73,26 +77,36 @@ class Reader:
             looks = look_again(self._faces, frames, look_again(self._faces, frames, looks, suspects), suspects)
             looks = real_dice(looks)  # what leans oddly may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
-        if not looks:
+        rows = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
+        if not (kept := [n for n, look in enumerate(looks) if not is_gap(look, rows[n])]):
             return []
-        chances = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
-        if lessons := self.lessons:
-            chances = [lessons.weigh(picture, _lesson_spot(looks[n]), each) for n, each in enumerate(chances)]
+        dice = self._judge(picture, [looks[n] for n in kept], [tops[n] for n in kept], np.array(rows)[kept], mounted)
+        return sorted(dice, key=lambda die: die.x)
+
+    def _judge(
+        self, picture: Picture, looks: Sequence[Prediction], tops: Sequence[Top], chances: Array, mounted: bool
+    ) -> Iterator[SeenDie]:
+        """Weighs each die's `chances` by the dice round it, the lessons and the light."""
         spots = [look.spot for look in looks]
-        # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
-        cocked = [
-            top.cocked or (is_stacked and (mounted or float(top.face.normal[2]) > _SQUARE_ON))
-            for top, is_stacked in zip(tops, stacked(self._stacks, picture, spots), strict=True)
-        ]
-        faces = lessons.faces if lessons else FACES
-        dice = sorted(_seen(picture, spots, np.array(chances), faces, cocked), key=lambda die: die.x)
-        return [replace(die, aslant=True) for die in dice] if tops[0].aslant else dice
+        colours, tints = zip(*body_colours(picture, spots, [look.sides for look in looks]), strict=True)
+        chances, faces = in_context(chances, tints), FACES
+        if lessons := self.lessons:
+            rows = zip(map(_lesson_spot, looks), chances, strict=True)
+            chances, faces = np.array([lessons.weigh(picture, spot, row) for spot, row in rows]), lessons.faces
+        chances = np.array(list(map(_doubted, chances, spots, tints)))
+        others, stacks = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), stacked(self._stacks, picture, spots)
+        for n, guesses in enumerate(best_guesses(chances, faces)):
+            # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
+            cocked = tops[n].cocked or (stacks[n] and (mounted or float(tops[n].face.normal[2]) > _SQUARE_ON))
+            die = _seen(picture, spots[n], guesses, others[n], cocked)
+            yield replace(die, colour=colours[n], tint=tints[n], aslant=tops[n].aslant)
 
     def study(self, crop: Picture, face: Die, correction: str | None = None) -> Lesson:
         """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
         middle = (LESSON_CROP_PX - 1) / 2
         [look] = classify(self._faces, [crop], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
-        chances = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1)))
+        alone = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1)))
+        [chances] = in_context(alone[None], [None])
         spot = _lesson_spot(look)
         return Lesson(Face.of(face), crop, spot, descriptor(crop, spot), chances, correction)
 
@@ -105,30 +119,18 @@ def _lesson_spot(look: Prediction) -> Candidate:
     return Candidate(centre.real, centre.imag, look.spot.size / zoom, look.spot.heat)
 
 
-def _seen(
-    picture: Picture, spots: Sequence[Candidate], chances: Array, faces: Sequence[Face], cocked: Sequence[bool]
-) -> Iterator[SeenDie]:
-    chances = chances * np.array([[min(1, spot.heat / _FAINT)] for spot in spots], np.float32)
-    others, all_guesses = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), best_guesses(chances, faces)
-    likeliest = [max(guesses, key=lambda guess: guess.shape_chance) for guesses in all_guesses]
-    colours = body_colours(picture, spots, [guess.sides for guess in likeliest])
-    for n, (guesses, best) in enumerate(zip(all_guesses, likeliest, strict=True)):
-        (x, y, size, _), (colour, tint) = spots[n], colours[n]
-        if others[n] > best.shape_chance:
-            yield SeenDie(None, None, x, y, size, others[n], guesses=guesses, colour=colour, tint=tint)
-        else:
-            cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
-            yield SeenDie(
-                best.sides,
-                best.value,
-                x,
-                y,
-                size,
-                best.chance,
-                cocked[n],
-                cut,
-                guesses,
-                colour=colour,
-                tint=tint,
-                symbol=best.symbol,
-            )
+def _doubted(chances: Array, spot: Candidate, tint: Tint) -> Array:
+    """A die that the finder hardly saw, or that is burnt out, has to be read more clearly to be sure."""
+    trust = min(1, spot.heat / _FAINT)
+    if min(tint) >= _BURNT_OUT:  # where there is no ink left, the light may have taken it
+        trust *= 0.5 if chances.argmax() == FACE_INDEX[BLANK] else float(chances.max()) ** _BURNT_OUT_DOUBT
+    return chances * trust
+
+
+def _seen(picture: Picture, spot: Candidate, guesses: tuple[Guess, ...], other: float, cocked: bool) -> SeenDie:
+    """`other` is the chance that it has a shape that the tray does not read."""
+    (x, y, size, _), best = spot, max(guesses, key=lambda guess: guess.shape_chance)
+    if other > best.shape_chance:
+        return SeenDie(None, None, x, y, size, other, guesses=guesses)
+    cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
+    return SeenDie(best.sides, best.value, x, y, size, best.chance, cocked, cut, guesses, symbol=best.symbol)

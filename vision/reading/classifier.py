@@ -30,9 +30,11 @@ from vision.reading.runtime import Network
 
 _CERTAIN_THRESHOLD, _CERTAIN_SIX_OR_NINE = 0.96, 0.98
 _CERTAIN_HEAT = 0.6
-_REJECT_THRESHOLD = 0.8
+_MIN_CREDIT = 0.25  # a spot with less is too far from being taken for a die for another look to help
+_WHOLE_DIE = 1.3  # a spot at most this many times a certain die's width, and on it, is a part of it or the same again
 _DOUBTFUL_SHAPE = (0.3, 0.9)
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
+_RETRY_TURN = 45  # of a second look at what the finder takes for a die and the face reader does not
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _SAME_FACE = 0.11  # two estimates of a face's centre this near, in die widths, are of one face
 _CELLS = (POSE_PLACES + 1j * POSE_PLACES[:, None]).ravel()
@@ -50,10 +52,15 @@ class Prediction(NamedTuple):
     def certain(self) -> bool:
         """Whether another look would add nothing. What only resembles a die seldom does so at two turns."""
         face = FACES[best := self.chances.argmax()]
-        if face.value is None or (self.looks == 1 and self.spot.heat < _CERTAIN_HEAT):
+        if not face.legible or (self.looks == 1 and self.spot.heat < _CERTAIN_HEAT):
             return False
         may_be_upside_down = self.looks == 1 and face.value in (6, 9) and not face.pips
         return bool(self.chances[best] >= (_CERTAIN_SIX_OR_NINE if may_be_upside_down else _CERTAIN_THRESHOLD))
+
+    @property
+    def credit(self) -> float:
+        """How far the finder and the face reader believe that this is a die."""
+        return self.spot.heat * (1 - float(self.chances[FACE_INDEX[NOT_A_DIE]]))
 
     @property
     def shape_in_doubt(self) -> bool:
@@ -74,15 +81,30 @@ class Prediction(NamedTuple):
 def classify(network: Network, frames: Sequence[Picture], spots: Sequence[Candidate]) -> list[Prediction]:
     """One look at each spot, and more where that leaves doubt. `frames` show the same resting dice."""
     looks = _look(network, [(frames[0], spot, 0) for spot in spots])
-    hopeful = [n for n, look in enumerate(looks) if look.chances[FACE_INDEX[NOT_A_DIE]] < _REJECT_THRESHOLD]
+    disputed = [n for n, look in enumerate(looks) if look.spot.heat > _CERTAIN_HEAT and look.credit <= _MIN_CREDIT]
+    for n, look in zip(disputed, _look(network, [(frames[0], spots[n], _RETRY_TURN) for n in disputed]), strict=True):
+        looks[n] = _average(looks[n], look)
+    hopeful = _hopeful(looks)
     moved = [n for n in hopeful if _misplaced(spots[n], looks[n].spot)]
     for n, look in zip(moved, _look(network, [(frames[0], looks[n].spot, 0) for n in moved]), strict=True):
         looks[n] = look
     doubtful = [n for n in hopeful if not looks[n].certain]
     for _ in _TURNS:
         looks = look_again(network, frames, looks, doubtful)
-        doubtful = [n for n in doubtful if looks[n].shape_in_doubt]
+        doubtful = [n for n in doubtful if looks[n].shape_in_doubt and looks[n].credit > _MIN_CREDIT]
     return looks
+
+
+def _hopeful(looks: Sequence[Prediction]) -> list[int]:
+    """Those that may be dice, without the doubtful ones that lie on a die that is certain."""
+    certain = {n: look.spot for n, look in enumerate(looks) if look.certain}
+
+    def is_spare(spot: Candidate) -> bool:
+        return any(spot.overlaps(die) and spot.size < _WHOLE_DIE * die.size for die in certain.values())
+
+    return [
+        n for n, look in enumerate(looks) if n in certain or (look.credit > _MIN_CREDIT and not is_spare(look.spot))
+    ]
 
 
 def look_again(

@@ -12,7 +12,7 @@ from vision.reading.top_face import Top
 _PLAUSIBLE = 0.05  # a shape or a top face less likely than this gets no close-up
 _MIN_LEGIBLE_FACING = 0.5  # the close-up reader has never seen a face more aslant
 # Training is full of logos, odd shapes and blurred faces, which leaves the networks less sure than they are right.
-_PRIOR = np.array([0.5 if face.value is None and face != NOT_A_DIE else 1 for face in FACES], np.float32)
+_PRIOR = np.array([1 if face.legible or face == NOT_A_DIE else 0.5 for face in FACES], np.float32)
 _SHARPNESS = 1.5
 
 
@@ -42,5 +42,5 @@ def _combine(whole: Array, close: Array) -> Array:
     """The two networks see the same pixels, so their agreement counts for less than that of two witnesses."""
     both = (whole * (close + 0.003)) ** 0.7
     both /= both.sum()
-    overruled = both.argmax() != whole.argmax() and whole.max() > 0.7 and FACES[whole.argmax()].value is not None
+    overruled = both.argmax() != whole.argmax() and whole.max() > 0.7 and FACES[whole.argmax()].legible
     return np.asarray((both + whole) / 2 if overruled else both)

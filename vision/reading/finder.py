@@ -1,5 +1,6 @@
 """Finds where dice may be, from the finder network's heat map."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ class Candidate(NamedTuple):
     y: float
     size: float
     heat: float
+
+    def overlaps(self, other: "Candidate") -> bool:
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.5 * max(self.size, other.size)
 
 
 def find_spots(network: Network, picture: Picture, die_px: float | None) -> list[Candidate]:

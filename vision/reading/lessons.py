@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.reading.finder import Candidate
-from vision.reading.model_spec import FACES, NOT_A_DIE, Face
+from vision.reading.model_spec import BLANK, FACES, NOT_A_DIE, Face
 from vision.reading.similarity import similarity
 from vision.sighting import SURE
 
@@ -128,6 +128,8 @@ class Lessons:
             return unchanged
         among = np.flatnonzero(helpful | (self._trusted & mistaken_for_it))
         scores, faces = similarity(picture, spot, self._descriptors[among]), self._taught_as[among]
+        if face == BLANK:  # there are no marks to compare
+            scores = np.where(mistaken_for_it[among], _SAME_FACE, scores)
         if scores.max() < _MIN_SIMILARITY:
             return unchanged
         shape_chances = np.bincount(_SIDES, chances)[[self.faces[each].sides or 0 for each in faces]]

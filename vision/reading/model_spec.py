@@ -36,6 +36,7 @@ class Face(NamedTuple):
 
 NOT_A_DIE = Face(0, None)
 OTHER_DIE = Face(None, None)
+PLUS, MINUS, BLANK = FUDGE = tuple(Face(6, None, symbol=symbol) for symbol in ("plus", "minus", "blank"))
 SHAPES = ALL_SHAPES
 _FIRST_SHAPES = (6, 8, 10)  # the face reader gives their values. Of the others it gives the shape alone
 CLOSE_UP_SHAPES = (4, 12, 20, 100)
@@ -46,6 +47,7 @@ READER_FACES = (
     *(Face(6, value, pips=True) for value in range(1, 7)),
     *(Face(sides, value) for sides in _FIRST_SHAPES for value in face_values(sides)),
     *(Face(sides, None) for sides in CLOSE_UP_SHAPES),
+    *FUDGE,
 )
 FACES = (*READER_FACES, *(Face(sides, value) for sides in CLOSE_UP_SHAPES for value in face_values(sides)))
 FACE_INDEX = {face: index for index, face in enumerate(FACES)}

@@ -3,43 +3,58 @@
 import statistics
 from typing import NamedTuple
 
+import numpy as np
+
+from vision.arrays import Array
 from vision.reading.classifier import Prediction
 from vision.reading.finder import MIN_HEAT
-from vision.reading.model_spec import FACE_INDEX, NOT_A_DIE
+from vision.reading.model_spec import BLANK, CLOSE_UP_SHAPES, FACE_INDEX, FACES, MINUS, NOT_A_DIE, PLUS
 
-_NOT_A_DIE = FACE_INDEX[NOT_A_DIE]
+_NOT_A_DIE, _PLUS, _MINUS, _BLANK = (FACE_INDEX[face] for face in (NOT_A_DIE, PLUS, MINUS, BLANK))
+_FUDGE_CREDIT = 0.45  # of a plus or a minus, above which the picture is taken to show Fudge dice
+_BLANK_ODDS_AMONG_FUDGE, _LONE_BLANK = 4, 0.6
+# How far each answer shows that this is a die. Clutter often passes for an unreadable face.
+_PROOF = np.array([1 if face.legible or face.sides in (None, *CLOSE_UP_SHAPES) else 0.4 for face in FACES], np.float32)
 _MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, MIN_HEAT
+_MIN_D4_CHANCE = 0.4
 _PLAIN = 0.65
 
 
 class _Scored(NamedTuple):
     look: Prediction
     credit: float  # how far the finder and the face reader believe that this is a die
-    legible: float
-    centre: complex
+    legible: float  # the chance of the likeliest answer
+    proof: float
     size: float
 
     @classmethod
-    def of(cls, look: Prediction) -> "_Scored":
-        x, y, size, heat = look.spot
-        credit = heat * (1 - float(look.chances[_NOT_A_DIE]))
-        return cls(look, credit, float(look.chances[_NOT_A_DIE + 1 :].max()), complex(x, y), size)
+    def of(cls, look: Prediction, among_fudge: bool) -> "_Scored":
+        """Any plain square looks like a blank, so that counts fully only among Fudge dice, where it is likely."""
+        (_, _, size, heat), chances = look.spot, look.chances.copy()
+        if among_fudge:
+            chances[_BLANK] *= _BLANK_ODDS_AMONG_FUDGE
+            chances /= chances.sum()
+        credit = heat * (1 - float(chances[_NOT_A_DIE]))
+        chances[_BLANK] *= 1 if among_fudge else _LONE_BLANK
+        chances[_NOT_A_DIE] = 0
+        return cls(look, credit, float(chances.max()), float((chances * _PROOF).max()), size)
 
     @property
     def credible(self) -> bool:
-        return self.credit > _MIN_CREDIT_ILLEGIBLE + self.legible * (_MIN_CREDIT_LEGIBLE - _MIN_CREDIT_ILLEGIBLE)
+        return self.credit > _MIN_CREDIT_ILLEGIBLE + self.proof * (_MIN_CREDIT_LEGIBLE - _MIN_CREDIT_ILLEGIBLE)
 
     @property
     def plain(self) -> bool:
         return self.credit * self.legible > _PLAIN
 
     def overlaps(self, other: "_Scored") -> bool:
-        return abs(self.centre - other.centre) < 0.5 * max(self.size, other.size)
+        return self.look.spot.overlaps(other.look.spot)
 
 
 def real_dice(looks: list[Prediction]) -> list[Prediction]:
     """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
-    credible = [each for each in map(_Scored.of, looks) if each.credible]
+    among_fudge = any(look.spot.heat * (look.chances[_PLUS] + look.chances[_MINUS]) > _FUDGE_CREDIT for look in looks)
+    credible = [each for look in looks if (each := _Scored.of(look, among_fudge)).credible]
     kept: list[_Scored] = []
     for each in sorted(credible, key=lambda each: each.credit * (1 + each.legible), reverse=True):
         # From far off, a tray with dice in it looks like a die with pips.
@@ -51,6 +66,11 @@ def real_dice(looks: list[Prediction]) -> list[Prediction]:
         return []
     usual = statistics.median(each.size for each in kept if each.credit > 0.8 * kept[0].credit)
     return [each.look for each in kept if _in_proportion(each, usual)]
+
+
+def is_gap(look: Prediction, chances: Array) -> bool:
+    """The floor between dice looks like a faint d4, but has no numeral for the close-up reader to give `chances`."""
+    return look.credit < _MIN_CREDIT_ILLEGIBLE and look.sides == 4 and chances.max() < _MIN_D4_CHANCE
 
 
 def _in_proportion(die: _Scored, usual: float) -> bool:

@@ -15,6 +15,7 @@ class Shadow(NamedTuple):
     dy: float
     blur: float
     strength: float
+    glow: tuple[float, ...] = ()  # the blue, green and red that a translucent die lets into its shadow
 
 
 class Compositor:
@@ -42,10 +43,15 @@ class Compositor:
         cover = self._layer[:, :, 3].astype(np.float32) / 255
         size = (cover.shape[1], cover.shape[0])
         light = 1 - cover
-        for dx, dy, blur, strength in shadows:
+        for dx, dy, blur, strength, glow in shadows:
             # Two steps along the light join the shadow to the foot of what casts it.
             near, far = (cv2.warpAffine(cover, np.array([[1.0, 0, dx * k], [0, 1, dy * k]]), size) for k in (0.5, 1))
-            light *= 1 - strength * cv2.blur(np.maximum(near, far), (int(blur) * 2 + 1,) * 2)
+            shade = cv2.blur(np.maximum(near, far), (int(blur) * 2 + 1,) * 2)
+            light *= 1 - strength * shade
+            if glow:
+                surface = cv2.convertScaleAbs(
+                    surface + shade[:, :, None] * (np.array(glow, np.float32) - surface) * 0.6
+                )
         lit = cv2.multiply(surface, cv2.merge([light] * 3), dtype=cv2.CV_8U)
         return cv2.add(lit, cv2.cvtColor(self._layer, cv2.COLOR_BGRA2BGR))
 

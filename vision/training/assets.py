@@ -9,7 +9,9 @@ import numpy as np
 from vision.arrays import Array, Picture, Sprite
 from vision.render.compositor import Compositor, Shadow, turned
 from vision.render.hand import hand
+from vision.training.dice import Truth
 from vision.training.photos import Photo, load_photos, sample_pictures, without_dice
+from vision.training.pieces import random_piece
 from vision.training.props import random_prop, scrap
 from vision.training.sampling import Rng, between, pick, scaled
 from vision.training.sprite_cache import SpriteCache
@@ -31,19 +33,26 @@ class Assets:
         return cls(
             SpriteCache(shards),
             [random_surface(rng, pictures) for _ in range(surfaces)],
-            [random_prop(rng) for _ in range(surfaces // 2)],
+            [pick(rng, [random_prop, random_piece, random_piece])(rng) for _ in range(surfaces * 2)],
             [hand(rng) for _ in range(surfaces // 20)],
             photos,
         )
 
 
-def random_shadows(rng: Rng, die_px: float) -> list[Shadow]:
-    """A shadow for each lamp, and the faint one that every die has round its foot."""
-    cast = []
+def random_shadows(rng: Rng, die_px: float, die: Sprite | None = None) -> list[Shadow]:
+    """A shadow for each lamp, and the faint one that every die has round its foot. A translucent `die` tints them."""
+    cast, glow = [], _glow(rng, die) if die is not None else ()
     for _ in range(pick(rng, [0, 1, 1, 1, 2])):
         across, down = rng.normal(0, die_px * pick(rng, [0.07, 0.15, 0.3]), 2)
-        cast.append(Shadow(across, down, die_px * scaled(rng, 0.02, 0.2), between(rng, 0.1, 0.75)))
+        cast.append(Shadow(across, down, die_px * scaled(rng, 0.02, 0.2), between(rng, 0.1, 0.75), glow))
     return [*cast, Shadow(0, 0, die_px * 0.1, between(rng, 0, 0.6))] if rng.random() < 0.6 else cast
+
+
+def _glow(rng: Rng, die: Sprite) -> tuple[float, ...]:
+    quarter = len(die) // 4
+    *body, opacity = cv2.mean(die[quarter:-quarter, quarter:-quarter])
+    gain = between(rng, 0.6, 1.6)
+    return tuple(level * gain for level in body) if opacity < 243 and rng.random() < 0.6 else ()
 
 
 def random_warp(rng: Rng) -> Array:
@@ -53,6 +62,18 @@ def random_warp(rng: Rng) -> Array:
         return turn
     squash = np.diag([1, 1 - 0.46 * rng.random() ** 1.7])
     return np.asarray(turned(between(rng, 0, 2 * np.pi)) @ squash @ turn)
+
+
+def squared_up(rng: Rng, truth: Truth, angle: float) -> Array:
+    """The turn that lays a d6's edges along `angle`, as they are in a row of dice pushed together."""
+    spin = truth.faces[0].spin if truth.faces else 0
+    return turned(angle - spin + np.pi / 2 * int(rng.integers(4)) + rng.normal(0, 0.06))
+
+
+def draw_cube(rng: Rng, assets: Assets) -> tuple[Sprite, Truth]:
+    while (die := assets.dice.draw(rng))[1].sides != 6:
+        pass
+    return die
 
 
 def lay_distant_tray(rng: Rng, assets: Assets, compositor: Compositor, centre: Array, width: float) -> None:

@@ -27,6 +27,8 @@ def degrade(rng: Rng, picture: Picture, softness: float = 1) -> Picture:
         amount = between(rng, 0.3, 1.3)
         picture = cv2.addWeighted(picture, 1 + amount, cv2.blur(picture, (3, 3)), -amount, 0)
     picture = _recolour(rng, picture)
+    if chance[5] < 0.05:
+        picture = _burn_out(rng, picture)
     if chance[3] < 0.5:
         x, y = rng.integers(0, 512 - width, 2)
         grain = _GRAIN[y : y + picture.shape[0], x : x + picture.shape[1]]
@@ -35,6 +37,13 @@ def degrade(rng: Rng, picture: Picture, softness: float = 1) -> Picture:
         packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(between(rng, 55, 97))])[1]
         picture = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
     return cv2.resize(picture, (width, height), interpolation=pick(rng, [cv2.INTER_LINEAR, cv2.INTER_CUBIC]))
+
+
+def _burn_out(rng: Rng, picture: Picture) -> Picture:
+    """Exposed for a dark floor: pale faces clip to white, and their glow eats into the ink."""
+    bright = picture.astype(np.float32) * scaled(rng, 1.3, 2.4)
+    glow = cv2.GaussianBlur(np.maximum(bright - 255, 0), (0, 0), between(rng, 0.7, 2))
+    return cv2.convertScaleAbs(bright + glow * between(rng, 0, 0.7))
 
 
 def _recolour(rng: Rng, picture: Picture) -> Picture:

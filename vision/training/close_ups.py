@@ -16,7 +16,7 @@ from vision.training.sampling import Rng, between, pick
 from vision.training.surfaces import cut
 
 # The share of each shape's dice that is used. The face reader already reads the d6, d8 and d10.
-_USED = {0: 0, 4: 0.45, 6: 0.22, 8: 0.12, 10: 0.12, 12: 1, 20: 0.35, 100: 0.2}
+_USED = {0: 0, 4: 0.65, 6: 0.4, 8: 0.2, 10: 0.2, 12: 1, 20: 0.65, 100: 0.4}
 
 
 def random_close_up(rng: Rng, assets: Assets) -> tuple[Picture, Array, int]:
@@ -55,8 +55,10 @@ def _measured(rng: Rng, face: FaceTruth, px: int) -> FacePose:
 def _turn(rng: Rng, truth: Truth, face: FaceTruth) -> tuple[float, bool]:
     """One of the turns that the reader tries, and whether it stands the numeral up."""
     turns = TURNS[truth.sides]
-    if face.face.pips or turns == 1 or rng.random() < (0.55 if turns > 4 else 0.7):
-        return truth.turn + np.pi / 2 * int(rng.integers(4)) * face.face.pips, True
+    if face.face.pips or face.face.symbol:  # these have no right way up
+        return np.pi / 2 * int(rng.integers(4)), True
+    if turns == 1 or rng.random() < (0.55 if turns > 4 else 0.7):
+        return truth.turn, True
     steps = pick(rng, [1, -1]) if rng.random() < 0.5 else int(rng.integers(1, turns))
     return truth.turn + steps * 2 * np.pi / turns, False
 

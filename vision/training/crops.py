@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array, Picture, Sprite
 from vision.reading.crops import cut_out
 from vision.reading.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
 from vision.render.compositor import Compositor, turned
-from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
+from vision.training.assets import Assets, draw_cube, lay_distant_tray, random_shadows, random_warp, squared_up
 from vision.training.augment import degrade
 from vision.training.dice import MAX_FACES, Truth
 from vision.training.props import scrap
@@ -35,9 +35,11 @@ class Example(NamedTuple):
 
 def random_crop(rng: Rng, assets: Assets) -> Example:
     kind = rng.random()
-    if kind < 0.16:
+    if kind < 0.05:
+        return _prop(rng, assets)
+    if kind < 0.18:
         return _no_die(rng, assets)
-    return (_photographed(rng, assets) if kind < 0.21 and assets.photos else None) or _rendered(rng, assets)
+    return (_photographed(rng, assets) if kind < 0.23 and assets.photos else None) or _rendered(rng, assets)
 
 
 def _photographed(rng: Rng, assets: Assets) -> Example | None:
@@ -45,7 +47,7 @@ def _photographed(rng: Rng, assets: Assets) -> Example | None:
     photo = max(pick(rng, assets.photos), pick(rng, assets.photos), key=lambda each: len(each.dice))
     if not photo.dice or (die := pick(rng, photo.dice)).value is None or die.sides not in SHAPES:
         return None
-    faces = [face for face in READER_FACES if face.sides == die.sides and face.pips == die.pips]
+    faces = [face for face in READER_FACES if face.sides == die.sides and face.pips == die.pips and not face.symbol]
     faces = [face for face in faces if face.value and (face.value == die.value or not die.pips)] or faces
     dx, dy, growth = rng.normal(0, (0.035, 0.035, 0.07))
     span, turn = die.size * CROP_SPAN * np.exp(growth), between(rng, 0, 360)
@@ -53,12 +55,12 @@ def _photographed(rng: Rng, assets: Assets) -> Example | None:
     return Example(degrade(rng, picture, 0.7), _ONE_HOT[[FACE_INDEX[face] for face in faces]].sum(axis=0), any_of=1)
 
 
-def _finish(rng: Rng, assets: Assets, compositor: Compositor) -> Picture:
+def _finish(rng: Rng, assets: Assets, compositor: Compositor, die: Sprite | None = None) -> Picture:
     surface = cut(rng, pick(rng, assets.surfaces), CROP_PX, scaled(rng, 0.8, 2.5))
     if rng.random() < 0.06:  # carpet or gravel, a few pixels to the die
         grains = cv2.resize(rng.normal(0, scaled(rng, 8, 45), (int(between(rng, 5, 18)),) * 2), (CROP_PX, CROP_PX))
         surface = cv2.convertScaleAbs(surface * 0.7 + grains[:, :, None] + 20)
-    return degrade(rng, compositor.over(surface, random_shadows(rng, _DIE_PX)))
+    return degrade(rng, compositor.over(surface, random_shadows(rng, _DIE_PX, die)))
 
 
 def _surround(
@@ -71,23 +73,48 @@ def _surround(
         compositor.lay(assets.dice.draw(rng)[0], x, y, size * scaled(rng, 0.85, 1.15), random_warp(rng))
 
 
+def _pack(
+    rng: Rng,
+    assets: Assets,
+    compositor: Compositor,
+    centre: Array,
+    size: float,
+    angle: float,
+    die: tuple[Sprite, Truth],
+) -> None:
+    """Cubes pushed up against a `die` at `centre`, often of its own set."""
+    step, full, matched = size * between(rng, 0.72, 0.86), between(rng, 0.3, 1), rng.random() < 0.7
+    for place in np.ndindex(3, 3):
+        if place != (1, 1) and rng.random() < full:
+            sprite, truth = die if matched else draw_cube(rng, assets)
+            x, y = centre + turned(angle) @ (np.array(place) - 1 + rng.normal(0, 0.04, 2)) * step
+            compositor.lay(sprite, x, y, size, squared_up(rng, truth, angle))
+
+
 def _rendered(rng: Rng, assets: Assets) -> Example:
-    sprite, truth = assets.dice.draw(rng)
+    sprite, truth = assets.dice.draw(rng, blanks=0.025)
     compositor, warp = Compositor(CROP_PX, CROP_PX), random_warp(rng)
     if any(truth.up) and rng.random() < 0.35:
         # The second look turns the numeral upright, so much of the practice goes there. It can get it upside down.
         x, y = warp @ truth.up
         warp = turned(rng.normal(0, 0.16) + np.pi * (rng.random() < 0.15) - np.arctan2(x, -y)) @ warp
     dx, dy, growth = rng.normal(0, 1, 3) * (0.035, 0.035, 0.07) * pick(rng, [0.7, 0.7, 1, 1, 1, 2.2]) - (0, 0, 0.02)
+    if rng.random() < 0.06:  # the finder took the top face for the whole die, or took the shadow for part of it
+        growth = pick(rng, [between(rng, 0.15, 0.5), between(rng, -0.4, -0.15)])
+        dx, dy = rng.normal(0, 0.2 * abs(growth), 2)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
-    _surround(rng, assets, compositor, centre, size, pick(rng, [0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 5]), 0.72)
+    if truth.sides == 6 and rng.random() < 0.1:
+        along = warp @ turned(truth.faces[0].spin)[:, 0]
+        _pack(rng, assets, compositor, centre, size, float(np.arctan2(along[1], along[0])), (sprite, truth))
+    else:
+        _surround(rng, assets, compositor, centre, size, pick(rng, [0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 5]), 0.72)
     if rng.random() < 0.045:  # on top of another die
         x, y = centre + turned(between(rng, 0, 7))[0] * size * between(rng, 0.15, 0.4)
         compositor.lay(assets.dice.draw(rng)[0], x, y, size * between(rng, 0.88, 1), random_warp(rng))
     compositor.lay(sprite, centre[0], centre[1], size, warp)
     if rng.random() < 0.1:
         _surround(rng, assets, compositor, centre, size, 1, 0.85)
-    picture = _finish(rng, assets, compositor)
+    picture = _finish(rng, assets, compositor, sprite)
     if rng.random() < 0.04:  # at the edge of the frame, where the reader repeats the last row of pixels
         edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 13))
         edge[:rows] = edge[rows]
@@ -107,13 +134,24 @@ def _faces_in_crop(truth: Truth, warp: Array, offset: complex, zoom: float) -> A
     return rows
 
 
+def _prop(rng: Rng, assets: Assets) -> Example:
+    compositor, (x, y) = Compositor(CROP_PX, CROP_PX), _MIDDLE + rng.normal(0, 3, 2)
+    zoom = scaled(rng, 0.8, 1.3) if rng.random() < 0.75 else scaled(rng, 1.5, 3)  # a part may look more like a die
+    compositor.lay(pick(rng, assets.props), x, y, _DIE_PX * zoom, random_warp(rng))
+    return Example(_finish(rng, assets, compositor), _ONE_HOT[FACE_INDEX[NOT_A_DIE]])
+
+
 def _no_die(rng: Rng, assets: Assets) -> Example:
     """Everything that the finder might offer by mistake."""
     compositor, kind, middle = Compositor(CROP_PX, CROP_PX), rng.random(), np.array([_MIDDLE, _MIDDLE])
-    if kind < 0.1:
-        x, y = middle + rng.normal(0, 3, 2)
-        compositor.lay(pick(rng, assets.props), x, y, _DIE_PX * scaled(rng, 0.7, 1.3), random_warp(rng))
-    elif kind < 0.15:
+    if kind < 0.07:  # astride two or four cubes that touch, whose pips make up another face
+        angle, size, (sprite, truth) = between(rng, 0, 7), _DIE_PX * scaled(rng, 0.85, 1.2), draw_cube(rng, assets)
+        x, y = centre = middle + turned(angle) @ (0.4, pick(rng, [0, 0.4])) * size
+        compositor.lay(sprite, x, y, size, squared_up(rng, truth, angle))
+        x, y = centre - turned(angle)[:, 0] * 0.8 * size
+        _pack(rng, assets, compositor, centre, size, angle, (sprite, truth))
+        compositor.lay(sprite, x, y, size, squared_up(rng, truth, angle))
+    elif kind < 0.12:
         size, warp = _DIE_PX * between(rng, 5, 12), random_warp(rng)
         x, y = middle - warp @ (between(rng, 0, 0.42), between(rng, -0.15, 0.15)) * size
         compositor.lay(pick(rng, assets.hands), x, y, size, warp)

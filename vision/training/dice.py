@@ -15,7 +15,11 @@ from vision.training.faces import Ink, odd_ink, random_ink
 from vision.training.odd_shapes import random_odd_shape
 from vision.training.sampling import Rng, between, brightness, pick, scaled
 
-_SIDES = [6] * 15 + [8] * 7 + [10] * 9 + [4] * 5 + [12] * 3 + [20] * 7 + [100] * 4 + [0] * 2  # 0 is an odd shape
+_SIDES = [6] * 23 + [8] * 7 + [10] * 9 + [4] * 5 + [12] * 5 + [20] * 7 + [100] * 4 + [0] * 2  # 0 is an odd shape
+_D6_STYLES = ["pips"] * 9 + ["casino"] * 2 + ["numerals"] * 10 + ["fudge"] * 7 + ["symbols"] * 6
+_OTHER_STYLES = ["numerals"] * 24 + ["symbols"]
+_CLEAR = {"casino": 0.9, "fudge": 0.35}  # the share of a style's dice that are translucent
+_PLAIN = {"casino": 1, "numerals": 0.3, "fudge": 0.4}  # the share of a style's dice that have no pattern
 _SPRITE_PX = {4: 104, 20: 88}  # their numerals are small
 _MAX_BEVEL = {4: 0.09, 6: 0.1, 8: 0.06, 10: 0.06, 100: 0.06}
 _MAX_CORNER = {4: 0.2, 6: 0.14, 8: 0.14, 10: 0.13, 100: 0.13}
@@ -48,16 +52,16 @@ def random_die(rng: Rng) -> tuple[Sprite, Truth]:
     if not sides:
         chances[FACE_INDEX[OTHER_DIE]] = 1
         return _odd_die(rng), Truth(0, chances)
-    style = pick(rng, ["pips"] * 9 + ["casino"] * 2 + ["numerals"] * 10) if sides == 6 else "numerals"
+    style = pick(rng, _D6_STYLES if sides == 6 else _OTHER_STYLES)
     shape = solid(sides, round(between(rng, 0.9, 1.17), 2) if sides in (10, 100) else 1.0)
     normals, top = shape.normals * (-1 if sides == 4 else 1), int(rng.integers(len(shape.normals)))
     rotation = _lie(rng, normals, shape.ups, top)
-    clear = between(rng, 0.25, 1) if rng.random() < (0.9 if style == "casino" else 0.24) else 0
+    clear = between(rng, 0.25, 1) if rng.random() < _CLEAR.get(style, 0.24) else 0
     ink = random_ink(rng, sides, shape, style, top, (shape.normals @ rotation[2] > 0) | bool(clear))
     body = _body(rng, shape, ink, sides, style, clear)
-    sprite, project = render_with_projection(body, _shot(rng, rotation), _SPRITE_PX.get(sides, 72))
+    sprite, project = render_with_projection(body, random_shot(rng, rotation), _SPRITE_PX.get(sides, 72))
 
-    faces = _face_truths(sides, shape, rotation, ink, style != "numerals", project)
+    faces = _face_truths(sides, shape, rotation, ink, project)
     for face in faces:
         clarity = face.legible * (sides not in CLOSE_UP_SHAPES)
         chances[FACE_INDEX[Face(sides, None)]] += face.share * (1 - clarity)
@@ -69,7 +73,7 @@ def random_die(rng: Rng) -> tuple[Sprite, Truth]:
 
 
 def _face_truths(
-    sides: int, shape: Solid, rotation: Array, ink: Ink, pips: bool, project: Callable[[Array], Array]
+    sides: int, shape: Solid, rotation: Array, ink: Ink, project: Callable[[Array], Array]
 ) -> tuple[FaceTruth, ...]:
     to_picture = rotation * [[1], [-1], [1]]
     normals, ups = shape.normals @ to_picture.T * (-1 if sides == 4 else 1), shape.ups @ to_picture.T
@@ -85,7 +89,7 @@ def _face_truths(
             *tilt_and_spin(normals[face], ups[face]),
             float(radius),
             float(share),
-            Face(sides, ink.values[face], pips),
+            ink.faces[face],
             ink.legible[face],
         )
         for face, centre, radius, share in zip(order, centres, radii, shares / shares.sum(), strict=True)
@@ -97,7 +101,7 @@ def _odd_die(rng: Rng) -> Sprite:
     top = pick(rng, numbered)
     rotation = pose(shape.normals[top], shape.ups[top], between(rng, 0, 0.45), between(rng, 0, 7), between(rng, 0, 7))
     body = _body(rng, shape, odd_ink(rng, shape, numbered), 0, "numerals", between(rng, 0.25, 1) * (rng.random() < 0.2))
-    return render_with_projection(body, _shot(rng, rotation), 72)[0]
+    return render_with_projection(body, random_shot(rng, rotation), 72)[0]
 
 
 def _lie(rng: Rng, normals: Array, ups: Array, top: int) -> Array:
@@ -128,19 +132,22 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
     inks = np.tile(paint, (len(ink.tiles), 1))
     if pips and brightness(base) > 0.6 and rng.random() < 0.5:
         inks[:] = pick(rng, [materials.BLACK, materials.BLUE])
-        inks[np.isin(ink.values, pick(rng, [[1], [1, 4]]))] = materials.RED
+        inks[np.isin([face.value or 0 for face in ink.faces], pick(rng, [[1], [1, 4]]))] = materials.RED
     rounded = sides == 6 and not casino and rng.random() < (0.7 if pips else 0.3)
     framed = style == "numerals" and rng.random() < (0.1 if sides == 4 else 0.045)
     drilled = pips and rng.random() < 0.45
     tumbled = sides in (8, 10, 100) and rng.random() < 0.3  # polished until the edges are round
+    filled = style in ("numerals", "fudge") and rng.random() < (0.3 if clear else 0.04)
+    sharp = casino or (filled and rng.random() < 0.6)  # cast in resin and polished flat
+    material = materials.random_material(rng, base, paint, _PLAIN.get(style, 0.6))
     return Body(
         shape,
         ink.tiles,
         inks,
-        materials.random_material(rng, base, paint, plain=1 if casino else 0.65 if pips else 0.3),
-        bevel=0.008 if casino else scaled(rng, 0.03 if tumbled else 0.008, _MAX_BEVEL.get(sides, 0.05)),
-        corner=0.02 if casino else between(rng, 0.06 if tumbled else 0.02, _MAX_CORNER.get(sides, 0.08)),
-        ball=between(rng, 0.74, 0.92) if rounded else 9,
+        materials.with_inclusions(rng, material, paint) if filled else material,
+        bevel=0.008 if sharp else scaled(rng, 0.03 if tumbled else 0.008, _MAX_BEVEL.get(sides, 0.05)),
+        corner=0.02 if sharp else between(rng, 0.06 if tumbled else 0.02, _MAX_CORNER.get(sides, 0.08)),
+        ball=between(rng, 0.74, 0.92) if rounded and not sharp else 9,
         gloss=scaled(rng, 0.03, 0.55),
         shine=scaled(rng, 15, 200),
         depth=0 if casino else between(rng, 0, 0.5 if drilled else 1.6),
@@ -157,7 +164,7 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
     )
 
 
-def _shot(rng: Rng, rotation: Array) -> Shot:
+def random_shot(rng: Rng, rotation: Array) -> Shot:
     count, ambient = pick(rng, [1, 1, 2, 3]), between(rng, 0.12, 0.85)
     lamps = [
         Lamp(

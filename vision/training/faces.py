@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.arrays import Array
-from vision.render.marks import Numerals, Pips, blank_tile, paint_numeral, paint_pips, stamp
+from vision.reading.model_spec import FUDGE, OTHER_DIE, Face
+from vision.render.marks import Numerals, Pips, blank_tile, paint_numeral, paint_pips
 from vision.render.numbering import common_d20_layout, d4_tiles, numeral_text
 from vision.render.solids import Solid
 from vision.training import ornament
-from vision.training.fonts import installed_fonts, random_digits
+from vision.training.fonts import random_digits
 from vision.training.sampling import Rng, between, pick, scaled
+from vision.training.symbols import fudge_tiles, symbol_painter
 
 _NUMERAL_HEIGHT = {
     6: (0.42, 0.88),
@@ -29,32 +31,35 @@ _UNMARKED = {6: 6, 8: 3, 20: 1}  # the odds against five that nothing tells a 6 
 class Ink:
     """Lists have an item for each face."""
 
-    values: list[int]
+    faces: list[Face]
     tiles: list[Array]
     legible: list[float]  # from 0 to 1
     turn: float = 0  # of the numerals on their faces, in degrees anticlockwise
 
 
 def random_ink(rng: Rng, sides: int, shape: Solid, style: str, top: int, shown: Array) -> Ink:
-    """`style` is pips, casino or numerals. Faces that are not `shown` stay blank, which saves time."""
+    """`style` is pips, casino, numerals, symbols or fudge. Faces that are not `shown` stay blank, to save time."""
+    if style == "fudge":
+        return _fudge_ink(rng, shape)
     values = _numbering(rng, sides, shape)
     while style == "pips" and values[top] != 1 and rng.random() < _EXTRA_ONES:
         values = _numbering(rng, sides, shape)
+    faces = [Face(sides, value, pips=style in ("pips", "casino")) for value in values]
     if sides == 4:
-        ink = Ink(values, d4_tiles(values, _d4_numerals(rng)), [1.0] * 4)
-        if rng.random() < 0.04:
+        ink = Ink(faces, d4_tiles(values, _d4_numerals(rng)), [1.0] * 4)
+        if style == "symbols":
             ink.tiles, ink.legible = [ornament.emblem(rng, between(rng, 0.4, 0.7), 0) for _ in values], [0.0] * 4
         return ink
+    if style == "symbols":
+        return _symbol_ink(rng, faces, sides, shown)
     if style == "numerals":
         numerals, ten = random_numerals(rng, sides), pick(rng, ["0"] * 4 + ["10"])
         texts = [ten if (sides, value) == (10, 10) else numeral_text(sides, value) for value in values]
         tiles = [paint_numeral(text, numerals) if on else blank_tile() for text, on in zip(texts, shown, strict=True)]
-        ink = Ink(values, tiles, [1.0] * len(tiles), numerals.turn)
+        ink = Ink(faces, tiles, [1.0] * len(tiles), numerals.turn)
     else:
-        ink = Ink(values, (_casino_tiles if style == "casino" else _pip_tiles)(rng, values), [1.0] * 6)
-    if rng.random() < (0.07 if sides == 6 else 0.015):
-        _replace_with_symbols(rng, ink, sides, shown)
-    elif style != "casino":
+        ink = Ink(faces, (_casino_tiles if style == "casino" else _pip_tiles)(rng, values), [1.0] * 6)
+    if style != "casino":
         _decorate(rng, ink, shape, top, sides, style == "pips")
     return ink
 
@@ -65,7 +70,7 @@ def odd_ink(rng: Rng, shape: Solid, numbered: list[int]) -> Ink:
     numerals = replace(random_numerals(rng, 8), height=height, drop=between(rng, -0.2, 0.2) * (len(numbered) < 7))
     values = (rng.permutation(len(shape.normals)) % max(4, len(numbered)) + 1).tolist()
     tiles = [paint_numeral(str(v), numerals) if face in numbered else blank_tile() for face, v in enumerate(values)]
-    return Ink(values, tiles, [0.0] * len(tiles))
+    return Ink([OTHER_DIE] * len(tiles), tiles, [0.0] * len(tiles))
 
 
 def _numbering(rng: Rng, sides: int, shape: Solid) -> list[int]:
@@ -141,25 +146,28 @@ def _casino_tiles(rng: Rng, values: list[int]) -> list[Array]:
     return tiles
 
 
-def _replace_with_symbols(rng: Rng, ink: Ink, sides: int, shown: Array) -> None:
-    """Symbols on every face, as on a skirmish or story die, or letters, or a doubling cube's numbers."""
-    kind, numerals = rng.random(), replace(random_numerals(rng, 6), height=between(rng, 0.45, 0.7), turn=0)
+def _symbol_ink(rng: Rng, faces: list[Face], sides: int, shown: Array) -> Ink:
     height = between(rng, 0.6, 1.05) if sides == 6 else _NUMERAL_HEIGHT[sides][1] * between(rng, 0.8, 1.1)
-    for face in np.flatnonzero(shown):
-        if kind < 0.15 and sides == 6:
-            ink.tiles[face] = paint_numeral(pick(rng, ["16", "32", "64", str(rng.integers(10, 100))]), numerals)
-        elif kind < 0.25:
-            ink.tiles[face] = stamp(pick(rng, installed_fonts().letters), height * 0.7, (0, 0))
-        elif kind < 0.6:
-            ink.tiles[face] = ornament.medallion(rng, height)
-        else:
-            ink.tiles[face] = ornament.emblem(rng, height, 0)
-    ink.legible = [0.0] * len(ink.tiles)
+    paint = symbol_painter(rng, sides, height, random_numerals(rng, 6))
+    return Ink(faces, [paint() if on else blank_tile() for on in shown], [0.0] * len(faces))
+
+
+def _fudge_ink(rng: Rng, shape: Solid) -> Ink:
+    """Some makers put like faces opposite each other, and some do not."""
+    kinds = rng.permutation(3)[np.abs(shape.normals).argmax(axis=1)]
+    faces = [FUDGE[kind] for kind in (kinds if rng.random() < 0.6 else rng.permutation(kinds))]
+    tiles = fudge_tiles(rng, [str(face.symbol) for face in faces])
+    if rng.random() < 0.12:
+        pattern, outline = ornament.border(rng, shape.outlines[0]), shape.outlines[0]
+        if rng.random() < 0.4:  # in the margin only, or a blank would not be one
+            pattern |= ornament.filigree(rng, outline) & ~ornament.ground(outline * between(rng, 0.7, 0.85))
+        tiles = [ornament.surround(tile, pattern, 3) for tile in tiles]
+    return Ink(faces, tiles, [1.0] * 6)
 
 
 def _decorate(rng: Rng, ink: Ink, shape: Solid, top: int, sides: int, pips: bool) -> None:
     kind, outline = rng.random(), shape.outlines[0]
-    if rng.random() < (0.17 if sides == 6 else 0.07):
+    if rng.random() < (0.12 if sides == 6 else 0.06):
         face = top if rng.random() < 0.4 else int(rng.integers(len(ink.tiles)))
         height = between(rng, 0.6, 1.05) if sides == 6 else _NUMERAL_HEIGHT[sides][1] * between(rng, 0.7, 1.05)
         ink.tiles[face], ink.legible[face] = ornament.emblem(rng, height, 0.1 * (sides in (10, 100))), 0

@@ -22,6 +22,9 @@ _UNLIKE_DICE = re.compile(
 _SLANTED = re.compile(r"italic|oblique|It\b|I\.otf|chorus|Z003", re.IGNORECASE)
 _PICTOGRAPHS = [*range(0x2600, 0x2680), *range(0x2690, 0x26AA), *range(0x1F300, 0x1F3B0), *range(0x1F400, 0x1F440)]
 
+_SIGNS = "←↑⇧➔➤▲△▼◆◇★☆✦✶✷✸✹✺♠♣♥♦☾☽⚡✓✗✘✕?!#%&@=÷\u00d7√∞§ΔΘΛΞΠΣΦΨΩαβλπ"
+_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZadefhkmnrstuwy"  # without those that are a 1, a 6 or a 9 in many typefaces
+
 
 @dataclass(frozen=True)
 class FontSet:
@@ -29,25 +32,30 @@ class FontSet:
     slanted: list[Digits]
     engraved: list[Digits]  # those of `upright` with an even stroke, as most dice have
     emblems: list[Array]
-    letters: list[Array]
+    letters: list[Array]  # a few of each typeface
+    alphabets: list[Digits]  # each in one typeface
+    signs: list[Array]  # arrows, stars and other bold shapes
 
 
 @cache
 def installed_fonts() -> FontSet:
-    fonts = FontSet([], [], [], [], [])
+    fonts = FontSet([], [], [], [], [], [], [])
     for path in sorted(path for folder in FONT_FOLDERS for path in folder.rglob("*.[ot]tf")):
         font = ImageFont.truetype(path, 64)
         if "symbola" in path.name.lower():
             fonts.emblems.extend(glyph(font, chr(code)) for code in _PICTOGRAPHS)
+            fonts.signs.extend(glyph(font, sign) for sign in _SIGNS)
         elif path.name == "FontAwesome.otf":
             fonts.emblems.extend(glyph(font, chr(code)) for code in _known(path) if 0xF000 <= code < 0xF2E0)
         elif not _UNLIKE_DICE.search(path.name) and ord("8") in _known(path):
             digits = {digit: glyph(font, digit) for digit in "0123456789"}
             (fonts.slanted if _SLANTED.search(path.name) else fonts.upright).append(digits)
+            if _evenly_stroked(digits) and not _SLANTED.search(path.name):
+                fonts.alphabets.append({letter: glyph(font, letter) for letter in _LETTERS})
             fonts.letters.extend(glyph(font, letter) for letter in "aeMRkxgW"[len(fonts.letters) % 3 :: 3])
     fonts.engraved.extend(filter(_evenly_stroked, fonts.upright))
     fonts.emblems[:] = [ink for ink in fonts.emblems if 0.6 < ink.shape[0] / ink.shape[1] < 1.6 and _has_detail(ink)]
-    if not (fonts.engraved and fonts.slanted and fonts.emblems):
+    if not (fonts.engraved and fonts.slanted and fonts.signs):
         raise FileNotFoundError(f"too few fonts under {FONT_FOLDERS[0]}: install those listed in docs/reader.md")
     return fonts
 

@@ -1,4 +1,4 @@
-"""What dice are made of: plain, pearl, marbled, two-tone and speckled plastic, and ink that shows on it."""
+"""What dice are made of: plain or patterned plastic, things set in resin, and ink that shows on it."""
 
 from collections.abc import Callable
 
@@ -81,3 +81,37 @@ def random_material(rng: Rng, base: Array, ink: Array, plain: float) -> Callable
         return np.asarray(np.clip(result, 0.01, 1), np.float32)
 
     return at
+
+
+def with_inclusions(rng: Rng, resin: Callable[[Array], Array], ink: Array) -> Callable[[Array], Array]:
+    """`resin` with glitter, flakes of foil, petals or a round core inside, which may be painted as an eye."""
+    kind, start = pick(rng, ["glitter", "foil", "petals", "core", "core"]), rng.uniform(0, 256, (2, 1))
+    zoom = scaled(rng, *{"glitter": (35, 70), "foil": (12, 30), "petals": (5, 12), "core": (15, 50)}[kind])
+    first, second = (_unlike(rng, ink) for _ in range(2))
+    centre, rarity, sparkle = rng.normal(0, 0.06, (2, 1)), between(rng, 0.1, 1.4), between(rng, 0.1, 0.45)
+    radius = between(rng, 0.38, 0.62) if kind == "core" else between(rng, 0.5, 1.1)
+    pupil = np.array([[between(rng, 0.08, 0.4)], [between(rng, 0.4, 0.8)]]) if rng.random() < 0.5 else None
+
+    def at(points: Array) -> Array:
+        result, place = resin(points), (points[:2] - centre) / radius
+        flakes = noise_at(*(points[:2] * zoom + start)[:, None], slope=2 if kind == "petals" else 1)[0]  # type: ignore[misc]
+        facets = noise_at(*(points[:2] * zoom * 1.7 - start)[:, None], slope=0.5)[0]  # type: ignore[misc]
+        distance = np.hypot(*place)
+        filling = first[:, None] + (second - first)[:, None] * np.clip(distance**2 + 0.3 * flakes, 0, 1)
+        filling = filling * (1 + sparkle * facets) + 0.3 * sparkle * np.maximum(facets - 1, 0)
+        if kind == "core":
+            cover = np.clip((1 - distance) * 15, 0, 0.9)
+            filling *= 1 - 0.7 * np.exp(-(((distance - 0.95) / 0.08) ** 2))
+            filling *= 1 if pupil is None else np.clip((np.hypot(*(place / pupil)) - 1) * 8, 0.1, 1)
+        else:
+            cover = np.clip((flakes - rarity) * 4, 0, 0.9) * np.clip((1 - distance) * 5, 0, 1)
+        return np.asarray(np.clip(result + (filling - result) * cover, 0.01, 1), np.float32)
+
+    return at
+
+
+def _unlike(rng: Rng, ink: Array) -> Array:
+    """A colour that the ink shows against."""
+    while np.linalg.norm((other := pick(rng, [colour(rng), colour(rng), GOLD])) - ink) < 0.45:
+        pass
+    return np.asarray(other)

@@ -28,7 +28,7 @@ def scrap(rng: Rng, surface: Picture) -> Sprite:
     turns = np.sort(rng.uniform(0, 2 * np.pi, pick(rng, [4, 5, 6, 9])))
     corners = 32 + np.stack([np.cos(turns), np.sin(turns)], axis=1) * rng.uniform(20, 42, (len(turns), 1))
     if rng.random() < 0.4:
-        half = (between(rng, 24, 31), between(rng, 12, 25))
+        half = (between(rng, 24, 31), between(rng, 10, 19))  # not square, or it would be a Fudge die's blank
         corners = 32 + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half + rng.normal(0, 3, (4, 2))
     outline = cv2.fillPoly(np.zeros((64, 64), np.uint8), [corners.astype(np.int32)], 255, cv2.LINE_AA)
     return np.dstack([cut(rng, surface, 64, between(rng, 0.6, 2)) * (outline[:, :, None] / 255), outline]).astype(

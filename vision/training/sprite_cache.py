@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Sprite
+from vision.reading.model_spec import BLANK, FACE_INDEX
 from vision.training.dice import Truth, random_die
 from vision.training.sampling import Rng, pick
 
@@ -29,6 +30,10 @@ def render_shard(folder: Path, seed: int, number: int, count: int = SHARD) -> No
 class SpriteCache:
     def __init__(self, paths: list[Path]) -> None:
         self._dice: list[tuple[Sprite, Truth]] = [die for path in paths for die in pickle.loads(path.read_bytes())]
+        self._blanks = [die for die in self._dice if die[1].chances[FACE_INDEX[BLANK]] > 0.9]
 
-    def draw(self, rng: Rng) -> tuple[Sprite, Truth]:
+    def draw(self, rng: Rng, blanks: float = 0) -> tuple[Sprite, Truth]:
+        """`blanks` is the chance of an extra Fudge blank, seen nearly square on. With no mark, it is hard to find."""
+        if blanks and self._blanks and rng.random() < blanks:
+            return min(pick(rng, self._blanks), pick(rng, self._blanks), key=lambda die: abs(die[1].faces[0].tilt))
         return pick(rng, self._dice)

@@ -1,5 +1,6 @@
 """Training examples for the finder: a patch of tray, and where its dice are."""
 
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.reading.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE, KNOWN_DIE_PX
 from vision.render.compositor import Compositor, turned
-from vision.training.assets import Assets, lay_distant_tray, random_shadows, random_warp
+from vision.training.assets import Assets, draw_cube, lay_distant_tray, random_shadows, random_warp, squared_up
 from vision.training.augment import degrade
 from vision.training.props import scrap
 from vision.training.sampling import Rng, between, pick, scaled
@@ -53,7 +54,9 @@ def random_tray(rng: Rng, assets: Assets) -> Example:
 def _rendered(rng: Rng, assets: Assets) -> tuple[Picture, list[Place]]:
     compositor = Compositor(PATCH_PX, PATCH_PX)
     size = scaled(rng, *pick(rng, _WIDTHS))
-    dice = _scatter(rng, size, int(between(rng, 0, 1.5 + min(14, 0.55 * (PATCH_PX / size) ** 2))))
+    angle = between(rng, 0, 7) if rng.random() < 0.12 else None  # of rows of cubes that are pushed together
+    count = int(between(rng, 0, 1.5 + min(pick(rng, [14, 14, 14, 40]), 0.55 * (PATCH_PX / size) ** 2)))
+    dice = _scatter(rng, size, count) if angle is None else _rows(rng, size, angle)
     for _ in range(pick(rng, [0, 0, 1, 1, 3])):
         x, y = rng.uniform(0, PATCH_PX, 2)
         prop = pick(rng, assets.props) if rng.random() < 0.6 else scrap(rng, pick(rng, assets.surfaces))
@@ -63,11 +66,13 @@ def _rendered(rng: Rng, assets: Assets) -> tuple[Picture, list[Place]]:
         compositor.lay(pick(rng, assets.hands), x, y, min(size, 40) * between(rng, 4, 12), random_warp(rng))
     if rng.random() < 0.1:
         lay_distant_tray(rng, assets, compositor, rng.uniform(0, PATCH_PX, 2), scaled(rng, 24, 52))
-    alike = assets.dice.draw(rng)[0] if rng.random() < 0.3 else None  # a matched set is harder to tell apart
+    draw = partial(assets.dice.draw, rng, blanks=0.09) if angle is None else partial(draw_cube, rng, assets)
+    alike = draw() if rng.random() < (0.3 if angle is None else 0.7) else None  # a matched set is harder to tell apart
     for x, y, width in dice:
-        compositor.lay(assets.dice.draw(rng)[0] if alike is None else alike, x, y, width, random_warp(rng))
+        sprite, truth = alike or draw()
+        compositor.lay(sprite, x, y, width, random_warp(rng) if angle is None else squared_up(rng, truth, angle))
     surface = cut(rng, pick(rng, assets.surfaces), PATCH_PX, scaled(rng, 0.55, 1.6))
-    return compositor.over(surface, random_shadows(rng, size)), dice
+    return compositor.over(surface, random_shadows(rng, size, alike[0] if alike else None)), dice
 
 
 def _scatter(rng: Rng, size: float, count: int) -> list[Place]:
@@ -80,6 +85,13 @@ def _scatter(rng: Rng, size: float, count: int) -> list[Place]:
         if all(np.hypot(x - a, y - b) > 0.33 * (width + other) for a, b, other in dice):
             dice.append((x, y, width))
     return dice
+
+
+def _rows(rng: Rng, size: float, angle: float) -> list[Place]:
+    step, full, centre = size * between(rng, 0.72, 0.9), between(rng, 0.6, 1), rng.uniform(0.3, 0.7, 2) * PATCH_PX
+    shape = pick(rng, [1, 2, 2, 3, 4]), pick(rng, [2, 3, 4, 6])
+    cells = np.array([cell for cell in np.ndindex(shape) if rng.random() < full]).reshape(-1, 2) - np.array(shape) / 2
+    return [(x, y, size) for x, y in centre + (cells + rng.normal(0, 0.03, cells.shape)) @ turned(angle).T * step]
 
 
 def _photographed(rng: Rng, assets: Assets) -> tuple[Picture, list[Place]]:
