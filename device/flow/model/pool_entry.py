@@ -138,13 +138,15 @@ class PoolEntry:
         )
 
     def with_throw(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
-        """With a throw added, in place of as many cocked dice."""
+        """With a throw added, in place of as many cocked dice. Those that still lie there come after dice owed."""
         rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
         rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in throw.dice))
-        replaced = rethrown[: len(throw.dice) - len(throw.knocked)]
-        return self.keeping(die for i, die in enumerate(self.dice) if i not in replaced)._with_dice(
-            throw, handful, step
-        )
+        count = len(throw.dice) - len(throw.knocked)
+        lying = [i for i in rethrown if self.owed and self.dice[i].id in throw.lying]
+        picked = [i for i in rethrown if i not in lying]
+        replaced = picked[:count] + lying[: max(0, count - len(picked) - self.owed)]
+        kept = self.keeping(die for i, die in enumerate(self.dice) if i not in replaced)
+        return kept._with_dice(throw, handful, step, replacing=len(replaced))
 
     def with_late_dice(self, throw: Throw, step: ThrowPool | None) -> "PoolEntry":
         """With dice added to the last handful. That throw was not over, so any that they knocked count as they lie."""
@@ -179,12 +181,12 @@ class PoolEntry:
         """With the reroll in place of the dice that were picked up."""
         assert self.reroll
         kept = replace(self.keeping(die for die in self.dice if die.id not in self.reroll.replaces), reroll=None)
-        return kept._with_dice(self.reroll.throw, handful, step)
+        return kept._with_dice(self.reroll.throw, handful, step, replacing=len(self.reroll.replaces))
 
-    def _with_dice(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
+    def _with_dice(self, throw: Throw, handful: int, step: ThrowPool, *, replacing: int) -> "PoolEntry":
         seen = self._as_expected(throw, step)
         added = self.adding(as_tray_die(die, throw, handful) for die in seen)
-        owed = added.owed + throw.escaped
+        owed = max(0, self.owed - max(0, len(seen) - len(throw.knocked) - replacing)) + throw.escaped
         return replace(added, knocked=tuple(map(face_of, throw.knocked)), owed=owed)._without_sure_knocked()
 
     def _without_sure_knocked(self) -> "PoolEntry":
