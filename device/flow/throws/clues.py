@@ -61,7 +61,7 @@ def _new_count(throw: Throw) -> int:
 
 def _time_weight(throw: Throw, entry: PoolEntry, state: State, *, another_throws_next: bool) -> int:
     if _new_count(throw) <= entry.owed:
-        return 2
+        return 3
     if not PoolEntry(entry.last_handful).holds(throw.lying):
         return _RULED_OUT
     then, lone = state.projected_progress.next, _new_count(throw) == 1

@@ -33,9 +33,9 @@ def join(throw: Throw, state: State) -> State | None:
 
 
 def ask(throw: Throw, state: State) -> State | None:
-    """A pool that is known to be short takes the dice in any case, so there is nothing to ask."""
+    """The pool that the screen asks for takes the dice in any case, so there is nothing to ask."""
     best = _likeliest(throw, state)
-    if best is None or best.weight != 0 or best.entry.owed or best.step in (None, state.projected_progress.next):
+    if best is None or best.weight != 0 or best.step in (None, state.projected_progress.next):
         return None
     return queue.enqueue(throw, state, ready=True, question="whose")
 

@@ -148,6 +148,11 @@ def test_a_die_that_was_seen_to_jump_out_is_owed_however_long_it_takes(table):
     assert table.take().toss("d8=6:blue", 60).confirmed_pools() == [[1, 2, 3, 6], [4, 5]]
 
 
+def test_a_die_that_is_owed_need_not_look_like_the_rest_of_its_pool(table):
+    table.toss("d6=1 d6=3", escaped=1).toss("d8=6:blue", 4)
+    assert table.toss(GM).confirmed_pools() == [[1, 3, 6], [4, 5]]
+
+
 def test_the_gm_may_go_on_without_it(table):
     table.toss(PLAYER).send(Revision((), 960, 540, escaped=1))
     assert table.press("ok").toss(GM).confirmed_pools() == RIGHT
