@@ -20,6 +20,7 @@ from vision.tracking.tray import TrayDice
 _DICE_ACROSS = 24  # a guess for when the dice's width is not known
 _SEARCH_SECONDS = 0.39  # between searches for dice while something keeps moving
 _IDLE_SEARCH_SECONDS = 1.0  # and while nothing does, but a hand is in the picture or a die is missing
+_HANDLING_SECONDS = 0.09  # between the frames that are looked at while a hand gathers or sorts dice
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Frame:
     picture: Picture
     time: float  # seconds, on any clock that does not go back
     is_photo: bool = False  # of another tray altogether, of unknown scale, with every die in it new
+    # Of a clip's frame: it was kept too small to read dice in; the tray that saved the clip read dice in it.
+    is_reduced: bool = False
+    was_read: bool = False
 
 
 def read_photo(reader: Reader, picture: Picture) -> Throw | None:
@@ -45,6 +49,7 @@ class Watcher:
         self._blind, self._time = False, 0.0
         # Of the last frame: something changed in it; its full size was needed; all in it was at rest and settled.
         self.busy = self.was_read = self.at_rest = False
+        self.was_skipped = False  # it came too soon after the one before to be worth a look
 
     @property
     def in_view(self) -> list[SeenDie]:
@@ -60,11 +65,14 @@ class Watcher:
     def observe(self, frame: Frame) -> list[Sighting]:
         if frame.is_photo:
             return [throw] if (throw := read_photo(self._reader, frame.picture)) else []
+        self.was_skipped = self._can_skip(frame)
+        if self.was_skipped:
+            return []
         was_busy = self.busy or self._blind
         self.busy = self.was_read = self.at_rest = frame.picture.shape != self._shape
         if self.busy:
             self._start(frame)
-        elif not (was_busy or self._search_is_due(frame.time) or self._glance.has_changed(frame.picture)):
+        elif not (was_busy or self._search_is_due(frame) or self._glance.has_changed(frame.picture)):
             self._time = frame.time
             return []
         self.reduced = Reduced.of(frame.picture, self._scale)
@@ -77,6 +85,12 @@ class Watcher:
             self._glance.has_changed(frame.picture)
         self._time, changed, self.delay = frame.time, delay != self.delay, delay
         return [*reports, *[delay] * changed]
+
+    def _can_skip(self, frame: Frame) -> bool:
+        is_soon = self.busy and frame.picture.shape == self._shape and frame.time - self._time < _HANDLING_SECONDS
+        if not is_soon or self._blind or frame.was_read:
+            return False
+        return self._scene.is_handling and not self._search.has_dice_on_palm(frame.time)
 
     def _start(self, frame: Frame) -> None:
         self._shape, self._search = frame.picture.shape, DiceSearch(self._reader, self._given_die_px)
@@ -91,19 +105,19 @@ class Watcher:
 
     def _set_scale(self, frame: Frame, dice: Sequence[SeenDie]) -> None:
         self._scale = DETAIL_DIE_PX / max(DETAIL_DIE_PX, self._search.die_px or max(self._shape) / _DICE_ACROSS)
-        detail, _, thumbnail = Reduced.of(frame.picture, self._scale)
-        self._scene = Scene(thumbnail, self._scale / 3, self._outline, dice, frame.time)
+        detail, thumbnail = Reduced.of(frame.picture, self._scale)
+        self._scene = Scene(thumbnail, self._scale / 2, self._outline, dice, frame.time)
         self._scene.update(thumbnail, Texture.of(detail, self._scale), dice, frame.time, frame.time)
         self._change_detector, self._glance = ChangeDetector(thumbnail), Glance(frame.picture, thumbnail.shape[1::-1])
 
     def _step(self, frame: Frame) -> list[Report]:
-        now, scene, (detail, _, thumbnail) = frame.time, self._scene, self.reduced
+        now, scene, (detail, thumbnail) = frame.time, self._scene, self.reduced
         changed = self._change_detector.changes(thumbnail)
         self.busy |= changed is not None
         if changed is not None or self._blind:
             self._changed_at = now
         self._recent.appendleft(frame)
-        is_due = self._search_is_due(now)
+        is_due = self._search_is_due(frame)
         if not (self.busy or self._blind or is_due):
             return []
 
@@ -118,22 +132,24 @@ class Watcher:
         self._blind = False
         for tracker in self._tray.trackers:
             tracker.follow_hands(scene)
-        return self._look_for_dice(frame) if is_due and self._search_is_due(now) else []
+        return self._look_for_dice(frame) if is_due and self._search_is_due(frame) else []
 
-    def _search_is_due(self, now: float) -> bool:
-        since = self._searched_at
-        if since < self._scene.rolled_at + REST_SECONDS <= now or now >= self._search_again_at:
+    def _search_is_due(self, frame: Frame) -> bool:
+        since, now = self._searched_at, frame.time
+        if frame.was_read or since < self._scene.rolled_at + REST_SECONDS <= now or now >= self._search_again_at:
             return True
         still_at = self._changed_at + REST_SECONDS
         return since < still_at and now - since >= (REST_SECONDS if now >= still_at else _SEARCH_SECONDS)
 
     def _look_for_dice(self, frame: Frame) -> list[Report]:
         now, scene, tray = frame.time, self._scene, self._tray
-        spots = self._search.find(scene, frame.picture, self.reduced)
-        if not scene.is_rolling:
+        spots = self._search.find(scene, frame.picture, self.reduced.detail)
+        if not (scene.is_rolling or frame.is_reduced):
             tray.floor.reopen_provisional(scene, scene.discs([*spots, *tray.lying], BODY))
-        pictures = [each.picture for each in self._recent if now - each.time < REST_SECONDS]
-        found = self._search.examine(scene, pictures, spots, tray.lying)
+        pictures = [each.picture for each in self._recent if now - each.time < REST_SECONDS and not each.is_reduced]
+        found = self._search.examine(
+            scene, [] if frame.is_reduced else pictures, spots, tray.lying, at_once=frame.was_read
+        )
         self._searched_at, self.was_read = now, bool(found.arrivals)
         if found.waiting or tray.should_wait(found.arrivals, now):
             self._search_again_at = now + REST_SECONDS / 2
@@ -144,7 +160,8 @@ class Watcher:
             scene.explain(tray.lying)
         undecided = [arrival.die for arrival in found.arrivals if is_apart(arrival.die, tray.lying)]
         self._waiting_for = self._delay(found, undecided)
-        self.at_rest = scene.is_still and not (scene.has_hand or found.moving or tray.floor.is_unsettled)
+        is_calm = scene.is_still and not (scene.has_hand or scene.background.has_cast)
+        self.at_rest = is_calm and not (found.moving or tray.floor.is_unsettled)
         if found.moving and found.rolling:
             self._search_again_at = now + REST_SECONDS / 2
         elif found.moving or found.held or undecided:

@@ -84,9 +84,11 @@ class CameraPipeline:
         if watching is None or watching.calibration is not self.calibration or watching.shape != picture.shape:
             self._watching = watching = self._watch(picture)
         _, _, rows, columns, watcher = watching
-        sightings = watcher.observe(Frame(picture[rows, columns], frame.time))
+        sightings = watcher.observe(replace(frame, picture=(watched := picture[rows, columns])))
+        if watcher.was_skipped:
+            return []
         if watcher.was_read or (watcher.at_rest and self.recorder.needs_start(frame.time)):
-            self.recorder.add(frame.time, picture[rows, columns], sightings, at_rest=watcher.at_rest)
+            self.recorder.add(frame.time, watched, sightings, at_rest=watcher.at_rest, was_read=watcher.was_read)
         else:
             self.recorder.add(frame.time, watcher.reduced.detail if watcher.busy else None, sightings)
 

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -162,7 +163,7 @@ class Rig:
         self._pass(after, watched=False)
         picture = self._in_ring_light(frame.picture) if lit and not frame.is_photo else frame.picture
         sightings = (
-            self.app.pipeline.observe(Frame(picture, self.now(), frame.is_photo)) if self._camera_plugged else []
+            self.app.pipeline.observe(replace(frame, picture=picture, time=self.now())) if self._camera_plugged else []
         )
         for sighting in sightings if heeded else ():
             self.loop.post(sighting)

@@ -18,6 +18,7 @@ from vision.render.noise import noise_field
 WIDTH, HEIGHT, DIE_PX = 960, 540, 52
 FPS = 15
 _WALL, _CAMERA_HEIGHT = 22, 2200
+_GREEN = (72, 104, 38)  # blue first
 _SHADOWS = (Shadow(5, 6, 4, 0.45),)
 SIDES = {"right": 0, "bottom": np.pi / 2, "left": np.pi, "top": -np.pi / 2}  # seats, as angles from the middle
 _FINGERTIPS = 4.5 * DIE_PX  # from the middle of the hand
@@ -35,12 +36,14 @@ class _Piece:
 class TrayScene:
     """Each thing that can happen in the tray yields its frames, and ends with the tray still."""
 
-    def __init__(self, seed: int | None, size: tuple[int, int] = (WIDTH, HEIGHT)) -> None:
+    def __init__(
+        self, seed: int | None, size: tuple[int, int] = (WIDTH, HEIGHT), felt: tuple[int, int, int] = _GREEN
+    ) -> None:
         self._size, self._middle = size, np.array(size) / 2
         self._places = list(map(np.array, product(*(range(_SPACING, side - _SPACING + 1, _SPACING) for side in size))))
         self._rng = rng = np.random.default_rng(seed)
         pile = 1 + 0.035 * noise_field(rng, size, 0.5, 1) + 0.03 * noise_field(rng, size, 3, 8)
-        self._floor = cv2.convertScaleAbs(pile[:, :, None] * (72, 104, 38))
+        self._floor = cv2.convertScaleAbs(pile[:, :, None] * felt)
         cv2.rectangle(self._floor, (0, 0), size, (48, 78, 118), 2 * _WALL)
         self._hand = hand(rng)
         self._pieces: list[_Piece] = []
@@ -188,6 +191,24 @@ class TrayScene:
         """A hand sets dice down, one by one."""
         for die in dice:
             yield from self._set_down(self._landed(die, self._free_places()[0]))
+        yield from self._rest()
+
+    def drop(self, dice: Sequence[MockDie], at: Sequence[tuple[float, float]], seconds: float) -> Iterator[Picture]:
+        """A hand is over these places for so long, and leaves the dice there."""
+        yield from [self.picture(hand_at=np.mean(at, axis=0))] * round(seconds * FPS)
+        self._pieces += [self._landed(die, np.array(place)) for die, place in zip(dice, at, strict=True)]
+        yield from self._rest()
+
+    def fumble(self) -> Iterator[Picture]:
+        """A hand lifts the last die, which slips from it and lands nearby with the same face up."""
+        piece = self._last_piece()
+        yield from [self.picture(hand_at=piece.place)] * 2
+        self._pieces.pop()
+        step = np.sign(self._middle - piece.place) * DIE_PX / 2
+        yield from [self.picture(hand_at=self._edge("bottom") + np.array([0, _FINGERTIPS / 2]))] * 6
+        for count in (0, 1):
+            yield self.picture([replace(piece, place=piece.place + count * step, turn=count + 1)])
+        self._pieces.append(replace(piece, place=piece.place + 2 * step))
         yield from self._rest()
 
     def sort(self) -> Iterator[Picture]:

@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.sighting import SeenDie
-from vision.tracking.motion import THUMBNAIL_DIE_PX
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX
 from vision.tracking.patch import Patch, Spot
 from vision.tracking.paths import distances, places
 from vision.tracking.scene import CORE, Scene
@@ -53,12 +54,16 @@ def trace(scene: Scene, die: SeenDie, bodies: Array, resting: Sequence[Spot], on
     """
     *earlier, now = scene.moments
     patch, rested_at, covered = Patch(now.texture, die), now.time, list[bool]()
-    for moment in reversed(earlier):
+    clear_until = scene.clear_until(die)
+    for later, moment in pairwise(reversed(scene.moments)):
         if patch.matches(moment.texture):
             rested_at, covered = moment.time, []
             continue
         covered.append(scene.surrounded(die, bodies, moment) > NEAR_HAND)
         if not covered[-1]:
+            # A die that is wedged among known ones is hidden by them, so its place seems clear to the last.
+            if clear_until > rested_at:
+                clear_until = max(moment.time, later.time - REST_SECONDS / 2)
             break
     travel, hand_near = 0.0, False
     for moment in earlier:
@@ -66,7 +71,6 @@ def trace(scene: Scene, die: SeenDie, bodies: Array, resting: Sequence[Spot], on
             hand_near = hand_near or scene.share(moment.hand, die, CORE) > IN_HAND
             nearby = moment.centres[distances(moment.centres, places([die]))[:, 0] < _NEARBY * die.size]
             travel = distances(nearby, places(resting)).min(axis=1).max(initial=travel * die.size) / die.size
-    clear_until = scene.clear_until(die)
     too_brief = clear_until <= rested_at < clear_until + _SET_DOWN_SECONDS
     by_hand = any(covered) and not too_brief and not 0 < rested_at - on_palm_at < _FALL_SECONDS
     # With no frame before it, nothing says that it was thrown.

@@ -6,14 +6,18 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.tracking.motion import Contrast
+from vision.tracking.motion import Contrast, zeros_of
 
 _SQUARE = np.ones((3, 3), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
 _TINGE_LIMIT = np.array([[0.025, 0.025, 0.025, 6]])  # a share of the levels, and some for noise
+_GRAIN = 4  # times the lower quartile: in a grainy picture, the limit is raised to that
+_FAINT_TINGE = 0.6  # of that limit
 _BLACK = 6  # added to every level, so that ratios in the dark stay steady
-_SAME_LIGHT = 0.07
-_DEEPEST_SHADOW = 0.4
+_LEVELS = np.arange(256, dtype=np.float32) + _BLACK
+_SAME_LIGHT, _EVEN_LIGHT = 0.07, 0.015
+_DEEPEST_SHADOW, _BRIGHTEST = 0.4, 1.6
+_MAX_CAST = 1.06  # of one channel's light over another's
 _LASTING_SECONDS = 3.0  # a change of light that lasts this long is no flash
 
 
@@ -23,6 +27,7 @@ class Comparison(NamedTuple):
     levelled: Picture  # in the background's light
     contrast: Contrast
     unlike: Array  # a mask
+    faint: Array  # a mask of where the colour differs only a little, as skin's does from a tan floor
     shade: Array  # its brightness over the background's
 
 
@@ -38,31 +43,42 @@ class Background:
         self.guessed = unknown  # where the tray has yet to be seen bare
 
     def _set(self, picture: Picture) -> None:
-        self._picture, self._levels = picture, picture + np.float32(_BLACK)
+        self._picture, self._levels = picture, cv2.LUT(picture, _LEVELS)
         self._sampled = _some_columns(self._levels)
         self._contrast, self._edges = Contrast(picture), _edges(picture)
         self._brightness = sum(cv2.mean(picture))
-        self._weights = self._levels / cv2.transform(self._levels * self._levels, _SUM)[:, :, None]
+        self._weights = self._levels / cv2.merge([cv2.transform(self._levels * self._levels, _SUM)] * 3)
+
+    @property
+    def has_cast(self) -> bool:
+        """Whether the light has a colour, as when the ring shows a verdict."""
+        return bool(self.light.max() / self.light.min() > _MAX_CAST)
 
     def is_dark(self, small: Picture) -> bool:
         """Whether the light has gone out. The dice are still there, though none can be seen."""
         return sum(cv2.mean(small)) < self._brightness / 12
 
     def compare(self, small: Picture, now: float) -> Comparison:
-        levels: Array = small + np.float32(_BLACK)
+        levels: Array = cv2.LUT(small, _LEVELS)
         ratios = _some_columns(levels) / self._sampled
-        self.light = _common_ratio(ratios[::3].reshape(-1, 3), self.light)
-        if np.abs(self.light / self._steady_light - 1).max() > _SAME_LIGHT:
+        self.light = _common_ratio(ratios[::3].copy(), self.light)
+        if _departure(self.light / self._steady_light) > _SAME_LIGHT:
             self._steady_light, self._steady_since = self.light, now
-        levels = cv2.transform(levels, np.diag(1 / self.light))
-        levels *= _row_gains(cv2.transform(ratios, (1 / (3 * self.light))[None]))[:, None, None]
-        levelled = cv2.convertScaleAbs(levels, beta=-_BLACK)
+        gains, levelled = _row_gains(cv2.transform(ratios, (1 / (3 * self.light))[None])), small
+        if gains is not None or _departure(self.light) > _EVEN_LIGHT:
+            levels = cv2.transform(levels, np.diag(1 / self.light))
+            levels *= 1 if gains is None else gains[:, None, None]
+            levelled = cv2.convertScaleAbs(levels, beta=-_BLACK)
         contrast = Contrast(levelled)
         # Another colour or pattern, beyond what a shadow can do.
         shade: Array = cv2.transform(levels * self._weights, _SUM)
-        tinge = cv2.transform(cv2.absdiff(levels, cv2.merge([shade] * 3) * self._levels), _SUM)
-        unlike = (tinge > cv2.transform(levels, _TINGE_LIMIT)) | (shade < _DEEPEST_SHADOW) | (shade > 1.6)
-        return Comparison(levelled, contrast, unlike | contrast.differs(self._contrast), shade)
+        tinge: Array = cv2.transform(cv2.absdiff(levels, cv2.merge([shade] * 3) * self._levels), _SUM)
+        tinge /= cv2.transform(levels, _TINGE_LIMIT)
+        some = np.sort(tinge[::6, ::6], axis=None)
+        limit = max(1, _GRAIN * float(some[len(some) // 4]))
+        unlike = (tinge > limit) | zeros_of(cv2.inRange(shade, _DEEPEST_SHADOW, _BRIGHTEST))
+        faint = ((tinge > _FAINT_TINGE * limit) & (shade > 1 - 2 * _SAME_LIGHT)).view(np.uint8)
+        return Comparison(levelled, contrast, unlike | contrast.differs(self._contrast), faint, shade)
 
     def new_edges(self, frame: Comparison) -> Array:
         """A thing that has come has an outline here. One that has gone has its outline in the background."""
@@ -86,26 +102,34 @@ def _some_columns(levels: Array) -> Array:
     return cv2.resize(levels, (levels.shape[1] // 4, len(levels)), interpolation=cv2.INTER_NEAREST)
 
 
+def _departure(light: Array) -> float:
+    """From 1, in the channel where it is greatest."""
+    return float(max(abs(each - 1) for each in light.tolist()))
+
+
 def _common_ratio(ratios: Array, before: Array) -> Array:
     """The light that most pixels agree on. A hand may cover most of them, but its pixels agree with little."""
 
     def agreeing(light: Array) -> Array:
-        return cv2.inRange(ratios[None], light * (1 - _SAME_LIGHT), light * (1 + _SAME_LIGHT))
+        return cv2.inRange(ratios, light * (1 - _SAME_LIGHT), light * (1 + _SAME_LIGHT))
 
     best = agreeing(before)
-    if cv2.countNonZero(best) < 0.6 * len(ratios):
-        best = max(best, agreeing(np.median(ratios, axis=0)), agreeing(np.ones(3)), key=cv2.countNonZero)
-    return np.array(cv2.mean(ratios[None], best)[:3], np.float32) if best.any() else before
+    if cv2.countNonZero(best) < 0.6 * best.size:
+        some = np.sort(ratios.reshape(-1, 3)[::3].T)
+        best = max(best, agreeing(some[:, some.shape[1] // 2]), agreeing(np.ones(3)), key=cv2.countNonZero)
+    return np.array(cv2.mean(ratios, best)[:3], np.float32) if cv2.countNonZero(best) else before
 
 
-def _row_gains(brightness: Array) -> Array:
-    """A flickering lamp lights each row of a rolling shutter differently."""
-    by_row = np.sort(brightness, axis=1)[:, brightness.shape[1] // 2]
+def _row_gains(brightness: Array) -> Array | None:
+    """A flickering lamp lights each row of a rolling shutter differently. None if the rows are lit alike."""
+    ordered, count = np.sort(brightness), brightness.shape[1]
+    by_row, most = ordered[:, count // 2], int(0.7 * count)
     # In a row that is partly covered, the median is not the lamp's doing.
-    rows = np.flatnonzero((np.abs(brightness / by_row[:, None] - 1) < _SAME_LIGHT).mean(axis=1) > 0.7)
-    by_row = np.interp(np.arange(len(by_row)), rows, by_row[rows]) if len(rows) else np.ones(len(by_row))
-    return np.asarray(1 / by_row, np.float32)
+    rows = (ordered[:, most:] < ordered[:, : count - most] * (1 + 2 * _SAME_LIGHT)).any(axis=1).nonzero()[0]
+    if not len(rows) or cv2.norm(by_row[rows] - 1, cv2.NORM_INF) < _EVEN_LIGHT:
+        return None
+    return np.asarray(1 / np.interp(np.arange(len(by_row)), rows, by_row[rows]), np.float32)
 
 
 def _edges(small: Picture) -> Array:
-    return cv2.transform(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _SQUARE), _SUM / 3)
+    return cv2.cvtColor(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _SQUARE), cv2.COLOR_BGR2GRAY)

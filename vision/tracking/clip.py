@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -18,14 +18,22 @@ from vision.pictures import MAX_PIXELS, check_file, too_large
 from vision.reader import Reader
 from vision.reading.crops import LESSON_CROP_PX
 from vision.reading.lessons import Lessons
-from vision.tracking.motion import grown
 from vision.tracking.scene import WHOLE_PICTURE, Outline
 
 SUFFIX, INDEX, VERSION = ".zip", "clip.json", 2
 _MAX_INDEX_BYTES = 12_000_000
-_MAX_DIFFERENCE = 20  # in levels, between two frames where nothing has moved
 _DAMAGE = (AttributeError, LookupError, TypeError, ValueError, OSError, RuntimeError, cv2.error)
 T = TypeVar("T")
+
+
+class ClipFrame(NamedTuple):
+    """The fields of the watcher's Frame."""
+
+    picture: Picture
+    time: float
+    is_photo: bool = False
+    is_reduced: bool = False
+    was_read: bool = False
 
 
 def is_clip(path: Path) -> bool:
@@ -75,26 +83,25 @@ class Clip:
             ]
             return Lessons(lessons) if lessons else None
 
-    def frames(self) -> Iterator[tuple[Picture, float, bool]]:
-        """Each one's picture and time, and whether it is a photo."""
+    def frames(self) -> Iterator[ClipFrame]:
         index = self._index
         with self._opened() as archive:
-            photos, reduced, repeats = (set(index.get(key, ())) for key in ("photos", "reduced", "repeats"))
-            whole = sorted(set(range(len(index["times"]))) - photos - reduced - repeats)
-            sharp: dict[int, Picture] = {}
-            live = None
+            photos, reduced, repeats, read = (
+                set(index.get(key, ())) for key in ("photos", "reduced", "repeats", "read")
+            )
+            whole = set(range(len(index["times"]))) - photos - reduced - repeats
+            size = self._picture(archive, frame_name(min(whole))).shape[1::-1] if whole else None
+            live, is_reduced = None, False
             for number, time in enumerate(index["times"]):
                 if number in photos:
-                    yield self._picture(archive, frame_name(number)), float(time), True
+                    yield ClipFrame(self._picture(archive, frame_name(number)), float(time), is_photo=True)
                     continue
-                if number not in repeats:
-                    live = self._picture(archive, frame_name(number))
-                if number in reduced and live is not None:
-                    near = [n for n in whole if n < number][-1:] + [n for n in whole if n > number][:1]
-                    sharp = {n: sharp[n] if n in sharp else self._picture(archive, frame_name(n)) for n in near}
-                    live = _enlarged(live, list(sharp.values())) if sharp else None
+                if size and number not in repeats:
+                    live, is_reduced = self._picture(archive, frame_name(number)), number in reduced
+                    if is_reduced:  # enlarged in blocks, so that reducing it again gives the same pixels
+                        live = cv2.resize(live, size, interpolation=cv2.INTER_NEAREST_EXACT)
                 if live is not None:
-                    yield live, float(time), False
+                    yield ClipFrame(live, float(time), is_reduced=is_reduced, was_read=number in read)
 
     def _picture(self, archive: zipfile.ZipFile, name: str) -> Picture:
         with archive.open(name) as file, Image.open(file) as image:
@@ -110,14 +117,3 @@ class Clip:
         except (zipfile.BadZipFile, Image.DecompressionBombError, *_DAMAGE):
             message = "not a clip from 'That was wrong', or a damaged one; download it again"
             raise VisionError(f"{self._path}: {message}") from None
-
-
-def _enlarged(reduced: Picture, whole_frames: list[Picture]) -> Picture:
-    """Whatever lies as it does in a whole frame is taken from there, so that it can be read in this frame too."""
-    size = whole_frames[0].shape[1::-1]
-    picture = cv2.resize(reduced, size, interpolation=cv2.INTER_NEAREST_EXACT)
-    for whole in whole_frames:
-        moved = cv2.absdiff(cv2.resize(whole, reduced.shape[1::-1]), reduced).max(axis=2) > _MAX_DIFFERENCE
-        moved = cv2.medianBlur(moved.view(np.uint8), 3)
-        cv2.copyTo(whole, cv2.resize(1 - grown(moved, 3), size, interpolation=cv2.INTER_NEAREST), picture)
-    return picture

@@ -108,6 +108,8 @@ def _costs(
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
         if (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
             cost = math.inf
+        elif gap > 2 * _SAME_PLACE and arrival.rested_at < away.since:
+            cost = math.inf  # both were in sight at once
         elif same_face and gap < _SAME_PLACE and _has_stayed(track, away, arrival, moments[-1]):
             cost = -1
         elif began_at is not None and track not in carried[began_at]:

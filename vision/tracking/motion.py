@@ -1,40 +1,39 @@
 """Reduces frames and compares them. This runs on every frame, so it uses no network. Masks hold 0 and 1."""
 
-from functools import reduce
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.reading.crops import shrink
 
-DETAIL_DIE_PX = 27  # enough to tell one face from another
+DETAIL_DIE_PX = 18  # enough for the finder, and to tell one face from another
 THUMBNAIL_DIE_PX = 9  # enough to tell a die from a hand
 REST_SECONDS = 0.19
 
 _LOG = np.rint(128 * np.log1p(np.arange(256) / 40)).clip(0, 255).astype(np.uint8)
 _MIN_CHANGE = 18  # in _LOG's units: about a seventh
 _MAX_NOISY_PIXELS = 2
+_MIN_SAMPLED = 1 / 6  # a smaller scale in one step would skip the strokes of a numeral
 _SQUARE = np.ones((3, 3), np.uint8)
 _HALF_A_DIE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
 class Reduced(NamedTuple):
-    """A frame at three sizes. A Pi has no time to work on more of it."""
+    """A frame at two sizes. A Pi has no time to work on more of it."""
 
     detail: Picture
-    overview: Picture  # two thirds of that, which suits the finder
-    thumbnail: Picture  # one third
+    thumbnail: Picture  # half as wide
 
     @classmethod
     def of(cls, picture: Picture, scale: float) -> "Reduced":
         """`scale` is the detail's size over the picture's."""
-        width, height = (max(8, round(side * scale / 3)) for side in picture.shape[1::-1])
-        # Skipping more than three pixels in four would lose the strokes of a numeral.
-        detail = cv2.resize(shrink(picture, 2 * scale) if scale < 0.25 else picture, (3 * width, 3 * height))
-        overview = cv2.resize(detail, (2 * width, 2 * height))
-        return cls(detail, overview, cv2.resize(overview, (width, height), interpolation=cv2.INTER_AREA))
+        width, height = max(8, round(picture.shape[1] * scale / 2)), max(8, round(picture.shape[0] * scale / 2))
+        while 2 * width < _MIN_SAMPLED * picture.shape[1] and min(picture.shape[:2]) > 1:
+            even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
+            picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        detail = cv2.resize(picture, (2 * width, 2 * height))
+        return cls(detail, cv2.resize(detail, (width, height), interpolation=cv2.INTER_AREA))
 
 
 def local_contrast(small: Picture, span: int = 5) -> Array:
@@ -44,7 +43,7 @@ def local_contrast(small: Picture, span: int = 5) -> Array:
 
 
 def grown(mask: Array, pixels: int = 1) -> Array:
-    return cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8))
+    return cv2.dilate(mask, _SQUARE, iterations=pixels)
 
 
 def solid_parts(mask: Array) -> Array:
@@ -52,8 +51,9 @@ def solid_parts(mask: Array) -> Array:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _HALF_A_DIE, borderValue=0)
 
 
-def _large(change: Array) -> Array:
-    return cv2.threshold(reduce(cv2.max, cv2.split(change)), _MIN_CHANGE, 1, cv2.THRESH_BINARY)[1]
+def zeros_of(image: Array) -> Array:
+    """A mask of where the image is 0. It inverts a mask, also one of OpenCV's, which holds 255."""
+    return cv2.threshold(image, 0, 1, cv2.THRESH_BINARY_INV)[1]
 
 
 class Contrast:
@@ -61,13 +61,15 @@ class Contrast:
 
     def __init__(self, small: Picture) -> None:
         self._levels = local_contrast(small)
-        self._least, self._most = cv2.erode(self._levels, _SQUARE), cv2.dilate(self._levels, _SQUARE)
+        leeway = np.full_like(self._levels, _MIN_CHANGE)  # OpenCV is slower with a scalar
+        self._least = cv2.subtract(cv2.erode(self._levels, _SQUARE), leeway)
+        self._most = cv2.add(cv2.dilate(self._levels, _SQUARE), leeway)
 
     def differs(self, other: "Contrast") -> Array:
-        return _large(cv2.max(self._beyond(other), other._beyond(self)))
+        return zeros_of(self._within(other) & other._within(self))
 
-    def _beyond(self, other: "Contrast") -> Array:
-        return cv2.max(cv2.subtract(self._levels, other._most), cv2.subtract(other._least, self._levels))
+    def _within(self, other: "Contrast") -> Array:
+        return cv2.inRange(self._levels, other._least, other._most)
 
 
 class ChangeDetector:
@@ -75,11 +77,12 @@ class ChangeDetector:
 
     def __init__(self, small: Picture) -> None:
         self._reference = cv2.LUT(small, _LOG)
+        self._small_changes = np.zeros_like(small), np.full_like(small, _MIN_CHANGE)
 
     def changes(self, small: Picture) -> Array | None:
         """The pixels that have changed since they were last reported, so that slow changes add up."""
         levels = cv2.LUT(small, _LOG)
-        changed = _large(cv2.absdiff(levels, self._reference))
+        changed = zeros_of(cv2.inRange(cv2.absdiff(levels, self._reference), *self._small_changes))
         if cv2.countNonZero(changed) <= _MAX_NOISY_PIXELS:
             return None
         cv2.copyTo(levels, changed, self._reference)

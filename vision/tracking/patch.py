@@ -10,6 +10,7 @@ from vision.tracking.motion import local_contrast
 
 _SPAN = 0.8  # in die widths
 _SLACK = 0.11  # in die widths, by which a swaying camera may shift it
+_PLAIN = 0.45  # a share of the die's own contrast
 ALIKE = 0.8  # the correlation of a die with itself, in other light
 
 
@@ -39,7 +40,7 @@ class Texture(NamedTuple):
 
     @classmethod
     def of(cls, detail: Picture, scale: float) -> "Texture":
-        return cls(local_contrast(cv2.GaussianBlur(cv2.cvtColor(detail, cv2.COLOR_BGR2GRAY), (3, 3), 0), 9), scale)
+        return cls(local_contrast(cv2.GaussianBlur(cv2.cvtColor(detail, cv2.COLOR_BGR2GRAY), (3, 3), 0), 7), scale)
 
     def square(self, spot: Spot, span: float) -> Array:
         side = max(4, 2 * round(spot.size * self.scale * span / 2))
@@ -52,10 +53,17 @@ class Patch:
 
     def __init__(self, texture: Texture, spot: Spot) -> None:
         self._spot, self._template = spot, texture.square(spot, _SPAN)
+        self._plain = _PLAIN * _spread(self._template)
 
     def correlation(self, texture: Texture) -> float:
         around = texture.square(self._spot, _SPAN + 2 * _SLACK)
+        if _spread(around) < self._plain:  # bare floor or skin, which is quicker to tell this way
+            return 0
         return cv2.minMaxLoc(cv2.matchTemplate(around, self._template, cv2.TM_CCOEFF_NORMED))[1]
 
     def matches(self, texture: Texture) -> bool:
         return self.correlation(texture) > ALIKE
+
+
+def _spread(levels: Array) -> float:
+    return float(cv2.meanStdDev(levels)[1][0, 0])

@@ -21,7 +21,7 @@ CLIP_SECONDS = 30.0
 MAX_CLIP_BYTES = 12_000_000
 _MAX_PAUSE_SECONDS = 1.5  # a still tray counts for no more, so the throw is still there when the GM finds the menu
 _START_SECONDS = 5.0  # between the frames at which a clip may begin, which are costly
-_QUALITY, _REDUCED_QUALITY = 90, 80
+_QUALITY = 90
 
 
 class _Recorded(NamedTuple):
@@ -31,6 +31,7 @@ class _Recorded(NamedTuple):
     jpeg: bytes
     seen: Sequence[Sighting]
     at_rest: bool  # a clip may begin here
+    was_read: bool = False
 
 
 class Recorder:
@@ -56,15 +57,20 @@ class Recorder:
         return time - self._rested_at > _START_SECONDS
 
     def add(
-        self, time: float, picture: Picture | None, seen: Sequence[Sighting] = (), *, at_rest: bool = False
+        self,
+        time: float,
+        picture: Picture | None,
+        seen: Sequence[Sighting] = (),
+        *,
+        at_rest: bool = False,
+        was_read: bool = False,
     ) -> None:
         """`picture` may be reduced, unless dice were read in it. It is None if nothing has changed."""
         self._time, self._changed_at = time, self._changed_at if picture is None else time
         if picture is not None:
             kind: Literal["whole", "reduced"] = "whole" if picture.shape[1::-1] == self._size else "reduced"
             self._rested_at = time if at_rest else self._rested_at
-            jpeg = _jpeg(picture, _QUALITY if kind == "whole" else _REDUCED_QUALITY)
-            self._keep(_Recorded(time, 0, kind, jpeg, seen, at_rest))
+            self._keep(_Recorded(time, 0, kind, _jpeg(picture), seen, at_rest, was_read))
         elif seen or time - self._changed_at < _MAX_PAUSE_SECONDS:
             self._keep(_Recorded(time, 0, "repeats", b"", seen, at_rest=False))
 
@@ -85,8 +91,9 @@ class Recorder:
         """The file's contents. `ids` are the dice of the action on screen, and `report` is added to the index."""
         with self._lock:
             frames, set_up = list(self._frames), {"die_px": self._die_px, "floor": self._floor}
-        # Dice that move in a clip's first frame would be a throw.
-        starts = (n for n, frame in enumerate(frames[: len(frames) // 2]) if frame.at_rest or frame.kind == "photos")
+        # Dice that move in a clip's first frame would be a throw, and those that lie in it are none.
+        latest = min(len(frames) // 2, _first_throw(frames, ids, default=len(frames)))
+        starts = (n for n, frame in enumerate(frames[:latest]) if frame.at_rest or frame.kind == "photos")
         frames = frames[next(starts, 0) :]
         taught = lessons.lessons if lessons else ()
         index = {
@@ -97,6 +104,7 @@ class Recorder:
                 kind: [n for n, frame in enumerate(frames) if frame.kind == kind]
                 for kind in ("reduced", "repeats", "photos")
             },
+            "read": [n for n, frame in enumerate(frames) if frame.was_read],
             "seen": [{"frame": n, **each.as_json()} for n, frame in enumerate(frames) for each in frame.seen],
             "action_from": _action_start(frames, ids),
             "lessons": [{**each.face._asdict(), "correction": each.correction} for each in taught],
@@ -112,12 +120,20 @@ class Recorder:
         return file.getvalue()
 
 
-def _jpeg(picture: Picture, quality: int = _QUALITY) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+def _jpeg(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
 
 
 def _action_start(frames: Sequence[_Recorded], ids: Collection[int]) -> int:
     """Half-way between the action's first throw and the one before it, since a replay may differ by a frame."""
-    throws = [(n, each) for n, frame in enumerate(frames) for each in frame.seen if isinstance(each, Throw)]
-    first = next((n for n, throw in throws if any(die.id in ids for die in throw.dice)), 0)
-    return max(((n + first + 1) // 2 for n, _ in throws if n < first), default=0)
+    first = _first_throw(frames, ids, default=0)
+    return max(((n + first + 1) // 2 for n, _ in _throws(frames) if n < first), default=0)
+
+
+def _first_throw(frames: Sequence[_Recorded], ids: Collection[int], default: int) -> int:
+    """The number of the frame in which any of these dice was first reported."""
+    return next((n for n, throw in _throws(frames) if any(die.id in ids for die in throw.dice)), default)
+
+
+def _throws(frames: Sequence[_Recorded]) -> list[tuple[int, Throw]]:
+    return [(n, each) for n, frame in enumerate(frames) for each in frame.seen if isinstance(each, Throw)]

@@ -1,8 +1,10 @@
 """What is in the picture besides the dice that lie still: hands, and loose things. It keeps the last few seconds."""
 
 import math
+import statistics
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import cv2
@@ -14,9 +16,11 @@ from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown, solid_
 from vision.tracking.patch import Spot, Texture
 
 Outline: TypeAlias = Sequence[tuple[float, float]]  # corners, as shares of the picture's width and height
+Box: TypeAlias = tuple[slice, slice]  # rows and columns
 WHOLE_PICTURE: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
 CORE, BODY, SURROUNDINGS = 0.35, 0.68, 1.15  # radii, in die widths
 SCENERY_SECONDS = 5.0  # a thing that is still for this long is part of the table, not a hand
+_THROW_SECONDS = 0.45  # for which a thrower's hand is over the floor
 _KEPT_SECONDS, _MAX_MOMENTS = 8.0, 120
 _DIE_AREA = THUMBNAIL_DIE_PX**2
 _MIN_HAND_AREA = 1.6 * _DIE_AREA
@@ -47,7 +51,7 @@ class Scene:
         self.rim = self.outside & grown(1 - self.outside, 2)
         self.background = Background(small, self.discs(dice, 0.85), self.floor)
         self.moments: deque[Moment] = deque(maxlen=_MAX_MOMENTS)
-        self._moved_at = self.rolled_at = self._hand_seen_at = -math.inf
+        self._moved_at = self.rolled_at = self._hand_seen_at = self._hand_came_at = -math.inf
         self._frame = self._reference = self.background.compare(small, now)
         self.things = self._hand = self._loose = np.zeros(self._shape, np.uint8)
         self._last_moved = np.full(self._shape, now, float)
@@ -71,11 +75,16 @@ class Scene:
 
     @property
     def has_hand(self) -> bool:
-        return bool(self._hand.any())
+        return cv2.countNonZero(self._hand) > 0
 
     @property
     def hand_over_floor(self) -> bool:
         return self.now - self._hand_seen_at < REST_SECONDS
+
+    @property
+    def is_handling(self) -> bool:
+        """Whether a hand has been over the floor for longer than a throw takes, with nothing rolling."""
+        return self._hand_seen_at == self.now > self._hand_came_at + _THROW_SECONDS and not self.is_rolling
 
     def discs(self, dice: Iterable[Spot], radius: float) -> Array:
         mask = np.zeros(self._shape, np.uint8)
@@ -86,10 +95,7 @@ class Scene:
 
     def square(self, image: Array, die: Spot, radius: float) -> Array:
         """The part of a thumbnail around a die."""
-        reach = die.size * radius * self._scale
-        left, top = (max(0, round(middle * self._scale - reach)) for middle in (die.x, die.y))
-        left, top = min(left, self._shape[1] - 1), min(top, self._shape[0] - 1)
-        return image[top : top + math.ceil(2 * reach), left : left + math.ceil(2 * reach)]
+        return image[_square(die.x * self._scale, die.y * self._scale, die.size * radius * self._scale, self._shape)]
 
     def share(self, mask: Array, die: Spot, radius: float) -> float:
         return cv2.mean(self.square(mask, die, radius))[0]
@@ -97,7 +103,7 @@ class Scene:
     def surrounded(self, die: Spot, bodies: Array, moment: Moment | None = None) -> float:
         """The share of a die's surroundings that is hand. The `bodies` of dice count as neither hand nor floor."""
         hand = self.square((moment or self.moments[-1]).hand, die, SURROUNDINGS)
-        if not hand.any():
+        if not cv2.countNonZero(hand):
             return 0
         around = self.square(self.discs([die], SURROUNDINGS), die, SURROUNDINGS) > self.square(
             bodies, die, SURROUNDINGS
@@ -114,24 +120,27 @@ class Scene:
 
     def clear_until(self, die: Spot) -> float:
         """When the die's place was last seen with nothing unknown on it."""
-        return float(np.median(self.square(self._last_clear, die, CORE)))
+        # A known die that it touches hides part of it, and that part always seems clear.
+        times, unknown = self.square(self._last_clear, die, CORE), self.square(self.things, die, CORE).view(bool)
+        return float(statistics.median(times[unknown].tolist() or times.ravel().tolist()))
 
     def update(self, small: Picture, texture: Texture, lying: Iterable[Spot], now: float, before: float) -> None:
         """`lying` are the known dice that are in their places, and `before` is the time of the frame before."""
         self._frame = frame = self.background.compare(small, now)
         # A still tray's frames are skipped, but it was still until now.
-        np.copyto(self._last_clear, max(before, now - REST_SECONDS / 2), where=self.things == 0)
+        self._last_clear[self.things == 0] = max(before, now - REST_SECONDS / 2)
         self.things, hand, loose = self._sort_things(self.discs(lying, BODY))
         # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
         moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
-        if moved.any():
+        if cv2.countNonZero(moved):
             # A hand's shadow moves too, so only movement on a loose thing counts.
             free = (loose | self._loose) & (1 - grown(hand | self._hand))
             rolling = cv2.countNonZero(moved & free) > _DIE_AREA / 10
             self._moved_at, self.rolled_at, self._reference = now, now if rolling else self.rolled_at, frame
-            np.copyto(self._last_moved, now, where=moved.view(bool))
+            self._last_moved[moved.view(bool)] = now
         if cv2.countNonZero(hand & self.floor) > _DIE_AREA / 2:
-            self._hand_seen_at = now
+            was_there = self._hand_seen_at == self.now if self.moments else False
+            self._hand_seen_at, self._hand_came_at = now, self._hand_came_at if was_there else now
         self._hand, self._loose = hand, loose
         self.moments.append(Moment(now, texture, hand, (_centres(loose) + 0.5) / self._scale, rolling))
         while len(self.moments) > 2 and self.moments[1].time < now - _KEPT_SECONDS:
@@ -155,24 +164,26 @@ class Scene:
         filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, _SQUARE)
         unknown = solid_parts(filled & (1 - known))
         things, hand, loose = (np.zeros(self._shape, np.uint8) for _ in range(3))
-        if not unknown.any():
+        if not cv2.countNonZero(unknown):
             return things, hand, loose
-        # A known die may be all that shows between a fingertip and its finger.
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_or(grown(unknown), known))
         new_edges = self.background.new_edges(self._frame)
-        for label in np.flatnonzero(np.bincount(labels[unknown.view(bool)])):
-            left, top, width, height, _ = stats[label]
-            box = np.s_[top : top + height, left : left + width]
-            part = (labels[box] == label) & unknown[box]
+        # A known die may be all that shows between a fingertip and its finger.
+        for box, part in _parts(unknown, grown(unknown) | known):
             area = cv2.countNonZero(part)
             if cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
                 things[box] |= part
                 if area > _MAX_LOOSE_AREA and cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH:
                     hand[box] |= part
-                elif not (part & self.outside[box]).any():
+                elif not cv2.countNonZero(part & self.outside[box]):
                     loose[box] |= part
                 elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(_MIN_HAND_AREA, area / 2):
                     hand[box] |= part
+        if cv2.countNonZero(hand) and cv2.countNonZero(loose):
+            # On a floor of about its colour, a finger shows only faintly, and its tip would pass for a loose die.
+            for box, part in _parts(hand | loose, grown(hand | loose) | known | self._frame.faint):
+                if cv2.countNonZero(part & hand[box]):
+                    hand[box] |= part
+            loose &= 1 - hand
         return things, hand, loose
 
     def learn(self, dice: Sequence[Spot], *, dice_in_hand: bool) -> None:
@@ -180,14 +191,33 @@ class Scene:
         now = self.now
         _, labels = cv2.connectedComponents(self._hand)
         alive = np.unique(labels[self._last_moved > now - SCENERY_SECONDS * (3 if dice_in_hand else 1)])
-        hands = np.isin(labels, alive[alive > 0]) | (self._last_moved > now - REST_SECONDS)
+        # Parts of an arm can pass for the table, so while one is about, only what has long been still is learnt.
+        still_for = SCENERY_SECONDS if alive.any() else REST_SECONDS
+        hands = np.isin(labels, alive[alive > 0]) | (self._last_moved > now - still_for)
         self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands.view(np.uint8), 3), now)
+
+
+@lru_cache(maxsize=256)
+def _square(x: float, y: float, reach: float, shape: tuple[int, ...]) -> Box:
+    left, top = min(max(0, round(x - reach)), shape[1] - 1), min(max(0, round(y - reach)), shape[0] - 1)
+    return slice(top, top + math.ceil(2 * reach)), slice(left, left + math.ceil(2 * reach))
+
+
+def _parts(mask: Array, joined: Array) -> Iterator[tuple[Box, Array]]:
+    """Each part of the mask, cut out. Pieces that are connected in `joined`, which is used up, make one part."""
+    left_over = mask.copy()
+    while left_over.flat[first := int(left_over.argmax())]:
+        left, top, width, height = cv2.floodFill(joined, None, divmod(first, mask.shape[1])[::-1], 2, flags=8)[3]
+        box = slice(top, top + height), slice(left, left + width)
+        part = (joined[box] == 2) & left_over[box]
+        left_over[box] -= part
+        yield box, part
 
 
 def _centres(mask: Array) -> Array:
     """The deepest points of the mask, at least most of a die apart, so that dice which touch are told apart."""
     centres: list[Sequence[int]] = []
-    if mask.any():
+    if cv2.countNonZero(mask):
         depth = cv2.GaussianBlur(cv2.distanceTransform(mask, cv2.DIST_L2, 3), (3, 3), 0)
         while len(centres) < 40:
             _, deepest, _, place = cv2.minMaxLoc(depth)

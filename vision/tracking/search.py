@@ -13,7 +13,7 @@ from vision.reading.finder import Candidate
 from vision.reading.viewpoint import Viewpoint
 from vision.sighting import SeenDie
 from vision.tracking.arrival import IN_HAND, NEAR_HAND, ON_PALM, Arrival, trace
-from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced, grown
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown
 from vision.tracking.patch import ALIKE, Patch, Spot, gap
 from vision.tracking.scene import BODY, CORE, Scene
 
@@ -22,7 +22,6 @@ MAX_WAIT_SECONDS = 1.2  # for which dice at rest wait for the rest of their thro
 _STEADY = ((REST_SECONDS, 0.975), (0.5, 0.93), (MAX_WAIT_SECONDS, ALIKE))
 _SAME_SPOT = 0.4  # in die widths
 _PLAIN_HEAT = 0.6  # the finder's for a die in full view
-_MAX_CAST = 1.06  # of one channel's light over another's
 
 
 class Findings(NamedTuple):
@@ -41,25 +40,35 @@ class DiceSearch:
     def read_all(self, picture: Picture) -> list[SeenDie]:
         return self._reader.read(picture, self.die_px, (), self._viewpoint)
 
-    def find(self, scene: Scene, picture: Picture, reduced: Reduced) -> list[Candidate]:
+    def has_dice_on_palm(self, now: float) -> bool:
+        return now - self._on_palm_at < MAX_WAIT_SECONDS
+
+    def find(self, scene: Scene, picture: Picture, detail: Picture) -> list[Candidate]:
         """While something moves, only where things are. Once all is still, everywhere."""
-        if not self.die_px:
-            return self._reader.find(picture)
-        overview, left, top = reduced.overview, 0, 0
-        across, down = picture.shape[1] / overview.shape[1], picture.shape[0] / overview.shape[0]
-        if not scene.is_still:
-            box = cv2.boundingRect(grown(scene.still_things(), THUMBNAIL_DIE_PX // 2))
-            left, top, width, height = (2 * each for each in box)
-            overview = overview[top : top + height, left : left + width]
+        if not self.die_px or scene.is_still:
+            return self._reader.find(picture, self.die_px)
+        across, down = picture.shape[1] / detail.shape[1], picture.shape[0] / detail.shape[0]
+        box = cv2.boundingRect(grown(scene.still_things(), THUMBNAIL_DIE_PX // 2))
+        left, top, width, height = (2 * each for each in box)
+        part = detail[top : top + height, left : left + width]
         return [
             Candidate((x + left + 0.5) * across - 0.5, (y + top + 0.5) * down - 0.5, size * across, heat)
-            for x, y, size, heat in (self._reader.find(overview, self.die_px / across) if overview.size else ())
+            for x, y, size, heat in (self._reader.find(part, self.die_px / across) if part.size else ())
         ]
 
     def examine(
-        self, scene: Scene, pictures: Sequence[Picture], spots: Sequence[Candidate], known: Sequence[SeenDie]
+        self,
+        scene: Scene,
+        pictures: Sequence[Picture],
+        spots: Sequence[Candidate],
+        known: Sequence[SeenDie],
+        *,
+        at_once: bool = False,
     ) -> Findings:
-        """`pictures` are the last few frames, the newest first. `known` dice lie in their places."""
+        """`known` dice lie in their places. `at_once` waits for no die that is still rolling or rocking.
+
+        `pictures` are the last few frames, the newest first. With none, new dice wait for a frame that can be read.
+        """
         bodies, spots = scene.discs([*spots, *known], BODY), [spot for spot in spots if is_apart(spot, known)]
         hand = {spot: scene.surrounded(spot, bodies) for spot in spots}
         still = [spot for spot in spots if is_still(scene, spot, REST_SECONDS)]
@@ -69,11 +78,13 @@ class DiceSearch:
         if any(hand[spot] > ON_PALM and spot.heat > _PLAIN_HEAT for spot in held):
             self._on_palm_at = scene.now
         new = [spot for spot in free if scene.share(scene.things, spot, CORE)]
-        if rolling and not any(is_still(scene, spot, MAX_WAIT_SECONDS) for spot in new):
+        waited = (spot for spot in new if scene.now - scene.clear_until(spot) >= MAX_WAIT_SECONDS)
+        too_soon = rolling and not (at_once or any(is_still(scene, spot, MAX_WAIT_SECONDS) for spot in waited))
+        if too_soon or (new and not pictures):
             return Findings((), moving, held, rolling, waiting=bool(new))
 
         dice = [die for die in self._read(scene, pictures, free) if is_apart(die, known)]
-        if any(_may_fall(scene, die) for die in dice):
+        if not at_once and any(_may_fall(scene, die) for die in dice):
             return Findings((), moving, held, rolling, waiting=True)
         arrivals = [trace(scene, die, bodies, [*spots, *dice], self._on_palm_at) for die in dice]
         hidden = [each.die for each in arrivals if each.near_hand >= IN_HAND / 2 and not each.rolled]
@@ -81,10 +92,10 @@ class DiceSearch:
         return Findings(ready, moving, [*held, *hidden], rolling, waiting=False)
 
     def _read(self, scene: Scene, pictures: Sequence[Picture], spots: Sequence[Candidate]) -> list[SeenDie]:
-        if not spots:
+        if not (spots and pictures):
             return []
         (picture, *earlier), light = pictures, scene.background.light
-        if light.max() / light.min() > _MAX_CAST:  # as when the ring shows a verdict
+        if scene.background.has_cast:
             picture, earlier = cv2.transform(picture, np.diag(1 / light)), []
         return self._reader.read_spots(picture, spots, earlier if scene.is_still else (), self._viewpoint)
 

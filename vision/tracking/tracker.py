@@ -21,7 +21,8 @@ _SETTLING_SECONDS = 2.0  # a die that turns over by itself within this time has 
 ASK_SECONDS = 2.0  # for which a die that was set down may wait for the hand to go
 _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may have slipped from it
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
-_REMEMBERED_SECONDS, _MAX_REMEMBERED = 30.0, 100  # of dice that are out, in case they are put back
+_MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
+_DROP_SECONDS = 0.42  # a hand that passes in less, and leaves several new dice, has let them fall
 _HAND_REACH = 2.5  # in die widths
 
 
@@ -118,7 +119,7 @@ class DiceTracker:
             away.out |= now - away.empty_at >= (REST_SECONDS if at_rest else _CARRIED_SECONDS)
         out = [track for track, away in missing.items() if away.out]
         wrong = [track for track in out if track.asked or (track.in_flight and not missing[track].attended)]
-        stale = [track for track in out if missing[track].reported and now - missing[track].since > _REMEMBERED_SECONDS]
+        stale = [track for track in out if missing[track].reported]
         dropped = {*wrong, *stale, *out[:-_MAX_REMEMBERED]}
         self.tracks = [track for track in self.tracks if track not in dropped]
         return [Revision((), *self._size, tuple(track.die for track in wrong))] if wrong else []
@@ -145,7 +146,13 @@ class DiceTracker:
         if roll and not (any(each in fresh for each in new) and not self._may_have_slipped(new, matches, roll)):
             # Only earlier dice have rolled, so there was no throw for the others to have come in.
             rolls = {each.die: None if each in fresh else self._roll_of(each, None) for each in arrivals}
+            put_back = match_dice(self._in_hand(matches), [Landing(each, None) for each in new], scene.moments)
+            matches = [*matches, *(match for match in put_back if not match.turned)]
+            new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
         set_down = [arrival for arrival in new if not rolls[arrival.die]]
+        if self._were_dropped(set_down, matches):
+            as_thrown = [each._replace(by_hand=False) if each in set_down else each for each in arrivals]
+            return self.settle(scene, as_thrown, unsettled)
         handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
         # Among dice that nobody knows, a likeness to an earlier die is chance.
         unsure = [m for m in handled if m.turned or (set_down and m.track.absence and m.track.absence.out)]
@@ -199,7 +206,11 @@ class DiceTracker:
 
     def _may_have_slipped(self, new: Sequence[Arrival], matches: Sequence[Match], roll: Roll) -> bool:
         """Whether these could all be dice that fell from a hand as it gathered them, rather than a throw."""
-        held = {track: track.absence for track in self._in_hand(matches) if track.absence and not track.asked}
+        held = {
+            track: away
+            for track in self._in_hand(matches)
+            if (away := track.absence) and not track.asked and (away.since <= roll.began_at or away.empty_at < math.inf)
+        }
         taken_at = max((away.since for away in held.values()), default=-math.inf)
         for arrival in new:
             alike = (track for track in held if track.die.looks_like(arrival.die) or not arrival.die.sure)
@@ -208,6 +219,12 @@ class DiceTracker:
             del held[same]
         barely_moved = len(new) <= 2 and all(arrival.travel < 1.5 for arrival in new)
         return roll.began_at - taken_at < _FUMBLE_SECONDS or barely_moved
+
+    def _were_dropped(self, set_down: Sequence[Arrival], matches: Sequence[Match]) -> bool:
+        """A short throw can be over before the hand has uncovered it."""
+        brief = all(each.by_hand and 0 <= each.rested_at - each.clear_until < _DROP_SECONDS for each in set_down)
+        held = (track.die for track in self._in_hand(matches))
+        return len(set_down) > 1 and brief and not any(die.looks_like(each.die) for die in held for each in set_down)
 
     def _in_hand(self, matches: Sequence[Match]) -> list[Track]:
         """The dice that a hand over the floor may be holding."""

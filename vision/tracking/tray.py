@@ -6,7 +6,7 @@ from dataclasses import replace
 from vision.sighting import Revision, SeenDie, Throw, Unaccounted
 from vision.tracking.arrival import Arrival
 from vision.tracking.patch import Patch, Texture
-from vision.tracking.scene import SCENERY_SECONDS, Scene
+from vision.tracking.scene import CORE, SCENERY_SECONDS, Scene
 from vision.tracking.search import MAX_WAIT_SECONDS, Findings, is_apart
 from vision.tracking.tracker import ASK_SECONDS, DiceTracker, Report
 
@@ -56,7 +56,13 @@ class TrayDice:
 
     def _settle(self, scene: Scene, tracker: DiceTracker, found: Findings) -> list[Report]:
         arrivals = [arrival for arrival in found.arrivals if self._tracker_of(scene, arrival.die) is tracker]
-        old = [arrival for arrival in arrivals if self._was_there_at_first(scene, arrival)]
+        # A die beside the tray that the reader missed until now has become part of the background.
+        old = [
+            each
+            for each in arrivals
+            if self._was_there_at_first(scene, each)
+            or (tracker is self.table and not scene.share(scene.things, each.die, CORE))
+        ]
         tracker.adopt(scene, [arrival.die for arrival in old])
         reports = tracker.settle(scene, [arrival for arrival in arrivals if arrival not in old], found.moving)
         return [*([] if found.moving else tracker.give_up_missing(scene)), *reports]

@@ -10,8 +10,10 @@ from device.camera import clips
 from device.camera.calibration import Calibration
 from device.flow.events import Button, GmColourChanged
 from device.mock.dice import parse_die
+from device.mock.tray_scene import DIE_PX, FPS
 from rules.dice import Die
 from vision.reading.crops import lesson_crop
+from vision.watcher import Frame, Watcher
 
 
 def dice(words):
@@ -53,6 +55,29 @@ def test_a_clip_holds_the_outline_and_the_colours_and_skips_earlier_checks(rig, 
     rig.wait(7)
     rig.film(rig.felt.throw(dice("d8=4 d8=4"), at=[(450, 200), (500, 400)]))
     assert replayed() == [[4, 4], [2]]
+
+
+def test_dice_are_read_in_the_same_frames_again(rig, dicetray):
+    """The frames in between are too small to read, and the ring changes their light."""
+    for side, words in (("bottom", "d6=3 d8=3 d10=5"), ("left", "d8=2 d8=7"), ("top", "d10=9 d20=8")):
+        rig.film(rig.felt.reach(side, 0.6))
+        rig.film(rig.felt.throw(dice(words), side=side))
+    with zipfile.ZipFile(clip := rig.app.clips.save(rig.loop.state)) as archive:
+        seen = [each for each in json.loads(archive.read("clip.json"))["seen"] if "pause" in each]
+    live, again = (
+        [(throw["frame"], [(die["value"], die["sure"]) for die in throw["dice"]]) for throw in throws]
+        for throws in (seen, dicetray("watch", clip, "--json").records)
+    )
+    assert (len(live), again) == (3, live)
+
+
+def test_a_reduced_frame_is_never_read(rig):
+    watcher, film = Watcher(rig.reader, DIE_PX), [rig.felt.picture(), *rig.felt.throw(dice("d8=2 d8=7"))]
+    assert not [
+        each for n, frame in enumerate(film) for each in watcher.observe(Frame(frame, n / FPS, is_reduced=n > 0))
+    ]
+    [throw] = watcher.observe(Frame(film[-1], len(film) / FPS, was_read=True))
+    assert sorted(die.value for die in throw.dice) == [2, 7]
 
 
 def test_a_clip_holds_the_lessons(rig, replayed):

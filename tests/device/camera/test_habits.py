@@ -1,5 +1,7 @@
 """What hands do at a table, on the mock felt. One press confirms the dice thrown, or the tray asks."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
@@ -61,6 +63,75 @@ def test_a_die_that_jumps_out_is_owed_to_its_pool(rig):
     rig.wait(2)
     rig.film(rig.felt.throw(dice(GM), at=[(120, 400), (520, 150)]))
     assert confirmed(rig) == [[[3, 3, 4], [2, 7]]]
+
+
+def test_the_die_that_was_fetched_does_not_replace_a_cocked_one(rig):
+    rig.app.pipeline.calibration = Calibration(floor=((0, 0), (0.7, 0), (0.7, 1), (0, 1)))
+    rig.film(rig.felt.throw(dice("d6=3 d8=2:cocked d6=5"), at=[(200, 200), (400, 300), (760, 270)]))
+    rig.film(rig.felt.take(dice("d6=5")))
+    rig.wait(3)
+    rig.film(rig.felt.throw(dice("d6=4"), at=[(300, 420)]))
+    assert "cocked" in rig.words.lower()
+    rig.film(rig.felt.clear(only_cocked=True))
+    rig.film(rig.felt.throw(dice("d8=6"), at=[(560, 420)]))
+    rig.wait(2)
+    rig.film(rig.felt.throw(dice(GM), at=[(120, 400), (520, 150)]))
+    assert confirmed(rig) == [[[3, 4, 6], [2, 7]]]
+
+
+def test_a_die_beside_the_tray_that_the_reader_had_missed_has_not_jumped_out(rig, monkeypatch):
+    rig.app.pipeline.calibration = Calibration(floor=((0, 0), (0.7, 0), (0.7, 1), (0, 1)))
+    with monkeypatch.context() as patch:
+        patch.setattr(rig.reader, "find", lambda *arguments: [])
+        rig.film(rig.felt.throw(dice("d6=6"), at=[(760, 270)]))
+        rig.wait(10)
+        rig.film(rig.felt.reach("left", 1))
+    film = list(rig.felt.throw(dice(PLAYER), at=[(200, 200), (400, 300), (300, 420)]))
+    film[2] = film[2].copy()
+    film[2][230:310, 720:800] = film[2][100:180, 720:800]  # hidden for a moment by an arm as green as the table
+    rig.film(film)
+    assert "GM: throw" in rig.words
+
+
+def test_a_throw_that_is_over_before_the_hand_has_passed_counts(rig):
+    rig.throw(dice(PLAYER))
+    rig.clear()
+    rig.film(rig.felt.drop(dice(GM), [(450, 270), (520, 290)], seconds=0.33))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_die_that_stops_among_earlier_ones_counts(rig):
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(440, 250), (440, 305), (528, 277)]))
+    rig.wait(7)
+    rig.film(rig.felt.drop(dice("d8=2:yellow"), [(484, 277)], seconds=0.13))
+    assert confirmed(rig) == [[[3, 3, 5], [2]]]
+
+
+def test_dice_that_chance_to_show_the_last_checks_faces_are_not_taken_for_those(rig):
+    for words in (PLAYER, GM):
+        rig.throw(dice(words))
+    rig.press(Button.OK)
+    rig.clear()
+    rig.throw(dice("d6=1 d6=2"))
+    rig.film(rig.felt.place(dice(GM)))
+    assert "thrown?" in rig.words
+
+
+def test_a_die_that_slips_and_keeps_its_face_costs_no_press(rig):
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(800, 100), (700, 100), (200, 150)]))
+    rig.wait(3)
+    rig.film(rig.felt.fumble())
+    rig.throw(dice(GM))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_hand_that_follows_a_throw_in_has_not_let_it_slip(rig):
+    rig.film(rig.felt.throw(dice("d8=3 d8=3"), at=[(200, 300), (800, 100)]))
+    rig.wait(7)
+    rig.film(islice(rig.felt.throw(dice("d8=2"), at=[(750, 400)]), 4))
+    rig.film([rig.felt.picture(hand_at=np.array([200, 300]))] * 3 * FPS)
+    rig.film([rig.felt.picture()] * FPS)
+    assert confirmed(rig) == [[[3, 3], [2]]]
 
 
 def shaded(number, picture):

@@ -36,7 +36,7 @@ def saved(recorder, tmp_path):
 def test_a_clip_holds_the_last_half_minute(recorder, saved):
     for number in range(600):
         recorder.add(number / 10, grey(number // 3))
-    *_, (picture, time, _) = Clip(saved()).frames()
+    *_, (picture, time, *_) = Clip(saved()).frames()
     assert 29.5 < time <= recording.CLIP_SECONDS
     assert abs(picture.mean() - 199) <= 1
 
@@ -71,7 +71,7 @@ def written(path, index):
 
 def test_a_clip_of_the_first_version_still_plays(tmp_path, reader):
     clip = Clip(written(tmp_path / "old.zip", {"version": 1, "die_px": 50, "scale": 1, "times": [0], "seen": []}))
-    assert [(round(picture.mean()), *rest) for picture, *rest in clip.frames()] == [(90, 0, False)]
+    assert [(round(picture.mean()), *rest) for picture, *rest in clip.frames()] == [(90, 0, False, False, False)]
     assert (clip.die_px, clip.lessons(reader)) == (50, reader.lessons)
 
 
