@@ -106,7 +106,9 @@ def _costs(
         other_shape = old.sides != die.sides
         other_colour = tint > 1.5 * SAME_TINT and not (same_face and gap < _SAME_PLACE)
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
-        if (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
+        if track.provisional and gap < _SAME_PLACE and not away.gone:
+            cost = -1  # with a finger in the way, even its colour may have been misread
+        elif (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
             cost = math.inf
         elif gap > 2 * _SAME_PLACE and arrival.rested_at < away.since:
             cost = math.inf  # both were in sight at once

@@ -86,6 +86,11 @@ class Scene:
         """Whether a hand has been over the floor for longer than a throw takes, with nothing rolling."""
         return self._hand_seen_at == self.now > self._hand_came_at + _THROW_SECONDS and not self.is_rolling
 
+    @property
+    def hand_only_darted_in(self) -> bool:
+        """Whether the last hand over the floor has gone, and was there for no longer than a throw takes."""
+        return self._hand_seen_at < min(self.now, self._hand_came_at + _THROW_SECONDS)
+
     def discs(self, dice: Iterable[Spot], radius: float) -> Array:
         mask = np.zeros(self._shape, np.uint8)
         for die in dice:

@@ -22,7 +22,7 @@ ASK_SECONDS = 2.0  # for which a die that was set down may wait for the hand to 
 _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may have slipped from it
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
 _MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
-_DROP_SECONDS = 0.42  # a hand that passes in less, and leaves several new dice, has let them fall
+_DROP_SECONDS = 0.42  # a hand that passes in less, and leaves new dice, may have let them fall
 _HAND_REACH = 2.5  # in die widths
 
 
@@ -150,7 +150,7 @@ class DiceTracker:
             matches = [*matches, *(match for match in put_back if not match.turned)]
             new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
         set_down = [arrival for arrival in new if not rolls[arrival.die]]
-        if self._were_dropped(set_down, matches):
+        if self._were_dropped(scene, set_down, matches):
             as_thrown = [each._replace(by_hand=False) if each in set_down else each for each in arrivals]
             return self.settle(scene, as_thrown, unsettled)
         handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
@@ -220,11 +220,13 @@ class DiceTracker:
         barely_moved = len(new) <= 2 and all(arrival.travel < 1.5 for arrival in new)
         return roll.began_at - taken_at < _FUMBLE_SECONDS or barely_moved
 
-    def _were_dropped(self, set_down: Sequence[Arrival], matches: Sequence[Match]) -> bool:
+    def _were_dropped(self, scene: Scene, set_down: Sequence[Arrival], matches: Sequence[Match]) -> bool:
         """A short throw can be over before the hand has uncovered it."""
+        if not set_down or (len(set_down) == 1 and not scene.hand_only_darted_in):
+            return False  # one die can be put down that quickly by a hand that is already there
         brief = all(each.by_hand and 0 <= each.rested_at - each.clear_until < _DROP_SECONDS for each in set_down)
         held = (track.die for track in self._in_hand(matches))
-        return len(set_down) > 1 and brief and not any(die.looks_like(each.die) for die in held for each in set_down)
+        return brief and not any(die.looks_like(each.die) for die in held for each in set_down)
 
     def _in_hand(self, matches: Sequence[Match]) -> list[Track]:
         """The dice that a hand over the floor may be holding."""

@@ -1,5 +1,6 @@
 """What hands do at a table, on the mock felt. One press confirms the dice thrown, or the tray asks."""
 
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -10,6 +11,7 @@ from device.camera.calibration import Calibration
 from device.flow.events import Button
 from device.mock.dice import parse_die
 from device.mock.tray_scene import FPS, HEIGHT, WIDTH
+from vision.reading.tint import Tint
 from vision.tracking.tracker import DiceTracker
 from vision.watcher import Frame
 
@@ -93,11 +95,12 @@ def test_a_die_beside_the_tray_that_the_reader_had_missed_has_not_jumped_out(rig
     assert "GM: throw" in rig.words
 
 
-def test_a_throw_that_is_over_before_the_hand_has_passed_counts(rig):
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_throw_that_is_over_before_the_hand_has_passed_counts(rig, count):
     rig.throw(dice(PLAYER))
     rig.clear()
-    rig.film(rig.felt.drop(dice(GM), [(450, 270), (520, 290)], seconds=0.33))
-    assert confirmed(rig) == [RIGHT]
+    rig.film(rig.felt.drop(dice(GM)[:count], [(450, 270), (520, 290)][:count], seconds=0.33))
+    assert confirmed(rig) == [[RIGHT[0], RIGHT[1][:count]]]
 
 
 def test_a_die_that_stops_among_earlier_ones_counts(rig):
@@ -132,6 +135,22 @@ def test_a_hand_that_follows_a_throw_in_has_not_let_it_slip(rig):
     rig.film([rig.felt.picture(hand_at=np.array([200, 300]))] * 3 * FPS)
     rig.film([rig.felt.picture()] * FPS)
     assert confirmed(rig) == [[[3, 3], [2]]]
+
+
+def test_a_die_that_was_misread_at_first_is_not_counted_again(rig, monkeypatch):
+    read = rig.reader.read_spots
+
+    def past_a_finger(*arguments):
+        return [
+            replace(die, sides=None, value=None, confidence=0.5, tint=Tint(20, 200, 20)) for die in read(*arguments)
+        ]
+
+    rig.throw(dice(PLAYER))
+    with monkeypatch.context() as patch:
+        patch.setattr(rig.reader, "read_spots", past_a_finger)
+        rig.throw(dice("d8=2:yellow"))
+    rig.film([rig.felt.picture()] * 2 * FPS)
+    assert confirmed(rig) == [[[3, 3, 5], [2]]]
 
 
 def shaded(number, picture):
