@@ -145,7 +145,7 @@ class Watcher:
         now, scene, tray = frame.time, self._scene, self._tray
         spots = self._search.find(scene, frame.picture, self.reduced.detail)
         if not (scene.is_rolling or frame.is_reduced):
-            tray.floor.reopen_provisional(scene, scene.discs([*spots, *tray.lying], BODY))
+            tray.floor.reopen_provisional(scene, spots, scene.discs([*spots, *tray.lying], BODY))
         pictures = [each.picture for each in self._recent if now - each.time < REST_SECONDS and not each.is_reduced]
         found = self._search.examine(
             scene, [] if frame.is_reduced else pictures, spots, tray.lying, at_once=frame.was_read
@@ -172,7 +172,7 @@ class Watcher:
             )
         if not found.rolling and (not scene.has_hand or now - self._learnt_at >= _IDLE_SEARCH_SECONDS):
             self._learnt_at = now
-            scene.learn([*tray.dice, *undecided, *found.moving], dice_in_hand=bool(found.held))
+            scene.learn([*tray.dice, *undecided, *found.moving, *found.held], dice_in_hand=bool(found.held))
             self._learn_width(frame, [arrival.die for arrival in found.arrivals])
         return reports
 

@@ -21,6 +21,7 @@ _FALL_SECONDS = 0.8
 _LAST_ROLL_SECONDS = 0.7  # of a die's roll, in which it is looked for
 _MAX_ROLL_SECONDS = 1.5  # before a die reaches its place
 _MAX_GAP_SECONDS = 0.25  # in a throw, with nothing seen to roll
+_MAX_LEAD_SECONDS = 1.0  # by which a die may have stopped before the others of its throw came
 _MIN_TRAVEL = 0.7  # in die widths
 _NEARBY = 7.0  # in die widths
 _ONE_SIDE = 0.75  # how well the directions of the hands in a throw must agree, from 0 to 1
@@ -76,6 +77,13 @@ def trace(scene: Scene, die: SeenDie, bodies: Array, resting: Sequence[Spot], on
     # With no frame before it, nothing says that it was thrown.
     by_hand, handled = by_hand or not covered, by_hand or (hand_near and not too_brief)
     return Arrival(die, rested_at, clear_until, by_hand, handled, travel, scene.surrounded(die, bodies))
+
+
+def of_last_roll(scene: Scene, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    """Without those that had lain unread long before the last of them began to roll."""
+    last = sorted(arrivals, key=lambda arrival: arrival.rested_at)[-1:]
+    began = throw_start(scene, last) if last else 0
+    return [arrival for arrival in arrivals if arrival.rested_at > began - _MAX_LEAD_SECONDS]
 
 
 def throw_start(scene: Scene, arrivals: Sequence[Arrival]) -> float:

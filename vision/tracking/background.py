@@ -27,8 +27,12 @@ class Comparison(NamedTuple):
     levelled: Picture  # in the background's light
     contrast: Contrast
     unlike: Array  # a mask
-    faint: Array  # a mask of where the colour differs only a little, as skin's does from a tan floor
+    tinge: Array  # how far its colour is from the background's, where 1 is just unlike
     shade: Array  # its brightness over the background's
+
+    def faintly_unlike(self) -> Array:
+        """A mask that would have the rest of a finger, on a floor of nearly its colour."""
+        return ((self.tinge > _FAINT_TINGE) & (self.shade > 1 - 2 * _SAME_LIGHT)).view(np.uint8)
 
 
 class Background:
@@ -75,10 +79,9 @@ class Background:
         tinge: Array = cv2.transform(cv2.absdiff(levels, cv2.merge([shade] * 3) * self._levels), _SUM)
         tinge /= cv2.transform(levels, _TINGE_LIMIT)
         some = np.sort(tinge[::6, ::6], axis=None)
-        limit = max(1, _GRAIN * float(some[len(some) // 4]))
-        unlike = (tinge > limit) | zeros_of(cv2.inRange(shade, _DEEPEST_SHADOW, _BRIGHTEST))
-        faint = ((tinge > _FAINT_TINGE * limit) & (shade > 1 - 2 * _SAME_LIGHT)).view(np.uint8)
-        return Comparison(levelled, contrast, unlike | contrast.differs(self._contrast), faint, shade)
+        tinge /= max(1, _GRAIN * float(some[len(some) // 4]))
+        unlike = (tinge > 1) | zeros_of(cv2.inRange(shade, _DEEPEST_SHADOW, _BRIGHTEST))
+        return Comparison(levelled, contrast, unlike | contrast.differs(self._contrast), tinge, shade)
 
     def new_edges(self, frame: Comparison) -> Array:
         """A thing that has come has an outline here. One that has gone has its outline in the background."""

@@ -12,14 +12,13 @@ from vision.reading.tint import SAME_TINT, same_tint
 from vision.tracking.arrival import Arrival
 from vision.tracking.paths import path_costs
 from vision.tracking.scene import Moment
-from vision.tracking.track import Absence, Track
+from vision.tracking.track import SAME_PLACE, Absence, Track
 
 KNOCK_SECONDS = 0.3  # by which a knocked die may seem to leave its place before the rolling is seen
 _RETHROW_SECONDS = 0.8  # nobody picks dice up and throws them again in less
 _ERRATIC_COST = 4.0  # a path that costs more was too fast to follow, and says little
 _MISREAD_SHAPE_COST, _SAME_FACE_BONUS = 2.0, 0.3
 _HANDLED_COST, _TURNED_COST = 1e4, 2e4  # far above any path's, so that the plainer account is taken first
-_SAME_PLACE = 0.25  # in die widths
 
 
 class Match(NamedTuple):
@@ -73,7 +72,7 @@ def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Se
 
     def doubtful(track: Track, index: int) -> bool:
         cost, began_at, away = max(0, costs[track][index]), landings[index].began_at, track.absence
-        if began_at is None or away is None or cost >= _HANDLED_COST or track.die.gap(dice[index]) < _SAME_PLACE:
+        if began_at is None or away is None or cost >= _HANDLED_COST or track.die.gap(dice[index]) < SAME_PLACE:
             return False
         limit = 2 * cost + 0.7 if cost < _ERRATIC_COST else cost + _ERRATIC_COST * cost
         if any(costs[track][other] < limit and dice[other].face != dice[index].face for other in new):
@@ -87,7 +86,7 @@ def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Se
 
 def _has_stayed(track: Track, away: Absence, arrival: Arrival, now: Moment) -> bool:
     """Whether a die like it in the same place is the die itself, even if it seemed to have been taken."""
-    return not away.gone or arrival.rested_at < away.since or (not arrival.rolled and track.patch.matches(now.texture))
+    return not away.gone or (not arrival.rolled and track.patch.matches(now.texture))
 
 
 def _costs(
@@ -104,15 +103,15 @@ def _costs(
         gap, same_face = old.gap(die), old.face == die.face
         tint = old.tint.distance(die.tint) if old.tint and die.tint else 0
         other_shape = old.sides != die.sides
-        other_colour = tint > 1.5 * SAME_TINT and not (same_face and gap < _SAME_PLACE)
+        other_colour = tint > 1.5 * SAME_TINT and not (same_face and gap < SAME_PLACE)
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
-        if track.provisional and gap < _SAME_PLACE and not away.gone:
+        if track.never_moved(arrival) or (track.provisional and gap < SAME_PLACE and not away.gone):
             cost = -1  # with a finger in the way, even its colour may have been misread
         elif (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
             cost = math.inf
-        elif gap > 2 * _SAME_PLACE and arrival.rested_at < away.since:
+        elif gap > 2 * SAME_PLACE and arrival.rested_at < away.since:
             cost = math.inf  # both were in sight at once
-        elif same_face and gap < _SAME_PLACE and _has_stayed(track, away, arrival, moments[-1]):
+        elif same_face and gap < SAME_PLACE and _has_stayed(track, away, arrival, moments[-1]):
             cost = -1
         elif began_at is not None and track not in carried[began_at]:
             paths = paths or path_costs(old, (each.centres for each in moments if each.time >= away.since), dice)

@@ -26,6 +26,8 @@ _DIE_AREA = THUMBNAIL_DIE_PX**2
 _MIN_HAND_AREA = 1.6 * _DIE_AREA
 _MAX_LOOSE_AREA, _MAX_LOOSE_DEPTH = 8 * _DIE_AREA, 1.7 * THUMBNAIL_DIE_PX  # more is no heap of dice
 _MIN_OUTLINE = 5  # in levels of brightness
+_PLAIN_TINGE = 2.5  # a hand that is less unlike the floor than this does not show whole
+_PUT_DOWN_SECONDS = 1.0  # a large thing with no arm that is still for this long is no hand
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -134,15 +136,15 @@ class Scene:
         self._frame = frame = self.background.compare(small, now)
         # A still tray's frames are skipped, but it was still until now.
         self._last_clear[self.things == 0] = max(before, now - REST_SECONDS / 2)
-        self.things, hand, loose = self._sort_things(self.discs(lying, BODY))
         # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
         moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
+        self._last_moved[moved.view(bool)] = now
+        self.things, hand, loose = self._sort_things(self.discs(lying, BODY), now)
         if cv2.countNonZero(moved):
             # A hand's shadow moves too, so only movement on a loose thing counts.
             free = (loose | self._loose) & (1 - grown(hand | self._hand))
             rolling = cv2.countNonZero(moved & free) > _DIE_AREA / 10
             self._moved_at, self.rolled_at, self._reference = now, now if rolling else self.rolled_at, frame
-            self._last_moved[moved.view(bool)] = now
         if cv2.countNonZero(hand & self.floor) > _DIE_AREA / 2:
             was_there = self._hand_seen_at == self.now if self.moments else False
             self._hand_seen_at, self._hand_came_at = now, self._hand_came_at if was_there else now
@@ -164,7 +166,7 @@ class Scene:
         blank = self.texture._replace(levels=np.zeros_like(self.texture.levels))
         self.moments.append(Moment(now, blank, hand, np.zeros((0, 2)), rolling=False))
 
-    def _sort_things(self, known: Array) -> tuple[Array, Array, Array]:
+    def _sort_things(self, known: Array, now: float) -> tuple[Array, Array, Array]:
         """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""
         filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, _SQUARE)
         unknown = solid_parts(filled & (1 - known))
@@ -177,15 +179,17 @@ class Scene:
             area = cv2.countNonZero(part)
             if cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
                 things[box] |= part
+                reaches_in = cv2.countNonZero(part & self.outside[box])
                 if area > _MAX_LOOSE_AREA and cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH:
-                    hand[box] |= part
-                elif not cv2.countNonZero(part & self.outside[box]):
+                    if reaches_in or cv2.minMaxLoc(self._last_moved[box], part)[1] > now - _PUT_DOWN_SECONDS:
+                        hand[box] |= part
+                elif not reaches_in:
                     loose[box] |= part
                 elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(_MIN_HAND_AREA, area / 2):
                     hand[box] |= part
-        if cv2.countNonZero(hand) and cv2.countNonZero(loose):
+        if cv2.countNonZero(loose) and 0 < cv2.mean(self._frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
             # On a floor of about its colour, a finger shows only faintly, and its tip would pass for a loose die.
-            for box, part in _parts(hand | loose, grown(hand | loose) | known | self._frame.faint):
+            for box, part in _parts(hand | loose, grown(hand | loose) | known | self._frame.faintly_unlike()):
                 if cv2.countNonZero(part & hand[box]):
                     hand[box] |= part
             loose &= 1 - hand

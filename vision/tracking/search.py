@@ -87,7 +87,9 @@ class DiceSearch:
         if not at_once and any(_may_fall(scene, die) for die in dice):
             return Findings((), moving, held, rolling, waiting=True)
         arrivals = [trace(scene, die, bodies, [*spots, *dice], self._on_palm_at) for die in dice]
-        hidden = [each.die for each in arrivals if each.near_hand >= IN_HAND / 2 and not each.rolled]
+        hidden = [
+            each.die for each in arrivals if each.near_hand >= IN_HAND / 2 and not (each.rolled and each.die.sides)
+        ]
         ready = [each for each in arrivals if each.die not in hidden]
         return Findings(ready, moving, [*held, *hidden], rolling, waiting=False)
 

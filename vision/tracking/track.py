@@ -5,9 +5,11 @@ import secrets
 from dataclasses import dataclass, replace
 
 from vision.sighting import SeenDie
+from vision.tracking.arrival import Arrival
 from vision.tracking.patch import Patch
 
 IN_FLIGHT_SECONDS = 0.6  # a die that moves on this soon after it seemed to stop had not landed
+SAME_PLACE = 0.25  # in die widths
 
 
 def identified(die: SeenDie) -> SeenDie:
@@ -45,6 +47,11 @@ class Track:
         """Whether it moved that soon after it was thrown, with no hand at it."""
         away = self.absence
         return away is not None and not away.touched and away.since - self.thrown_at < seconds
+
+    def never_moved(self, arrival: Arrival) -> bool:
+        """Whether what is now in its place was there before it seemed to go, as when a hand hides part of it."""
+        away = self.absence
+        return away is not None and arrival.rested_at < away.since and self.die.gap(arrival.die) < SAME_PLACE
 
     @property
     def in_flight(self) -> bool:

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 
 from vision.arrays import Array
 from vision.sighting import Revision, SeenDie, Throw, Unaccounted
-from vision.tracking.arrival import NEAR_HAND, Arrival, throw_start, thrower_side
+from vision.tracking.arrival import NEAR_HAND, Arrival, of_last_roll, throw_start, thrower_side
 from vision.tracking.matching import KNOCK_SECONDS, Landing, Match, match_dice
 from vision.tracking.motion import REST_SECONDS
 from vision.tracking.patch import Patch, Spot, Texture
 from vision.tracking.scene import CORE, Scene
-from vision.tracking.search import MAX_WAIT_SECONDS
+from vision.tracking.search import MAX_WAIT_SECONDS, is_apart
 from vision.tracking.track import Absence, Track, identified
 
 Report: TypeAlias = Throw | Revision | Unaccounted
@@ -104,11 +104,12 @@ class DiceTracker:
                 then = last_seen_at - 1
                 track.absence = Absence(then, touched=True, empty_at=then, gone_at=then, attended=True, out=True)
 
-    def reopen_provisional(self, scene: Scene, bodies: Array) -> None:
+    def reopen_provisional(self, scene: Scene, spots: Sequence[Spot], bodies: Array) -> None:
         """Have the dice read again that were read in a poor view, now that no hand is near them."""
         for track in self.tracks:
             is_due = track.provisional and not track.absence and scene.now - track.thrown_at > 2 * REST_SECONDS
-            if is_due and scene.surrounded(track.die, bodies) < NEAR_HAND:
+            was_searched = scene.is_still or not is_apart(track.die, spots)
+            if is_due and was_searched and scene.surrounded(track.die, bodies) < NEAR_HAND:
                 track.absence = Absence(scene.now, empty_at=scene.now)
 
     def give_up_missing(self, scene: Scene) -> list[Report]:
@@ -131,7 +132,7 @@ class DiceTracker:
         """Sort dice at rest into earlier dice, thrown dice, and those to ask about. Some may be left for later."""
         if not arrivals:
             return []
-        fresh = [arrival for arrival in arrivals if self._is_fresh(arrival)]
+        fresh = of_last_roll(scene, [arrival for arrival in arrivals if self._is_fresh(arrival)])
         roll = None
         if fresh:
             began_at, rested_at = throw_start(scene, fresh), max(arrival.rested_at for arrival in fresh)
@@ -218,7 +219,8 @@ class DiceTracker:
                 return False
             del held[same]
         barely_moved = len(new) <= 2 and all(arrival.travel < 1.5 for arrival in new)
-        return roll.began_at - taken_at < _FUMBLE_SECONDS or barely_moved
+        is_gathering = bool(held) or any(die.sure for die in self.lying)
+        return roll.began_at - taken_at < _FUMBLE_SECONDS or (barely_moved and is_gathering)
 
     def _were_dropped(self, scene: Scene, set_down: Sequence[Arrival], matches: Sequence[Match]) -> bool:
         """A short throw can be over before the hand has uncovered it."""
@@ -263,7 +265,7 @@ class DiceTracker:
             ]
             is_last = roll.began_at == max(by_roll)
             among = [match.track for match in doubtful if is_last]
-            taken = self._newly_taken()
+            taken = self._newly_taken(roll)
             sightings.append(
                 Throw(
                     tuple(track.die for track in (*tracks, *among)),
@@ -280,10 +282,16 @@ class DiceTracker:
                 self._rolls.append(roll)
         return sightings
 
-    def _newly_taken(self) -> tuple[SeenDie, ...]:
+    def _newly_taken(self, roll: Roll) -> tuple[SeenDie, ...]:
+        """Those that went after the roll cannot be among its dice, and go with the next one."""
         taken = []
         for track in self.tracks:
-            if (away := track.absence) and away.empty_at < math.inf and not away.reported:
+            if (
+                (away := track.absence)
+                and away.empty_at < math.inf
+                and not away.reported
+                and away.since <= roll.rested_at
+            ):
                 away.reported = True
                 taken.append(track.die)
         return tuple(taken)
@@ -304,6 +312,9 @@ def _still_being_thrown(match: Match, *, alone: bool, handled: bool) -> bool:
 
 def _move(match: Match, scene: Scene, *, revised: bool) -> None:
     track, arrival = match.track, match.arrival
+    if track.never_moved(arrival) and not revised:  # the earlier reading had the better view
+        arrival = arrival._replace(die=track.die)
+        match = match._replace(arrival=arrival)
     if (revised and match.turned) or track.in_flight:
         track.thrown_at = arrival.rested_at
     elif match.turned:

@@ -153,6 +153,16 @@ def test_a_die_that_was_misread_at_first_is_not_counted_again(rig, monkeypatch):
     assert confirmed(rig) == [[[3, 3, 5], [2]]]
 
 
+def test_a_die_that_a_hand_uncovers_is_no_reroll_of_one_taken_since(rig):
+    rig.throw(dice(PLAYER))
+    rig.clear()
+    at = [(200, 200), (200, 400), (760, 270)]
+    *flight, _ = islice(rig.felt.throw(dice("d8=6:yellow d8=1:yellow d8=6:yellow"), at=at), 4)
+    rig.film([*flight, *[rig.felt.picture(hand_at=np.array(at[2]))] * FPS, rig.felt.picture()])
+    rig.film(rig.felt.take(dice("d8=6")))
+    assert confirmed(rig) == [[[3, 3, 5], [1, 6, 6]]]
+
+
 def shaded(number, picture):
     rows, columns = np.mgrid[:HEIGHT:10, :WIDTH:10]
     blot = np.exp(-((np.hypot(columns - 300 - 25 * number, rows - 270) / 250) ** 4))
