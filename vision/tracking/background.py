@@ -30,9 +30,15 @@ class Comparison(NamedTuple):
     tinge: Array  # how far its colour is from the background's, where 1 is just unlike
     shade: Array  # its brightness over the background's
 
-    def faintly_unlike(self) -> Array:
-        """A mask that would have the rest of a finger, on a floor of nearly its colour."""
-        return ((self.tinge > _FAINT_TINGE) & (self.shade > 1 - 2 * _SAME_LIGHT)).view(np.uint8)
+    @property
+    def faint(self) -> Array:
+        """A mask of what is at least faintly unlike, as skin is on a floor of nearly its colour."""
+        return (self.tinge > _FAINT_TINGE).view(np.uint8)
+
+    @property
+    def lit(self) -> Array:
+        """A mask of what is in no shadow."""
+        return (self.shade > 1 - 2 * _SAME_LIGHT).view(np.uint8)
 
 
 class Background:

@@ -139,7 +139,8 @@ class Scene:
         # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
         moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
         self._last_moved[moved.view(bool)] = now
-        self.things, hand, loose = self._sort_things(self.discs(lying, BODY), now)
+        self.things, hand, loose = self._sort_things(known := self.discs(lying, BODY), now)
+        self._add_faint_hands(hand, loose, known, now)
         if cv2.countNonZero(moved):
             # A hand's shadow moves too, so only movement on a loose thing counts.
             free = (loose | self._loose) & (1 - grown(hand | self._hand))
@@ -176,24 +177,38 @@ class Scene:
         new_edges = self.background.new_edges(self._frame)
         # A known die may be all that shows between a fingertip and its finger.
         for box, part in _parts(unknown, grown(unknown) | known):
-            area = cv2.countNonZero(part)
-            if cv2.mean(new_edges[box], cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE:
+            if _has_outline(part, new_edges[box]):
                 things[box] |= part
                 reaches_in = cv2.countNonZero(part & self.outside[box])
-                if area > _MAX_LOOSE_AREA and cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH:
-                    if reaches_in or cv2.minMaxLoc(self._last_moved[box], part)[1] > now - _PUT_DOWN_SECONDS:
+                if _is_large(part):
+                    if reaches_in or self._has_moved(box, part, now):
                         hand[box] |= part
                 elif not reaches_in:
                     loose[box] |= part
-                elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(_MIN_HAND_AREA, area / 2):
+                elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(
+                    _MIN_HAND_AREA, cv2.countNonZero(part) / 2
+                ):
                     hand[box] |= part
-        if cv2.countNonZero(loose) and 0 < cv2.mean(self._frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
-            # On a floor of about its colour, a finger shows only faintly, and its tip would pass for a loose die.
-            for box, part in _parts(hand | loose, grown(hand | loose) | known | self._frame.faintly_unlike()):
+        return things, hand, loose
+
+    def _has_moved(self, box: Box, part: Array, now: float) -> bool:
+        return cv2.minMaxLoc(self._last_moved[box], part)[1] > now - _PUT_DOWN_SECONDS
+
+    def _add_faint_hands(self, hand: Array, loose: Array, known: Array, now: float) -> None:
+        """On a floor of nearly its colour, a hand shows only faintly, and scraps of it would pass for loose dice."""
+        frame = self._frame
+        if cv2.countNonZero(hand) < _MAX_LOOSE_AREA and cv2.countNonZero(faint := frame.faint) > 2 * _MAX_LOOSE_AREA:
+            faint = solid_parts(cv2.morphologyEx(faint, cv2.MORPH_CLOSE, _SQUARE) & (1 - known))
+            new_edges = self.background.new_edges(frame)
+            for box, part in _parts(faint, grown(faint)):
+                if _is_large(part) and _has_outline(part, new_edges[box]) and self._has_moved(box, part, now):
+                    hand[box] |= part
+        if cv2.countNonZero(loose) and 0 < cv2.mean(frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
+            for box, part in _parts(hand | loose, grown(hand | loose) | known | (frame.faint & frame.lit)):
                 if cv2.countNonZero(part & hand[box]):
                     hand[box] |= part
-            loose &= 1 - hand
-        return things, hand, loose
+        loose &= 1 - hand
+        self.things |= hand
 
     def learn(self, dice: Sequence[Spot], *, dice_in_hand: bool) -> None:
         """Learn the background afresh, except under the dice, under hands, and where something moves."""
@@ -204,6 +219,15 @@ class Scene:
         still_for = SCENERY_SECONDS if alive.any() else REST_SECONDS
         hands = np.isin(labels, alive[alive > 0]) | (self._last_moved > now - still_for)
         self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands.view(np.uint8), 3), now)
+
+
+def _is_large(part: Array) -> bool:
+    is_wide = cv2.countNonZero(part) > _MAX_LOOSE_AREA
+    return is_wide and bool(cv2.distanceTransform(part, cv2.DIST_L1, 3).max() > _MAX_LOOSE_DEPTH)
+
+
+def _has_outline(part: Array, new_edges: Array) -> bool:
+    return cv2.mean(new_edges, cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE
 
 
 @lru_cache(maxsize=256)

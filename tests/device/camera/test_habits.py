@@ -10,7 +10,7 @@ import pytest
 from device.camera.calibration import Calibration
 from device.flow.events import Button
 from device.mock.dice import parse_die
-from device.mock.tray_scene import FPS, HEIGHT, WIDTH
+from device.mock.tray_scene import FPS, HEIGHT, WIDTH, TrayScene
 from vision.reading.tint import Tint
 from vision.tracking.tracker import DiceTracker
 from vision.watcher import Frame
@@ -47,6 +47,13 @@ def confirmed(rig):
 def test_a_habit_costs_no_press(play, before, between, after):
     [fact] = play(f"{before}\nthrow {PLAYER} from bottom\n{between}\nlate {GM} from left\n{after}\npress ok")
     assert pools(fact) == RIGHT
+
+
+@pytest.mark.parametrize("between", ["sort", "show d8=1\npoint", "clear"])
+def test_habits_cost_no_press_in_a_house_games_fight(play, between):
+    start = "fight ada goblin\nthrow d20=19\nclear\nthrow d20=2\npress ok\nclear"
+    *_, fact = play(f"{start}\nthrow d20=15\n{between}\nthrow d8=4\npoint\npress ok", "--system", "d20")
+    assert (fact["kind"], pools(fact)) == ("attack", [[15], [4]])
 
 
 def test_the_gm_throws_with_the_players_d8s(play):
@@ -170,16 +177,40 @@ def shaded(number, picture):
     return cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_8U)
 
 
+def grainy(number, picture):
+    grain = np.random.default_rng(number).normal(0, 7, picture.shape)
+    return cv2.convertScaleAbs(0.6 * picture + grain)
+
+
 def swayed(number, picture):
     return np.roll(picture, round(7 * 0.85**number * np.sin(2.5 * number + 1)), axis=1)
 
 
-@pytest.mark.parametrize("disturbed", [shaded, swayed])
-def test_a_shadow_or_a_swaying_camera_holds_nothing_back(rig, disturbed):
+@pytest.mark.parametrize("disturbed", [shaded, grainy, swayed])
+def test_a_shadow_grain_or_a_swaying_camera_holds_nothing_back(rig, disturbed):
     for words in (PLAYER, GM):
         rig.wait(2)
         rig.film(disturbed(*each) for each in enumerate(rig.felt.throw(dice(words))))
     assert confirmed(rig) == [RIGHT]
+
+
+def test_dice_are_sorted_on_a_floor_nearly_the_colour_of_skin(rig):
+    rig.felt = TrayScene(1, felt=(85, 120, 150))
+    rig.throw(dice(PLAYER))
+    rig.film(rig.felt.sort())
+    rig.throw(dice(GM))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_card_that_is_left_in_the_tray_is_no_hand(rig):
+    def with_card(pictures):
+        return (cv2.rectangle(picture.copy(), (400, 150), (600, 400), (60, 60, 200), -1) for picture in pictures)
+
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(100, 100), (100, 250), (100, 400)]))
+    rig.wait(7)
+    rig.film(with_card([rig.felt.picture()] * 2 * FPS))
+    rig.film(with_card(rig.felt.drop(dice("d8=2"), [(632, 270)], seconds=0)))
+    assert confirmed(rig) == [[[3, 3, 5], [2]]]
 
 
 def test_a_die_that_is_set_down_is_asked_about(rig):
