@@ -62,7 +62,8 @@ class Patch:
         return cv2.minMaxLoc(cv2.matchTemplate(around, self._template, cv2.TM_CCOEFF_NORMED))[1]
 
     def matches(self, texture: Texture) -> bool:
-        return self.correlation(texture) > ALIKE
+        difference = cv2.norm(texture.square(self._spot, _SPAN), self._template) / len(self._template)
+        return difference < self._plain or self.correlation(texture) > ALIKE  # most dice are just as they were
 
 
 def _spread(levels: Array) -> float:

@@ -44,13 +44,18 @@ class DiceSearch:
         return now - self._on_palm_at < MAX_WAIT_SECONDS
 
     def find(self, scene: Scene, picture: Picture, detail: Picture) -> list[Candidate]:
-        """While something moves, only where things are. Once all is still, everywhere."""
-        if not self.die_px or scene.is_still:
+        """While something moves, only where things are. Once all is still, everywhere.
+
+        The `detail` is grainier than the picture would be at that size, so it is not used for new dice at rest.
+        """
+        if not self.die_px or (scene.is_still and cv2.countNonZero(scene.things)):
             return self._reader.find(picture, self.die_px)
         across, down = picture.shape[1] / detail.shape[1], picture.shape[0] / detail.shape[0]
-        box = cv2.boundingRect(grown(scene.still_things(), THUMBNAIL_DIE_PX // 2))
-        left, top, width, height = (2 * each for each in box)
-        part = detail[top : top + height, left : left + width]
+        part, left, top = detail, 0, 0
+        if not scene.is_still:
+            box = cv2.boundingRect(grown(scene.still_things(), THUMBNAIL_DIE_PX // 2))
+            left, top, width, height = (2 * each for each in box)
+            part = detail[top : top + height, left : left + width]
         return [
             Candidate((x + left + 0.5) * across - 0.5, (y + top + 0.5) * down - 0.5, size * across, heat)
             for x, y, size, heat in (self._reader.find(part, self.die_px / across) if part.size else ())
