@@ -78,7 +78,7 @@ class Reader:
             looks = real_dice(looks)  # what leans oddly may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
         rows = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
-        if not (kept := [n for n, look in enumerate(looks) if not is_gap(look, rows[n])]):
+        if not (kept := [n for n, look in enumerate(looks) if not is_gap(look, rows[n], looks)]):
             return []
         dice = self._judge(picture, [looks[n] for n in kept], [tops[n] for n in kept], np.array(rows)[kept], mounted)
         return sorted(dice, key=lambda die: die.x)

@@ -34,7 +34,7 @@ _MIN_CREDIT = 0.25  # a spot with less is too far from being taken for a die for
 _WHOLE_DIE = 1.3  # a spot at most this many times a certain die's width, and on it, is a part of it or the same again
 _DOUBTFUL_SHAPE = (0.3, 0.9)
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
-_RETRY_TURN = 45  # of a second look at what the finder takes for a die and the face reader does not
+_RETRY_HEAT, _RETRY_ZOOM, _RETRY_DOUBT = 0.45, 1.4, 0.1
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
 _SAME_FACE = 0.11  # two estimates of a face's centre this near, in die widths, are of one face
 _CELLS = (POSE_PLACES + 1j * POSE_PLACES[:, None]).ravel()
@@ -81,9 +81,12 @@ class Prediction(NamedTuple):
 def classify(network: Network, frames: Sequence[Picture], spots: Sequence[Candidate]) -> list[Prediction]:
     """One look at each spot, and more where that leaves doubt. `frames` show the same resting dice."""
     looks = _look(network, [(frames[0], spot, 0) for spot in spots])
-    disputed = [n for n, look in enumerate(looks) if look.spot.heat > _CERTAIN_HEAT and look.credit <= _MIN_CREDIT]
-    for n, look in zip(disputed, _look(network, [(frames[0], spots[n], _RETRY_TURN) for n in disputed]), strict=True):
-        looks[n] = _average(looks[n], look)
+    # What the finder takes for a die and the face reader does not may be only the middle of one.
+    disputed = [n for n, look in enumerate(looks) if look.spot.heat > _RETRY_HEAT and look.credit <= _MIN_CREDIT]
+    wider = [(frames[0], spots[n]._replace(size=spots[n].size * _RETRY_ZOOM), 0) for n in disputed]
+    for n, look in zip(disputed, _look(network, wider), strict=True):
+        if look.chances[FACE_INDEX[NOT_A_DIE]] < _RETRY_DOUBT:
+            looks[n] = look
     hopeful = _hopeful(looks)
     moved = [n for n in hopeful if _misplaced(spots[n], looks[n].spot)]
     for n, look in zip(moved, _look(network, [(frames[0], looks[n].spot, 0) for n in moved]), strict=True):

@@ -55,6 +55,8 @@ def _under_glare(darker: Tint, lighter: Tint, lightest: Tint) -> bool:
 
 def colour_name(body: Tint, light_ink: Tint | None = None) -> str:
     """Light ink is usually white, so it shows the lamp's colour and the exposure."""
+    if light_ink and _is_lamps_sheen(body, light_ink):
+        return "black"
     rgb = [level / 255 for level in body]
     if light_ink and _saturation(light_ink) < _MAX_LAMP_CAST and _saturation(body) < _VIVID:
         rgb = [level * ((max(light_ink) + 1) / (ink + 1)) ** 0.7 for level, ink in zip(rgb, light_ink, strict=True)]
@@ -74,6 +76,13 @@ def colour_name(body: Tint, light_ink: Tint | None = None) -> str:
     if name == "red" and saturation < 0.5 and lightness > 0.7:
         return "pink"
     return "purple" if name == "pink" and (lightness < 0.75 or saturation < 0.3) and hue < 320 else name
+
+
+def _is_lamps_sheen(body: Tint, ink: Tint) -> bool:
+    """A black die shows only the lamp, whose hue is also that of its white ink."""
+    (hue, saturation, value), (ink_hue, cast, ink_value) = colorsys.rgb_to_hsv(*body), colorsys.rgb_to_hsv(*ink)
+    same_hue = abs((hue - ink_hue + 0.5) % 1 - 0.5) < 20 / 360
+    return same_hue and 0.12 < cast < _MAX_LAMP_CAST and saturation < 0.6 and value < 0.3 * ink_value
 
 
 def _saturation(tint: Tint) -> float:

@@ -12,6 +12,7 @@ from vision.arrays import Picture
 # Taught dice are stored like this, so these two may not change. There is room for any reader to turn and zoom.
 LESSON_CROP_PX, LESSON_DIE_PX = 112, 70
 _HALVING_STEPS = (1.3, 2.9, 5.8)  # the picture's pixels to one of the crop's, above which it is halved once more
+_HALVE_FIRST = 1.75  # from here on, halving before the warp is quicker and blurs a whole die little
 _GRID = 256  # parts of a pixel. On this grid a warp's arithmetic is exact in floats, so x86 and ARM give the same bytes
 _INVERSE_WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -39,6 +40,8 @@ def cut_square(picture: Picture, x: float, y: float, span: float, px: int) -> Pi
 def cut_out(picture: Picture, x: float, y: float, span: float, px: int, turn: float = 0) -> Picture:
     """`span` pixels of the picture become `px`, turned by `turn` degrees anticlockwise."""
     across = cmath.rect(span, math.radians(turn))
+    if span > _HALVE_FIRST * px and (half := _halved_around(picture, complex(x, y), across)):
+        return cut_parallelogram(*half, across / 2, across * 0.5j, px)
     return cut_parallelogram(picture, complex(x, y), across, across * 1j, px)
 
 
@@ -55,6 +58,16 @@ def cut_parallelogram(picture: Picture, centre: complex, across: complex, down: 
     while len(cut) > px:
         cut = cv2.resize(cut, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # OpenCV is only quick at halving
     return cut
+
+
+def _halved_around(picture: Picture, centre: complex, side: complex) -> tuple[Picture, complex] | None:
+    """The part of the picture that a square covers, at half size, and the square's centre in it. None at the edge."""
+    reach = int((abs(side.real) + abs(side.imag)) / 2) + 4
+    left, top = int(centre.real) - reach, int(centre.imag) - reach
+    if not (0 <= left <= picture.shape[1] - 2 * reach and 0 <= top <= picture.shape[0] - 2 * reach):
+        return None
+    part = picture[top : top + 2 * reach, left : left + 2 * reach]
+    return shrink(part, 0.5), (centre - complex(left + 0.5, top + 0.5)) / 2
 
 
 def _on_grid(point: complex) -> complex:

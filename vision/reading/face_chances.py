@@ -42,5 +42,5 @@ def _combine(whole: Array, close: Array) -> Array:
     """The two networks see the same pixels, so their agreement counts for less than that of two witnesses."""
     both = (whole * (close + 0.003)) ** 0.7
     both /= both.sum()
-    overruled = both.argmax() != whole.argmax() and whole.max() > 0.7 and FACES[whole.argmax()].legible
+    overruled = both.argmax() != whole.argmax() and whole.max() > 0.45 and FACES[whole.argmax()].legible
     return np.asarray((both + whole) / 2 if overruled else both)

@@ -1,5 +1,6 @@
 """Decides which of the finder's candidates are dice. Lessons have no say in it."""
 
+import math
 import statistics
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ _BLANK_ODDS_AMONG_FUDGE, _LONE_BLANK = 4, 0.6
 # How far each answer shows that this is a die. Clutter often passes for an unreadable face.
 _PROOF = np.array([1 if face.legible or face.sides in (None, *CLOSE_UP_SHAPES) else 0.4 for face in FACES], np.float32)
 _MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, MIN_HEAT
-_MIN_D4_CHANCE = 0.4
+_MIN_D4_CHANCE = 0.6
+_BESIDE = 1.3  # die widths between centres
 _PLAIN = 0.65
 
 
@@ -47,6 +49,11 @@ class _Scored(NamedTuple):
     def plain(self) -> bool:
         return self.credit * self.legible > _PLAIN
 
+    def is_part_of(self, other: "_Scored") -> bool:
+        """Cropped too closely, a d10 looks like a d8 and a d12 like a d6. The wider crop has the outline."""
+        is_wider = 1.2 < other.size / self.size < 1.7 and other.proof > 0.7 and self.overlaps(other)
+        return is_wider and other.look.sides != self.look.sides and other.look.sides != 4
+
     def overlaps(self, other: "_Scored") -> bool:
         return self.look.spot.overlaps(other.look.spot)
 
@@ -55,6 +62,7 @@ def real_dice(looks: list[Prediction]) -> list[Prediction]:
     """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
     among_fudge = any(look.spot.heat * (look.chances[_PLUS] + look.chances[_MINUS]) > _FUDGE_CREDIT for look in looks)
     credible = [each for look in looks if (each := _Scored.of(look, among_fudge)).credible]
+    credible = [each for each in credible if not any(map(each.is_part_of, credible))]
     kept: list[_Scored] = []
     for each in sorted(credible, key=lambda each: each.credit * (1 + each.legible), reverse=True):
         # From far off, a tray with dice in it looks like a die with pips.
@@ -68,9 +76,12 @@ def real_dice(looks: list[Prediction]) -> list[Prediction]:
     return [each.look for each in kept if _in_proportion(each, usual)]
 
 
-def is_gap(look: Prediction, chances: Array) -> bool:
+def is_gap(look: Prediction, chances: Array, looks: list[Prediction]) -> bool:
     """The floor between dice looks like a faint d4, but has no numeral for the close-up reader to give `chances`."""
-    return look.credit < _MIN_CREDIT_ILLEGIBLE and look.sides == 4 and chances.max() < _MIN_D4_CHANCE
+    if look.credit > _MIN_CREDIT_ILLEGIBLE or look.sides != 4 or chances.max() > _MIN_D4_CHANCE:
+        return False
+    beside = (each.spot for each in looks if each is not look)
+    return sum(math.dist(spot[:2], look.spot[:2]) < _BESIDE * spot.size for spot in beside) >= 2
 
 
 def _in_proportion(die: _Scored, usual: float) -> bool:

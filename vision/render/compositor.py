@@ -1,6 +1,8 @@
 """Lays sprites on a surface, with their shadows."""
 
+import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -8,6 +10,8 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
 from vision.render.raycast import SPRITE_FILL, WIDTH_OF_CIRCLE
+
+_SHADOW_STEP_PX = 6
 
 
 class Shadow(NamedTuple):
@@ -44,9 +48,11 @@ class Compositor:
         size = (cover.shape[1], cover.shape[0])
         light = 1 - cover
         for dx, dy, blur, strength, glow in shadows:
-            # Two steps along the light join the shadow to the foot of what casts it.
-            near, far = (cv2.warpAffine(cover, np.array([[1.0, 0, dx * k], [0, 1, dy * k]]), size) for k in (0.5, 1))
-            shade = cv2.blur(np.maximum(near, far), (int(blur) * 2 + 1,) * 2)
+            # Steps along the light join the shadow to the foot of what casts it.
+            count = max(2, int(math.hypot(dx, dy) / _SHADOW_STEP_PX))
+            moves = (np.array([[1, 0, dx * step / count], [0, 1, dy * step / count]]) for step in range(1, count + 1))
+            shade = reduce(np.maximum, (cv2.warpAffine(cover, move, size) for move in moves))
+            shade = cv2.blur(shade, (int(blur) * 2 + 1,) * 2)
             light *= 1 - strength * shade
             if glow:
                 surface = cv2.convertScaleAbs(

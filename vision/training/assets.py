@@ -43,9 +43,14 @@ def random_shadows(rng: Rng, die_px: float, die: Sprite | None = None) -> list[S
     """A shadow for each lamp, and the faint one that every die has round its foot. A translucent `die` tints them."""
     cast, glow = [], _glow(rng, die) if die is not None else ()
     for _ in range(pick(rng, [0, 1, 1, 1, 2])):
-        across, down = rng.normal(0, die_px * pick(rng, [0.07, 0.15, 0.3]), 2)
+        across, down = rng.normal(0, die_px * pick(rng, [0.07, 0.07, 0.15, 0.15, 0.3, 0.55]), 2)
         cast.append(Shadow(across, down, die_px * scaled(rng, 0.02, 0.2), between(rng, 0.1, 0.75), glow))
     return [*cast, Shadow(0, 0, die_px * 0.1, between(rng, 0, 0.6))] if rng.random() < 0.6 else cast
+
+
+def long_shadow(rng: Rng, reach: Array, die_px: float, die: Sprite) -> list[Shadow]:
+    """The hard shadow of a low lamp, which ends `reach` from the die."""
+    return [Shadow(reach[0], reach[1], die_px * scaled(rng, 0.01, 0.06), between(rng, 0.3, 0.85), _glow(rng, die))]
 
 
 def _glow(rng: Rng, die: Sprite) -> tuple[float, ...]:

@@ -9,8 +9,16 @@ import numpy as np
 from vision.arrays import Array, Picture, Sprite
 from vision.reading.crops import cut_out
 from vision.reading.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
-from vision.render.compositor import Compositor, turned
-from vision.training.assets import Assets, draw_cube, lay_distant_tray, random_shadows, random_warp, squared_up
+from vision.render.compositor import Compositor, Shadow, turned
+from vision.training.assets import (
+    Assets,
+    draw_cube,
+    lay_distant_tray,
+    long_shadow,
+    random_shadows,
+    random_warp,
+    squared_up,
+)
 from vision.training.augment import degrade
 from vision.training.dice import MAX_FACES, Truth
 from vision.training.props import scrap
@@ -37,9 +45,11 @@ def random_crop(rng: Rng, assets: Assets) -> Example:
     kind = rng.random()
     if kind < 0.05:
         return _prop(rng, assets)
-    if kind < 0.18:
+    if kind < 0.07:
+        return _shadow(rng, assets)
+    if kind < 0.21:
         return _no_die(rng, assets)
-    return (_photographed(rng, assets) if kind < 0.23 and assets.photos else None) or _rendered(rng, assets)
+    return (_photographed(rng, assets) if kind < 0.26 and assets.photos else None) or _rendered(rng, assets)
 
 
 def _photographed(rng: Rng, assets: Assets) -> Example | None:
@@ -55,12 +65,12 @@ def _photographed(rng: Rng, assets: Assets) -> Example | None:
     return Example(degrade(rng, picture, 0.7), _ONE_HOT[[FACE_INDEX[face] for face in faces]].sum(axis=0), any_of=1)
 
 
-def _finish(rng: Rng, assets: Assets, compositor: Compositor, die: Sprite | None = None) -> Picture:
+def _finish(rng: Rng, assets: Assets, compositor: Compositor, shadows: list[Shadow] | None = None) -> Picture:
     surface = cut(rng, pick(rng, assets.surfaces), CROP_PX, scaled(rng, 0.8, 2.5))
-    if rng.random() < 0.06:  # carpet or gravel, a few pixels to the die
+    if rng.random() < 0.08:  # carpet or gravel, a few pixels to the die
         grains = cv2.resize(rng.normal(0, scaled(rng, 8, 45), (int(between(rng, 5, 18)),) * 2), (CROP_PX, CROP_PX))
         surface = cv2.convertScaleAbs(surface * 0.7 + grains[:, :, None] + 20)
-    return degrade(rng, compositor.over(surface, random_shadows(rng, _DIE_PX, die)))
+    return degrade(rng, compositor.over(surface, shadows or random_shadows(rng, _DIE_PX)))
 
 
 def _surround(
@@ -102,6 +112,11 @@ def _rendered(rng: Rng, assets: Assets) -> Example:
     if rng.random() < 0.06:  # the finder took the top face for the whole die, or took the shadow for part of it
         growth = pick(rng, [between(rng, 0.15, 0.5), between(rng, -0.4, -0.15)])
         dx, dy = rng.normal(0, 0.2 * abs(growth), 2)
+    shadows = random_shadows(rng, _DIE_PX, sprite)
+    if rng.random() < 0.05:  # the spot slips towards a long shadow, and grows to take it in
+        reach, slip = turned(between(rng, 0, 7))[0] * between(rng, 0.3, 0.8), between(rng, 0, 0.3)
+        (dx, dy), growth = (dx, dy) - slip * reach, rng.normal(-slip, 0.05)
+        shadows = long_shadow(rng, reach * _DIE_PX, _DIE_PX, sprite)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)
     if truth.sides == 6 and rng.random() < 0.1:
         along = warp @ turned(truth.faces[0].spin)[:, 0]
@@ -114,7 +129,7 @@ def _rendered(rng: Rng, assets: Assets) -> Example:
     compositor.lay(sprite, centre[0], centre[1], size, warp)
     if rng.random() < 0.1:
         _surround(rng, assets, compositor, centre, size, 1, 0.85)
-    picture = _finish(rng, assets, compositor, sprite)
+    picture = _finish(rng, assets, compositor, shadows)
     if rng.random() < 0.04:  # at the edge of the frame, where the reader repeats the last row of pixels
         edge, rows = np.rot90(picture, pick(rng, [0, 1, 2, 3])), int(between(rng, 2, 13))
         edge[:rows] = edge[rows]
@@ -141,6 +156,19 @@ def _prop(rng: Rng, assets: Assets) -> Example:
     return Example(_finish(rng, assets, compositor), _ONE_HOT[FACE_INDEX[NOT_A_DIE]])
 
 
+def _shadow(rng: Rng, assets: Assets) -> Example:
+    """A cube's long shadow is a plain patch of its own shape, much like a blank."""
+    (sprite, _), size = draw_cube(rng, assets), _DIE_PX * scaled(rng, 0.8, 1.15)
+    reach, margin = turned(between(rng, 0, 7))[0] * size * between(rng, 0.65, 1.1), CROP_PX
+    compositor, (x, y) = Compositor(3 * margin, 3 * margin), margin + _MIDDLE - reach * between(rng, 0.85, 1)
+    compositor.lay(sprite, x, y, size, random_warp(rng))
+    surface = np.pad(
+        cut(rng, pick(rng, assets.surfaces), CROP_PX, scaled(rng, 0.8, 2.5)), [(margin,) * 2] * 2 + [(0, 0)]
+    )
+    picture = compositor.over(surface, long_shadow(rng, reach, size, sprite))[margin:-margin, margin:-margin]
+    return Example(degrade(rng, picture.copy()), _ONE_HOT[FACE_INDEX[NOT_A_DIE]])
+
+
 def _no_die(rng: Rng, assets: Assets) -> Example:
     """Everything that the finder might offer by mistake."""
     compositor, kind, middle = Compositor(CROP_PX, CROP_PX), rng.random(), np.array([_MIDDLE, _MIDDLE])
@@ -165,10 +193,10 @@ def _no_die(rng: Rng, assets: Assets) -> Example:
     elif kind < 0.48:
         x, y = middle + rng.normal(0, 3, 2)
         compositor.lay(scrap(rng, pick(rng, assets.surfaces)), x, y, _DIE_PX * scaled(rng, 0.8, 1.3), random_warp(rng))
-    elif kind < 0.55:  # the shadow of a die
+    elif kind < 0.52:  # beside a die
         _surround(rng, assets, compositor, middle, _DIE_PX, pick(rng, [1, 2]), 0.5)
-    elif kind < 0.74:  # the gap in a ring of dice, which is shaped much like a d4
+    elif kind < 0.69:  # the gap in a ring of dice, which is shaped much like a d4
         _surround(rng, assets, compositor, middle, _DIE_PX * scaled(rng, 0.9, 1.7), pick(rng, [3, 3, 4, 5]), 0.55)
-    elif kind < 0.79:
+    elif kind < 0.74:
         lay_distant_tray(rng, assets, compositor, middle, _DIE_PX * scaled(rng, 0.85, 1.2))
     return Example(_finish(rng, assets, compositor), _ONE_HOT[FACE_INDEX[NOT_A_DIE]])

@@ -16,8 +16,7 @@ class Muon:
     @torch.no_grad()
     def step(self, rate: float, decay: float) -> None:
         for weight, momentum in zip(self.weights, self.momenta, strict=True):
-            if weight.grad is None:  # a frozen layer
-                continue
+            assert weight.grad is not None
             momentum.lerp_(weight.grad, 0.08)
             update = _orthogonal(weight.grad.lerp(momentum, 0.92).flatten(1))
             weight.mul_(1 - rate * decay).sub_(update.view(weight.shape), alpha=rate)

@@ -24,7 +24,7 @@ from vision.training.onnx_to_torch import load_weights
 from vision.training.sampling import Rng
 
 _SAVE_EVERY = 250
-_IMPROVE_RATE = 0.35  # of the usual rate of learning, which would undo too much of a finished network
+_IMPROVE_RATE = 0.2  # of the usual rate of learning, which would undo too much of a finished network
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,12 @@ class TrainingConfig:
     batch: int
     px: int
     free_axes: dict[int, str]
-    frozen: int = (
-        0  # first layers that are left alone when a finished network is improved. It saves a third of the time
-    )
 
 
 CONFIGS = {
-    "reader": TrainingConfig("reader", FaceReader, crops.random_crop, reader_loss, 128, CROP_PX, {0: "dice"}, frozen=3),
+    "reader": TrainingConfig("reader", FaceReader, crops.random_crop, reader_loss, 128, CROP_PX, {0: "dice"}),
     "closeup": TrainingConfig(
-        "closeup", CloseUpReader, close_ups.random_close_up, close_up_loss, 192, CLOSE_UP_PX, {0: "faces"}, frozen=3
+        "closeup", CloseUpReader, close_ups.random_close_up, close_up_loss, 192, CLOSE_UP_PX, {0: "faces"}
     ),
     "finder": TrainingConfig(
         "finder", Finder, trays.random_tray, finder_loss, 32, trays.PATCH_PX, {1: "height", 2: "width"}
@@ -66,9 +63,6 @@ class Trainer:
         inner = [weight for weight in weights[1:] if weight.ndim == 4 and weight.shape[2] > 1]
         self.muon = Muon(inner)
         self.adam = torch.optim.AdamW([w for w in weights if not any(w is other for other in inner)], weight_decay=0.01)
-
-    def freeze_first_layers(self) -> None:
-        self.network.body[: self.config.frozen].requires_grad_(False).eval()
 
     def make_batch(self, assets: Assets, step: int) -> list[Tensor]:
         """One batch. It depends only on the seed and the step, so a resumed run is the same run."""
@@ -131,8 +125,6 @@ def train(
         trainer.resume(checkpoint)
     elif improve:
         load_weights(trainer.network, improve / f"{config.name}.onnx", trainer.make_batch(assets, 0)[0])
-    if improve:
-        trainer.freeze_first_layers()
     while trainer.step < steps:
         began = time.monotonic()
         results = []

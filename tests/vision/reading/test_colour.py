@@ -6,9 +6,9 @@ import pytest
 
 from device.mock.dice import MockDie, draw_die
 from rules.dice import ALL_SHAPES, face_values
-from vision.reading.colour import body_colours
+from vision.reading.colour import body_colours, colour_name
 from vision.reading.finder import Candidate
-from vision.reading.tint import COLOURS
+from vision.reading.tint import COLOURS, Tint
 from vision.render.compositor import Compositor, turned
 
 GREEN, BLUE, RED = (70, 100, 40), (150, 60, 20), (30, 30, 150)
@@ -39,6 +39,11 @@ def test_six_blue_pips_do_not_make_a_white_die_blue():
     sprite = drawn(6, "white")
     sprite[:, :, 0] = np.maximum(sprite[:, :, 0], sprite[:, :, 3] * 0.63)
     assert colour_of(sprite, 6) == "white"
+
+
+@pytest.mark.parametrize(("body", "name"), [(Tint(22, 36, 44), "black"), (Tint(12, 25, 60), "blue")])
+def test_a_cool_lamp_does_not_make_a_black_die_blue(body, name):
+    assert colour_name(body, light_ink=Tint(190, 225, 238)) == name
 
 
 def test_glare_on_the_top_face_does_not_make_a_blue_die_white():

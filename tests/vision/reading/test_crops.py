@@ -1,10 +1,12 @@
 """Cutting dice out of a picture."""
 
+import cmath
+
 import cv2
 import numpy as np
 import pytest
 
-from vision.reading.crops import cut_out, cut_square
+from vision.reading.crops import cut_out, cut_parallelogram, cut_square
 
 
 @pytest.mark.parametrize("span", [20, 41, 79, 108, 190])
@@ -16,3 +18,15 @@ def test_the_quick_cut_shows_what_the_exact_one_does(x, y, span):
     assert quick.shape == (40, 40, 3)
     one_pixel_off = cv2.absdiff(exact[1:], exact[:-1])
     assert cv2.absdiff(quick, exact).mean() <= one_pixel_off.mean()
+
+
+@pytest.mark.parametrize("turn", [0, 45, 200])
+@pytest.mark.parametrize("span", [75, 110])
+def test_a_large_die_is_cut_where_it_lies(span, turn):
+    picture = cv2.resize(np.random.default_rng(1).integers(0, 256, (8, 12, 3), np.uint8), (300, 200))
+    across = cmath.rect(span, np.radians(turn))
+    errors = [
+        cv2.norm(cut_out(picture, 150.3, 99.8, span, 40, turn), cut_parallelogram(picture, at, across, across * 1j, 40))
+        for at in 150.3 + 99.8j + np.array([0, 0.4, -0.4, 0.4j, -0.4j])
+    ]
+    assert np.argmin(errors) == 0
