@@ -205,7 +205,7 @@ class Scene:
                     hand[box] |= part
         if cv2.countNonZero(loose) and 0 < cv2.mean(frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
             for box, part in _parts(hand | loose, grown(hand | loose) | known | (frame.faint & frame.lit)):
-                if cv2.countNonZero(part & hand[box]):
+                if (part & hand[box]).any():
                     hand[box] |= part
         loose &= 1 - hand
         self.things |= hand
