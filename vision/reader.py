@@ -18,7 +18,7 @@ from vision.reading.guesses import best_guesses
 from vision.reading.lessons import Lesson, Lessons
 from vision.reading.model_spec import BLANK, FACE_INDEX, FACES, OTHER_DIE, Face
 from vision.reading.runtime import MODELS, Network
-from vision.reading.selection import is_gap, real_dice
+from vision.reading.selection import is_unconfirmed, real_dice
 from vision.reading.similarity import descriptor
 from vision.reading.stacks import stacked
 from vision.reading.tint import Tint
@@ -70,15 +70,15 @@ class Reader:
     ) -> list[SeenDie]:
         """As `read`, for some of the spots that `find` gave. Without a `viewpoint`, the camera may be hand-held."""
         frames, mounted, viewpoint = [picture, *earlier], viewpoint is not None, viewpoint or Viewpoint()
-        looks = real_dice(classify(self._faces, frames, spots))
+        looks = real_dice(classify(self._faces, frames, spots), mounted)
         tops = find_tops(viewpoint, picture, looks, mounted)
         # Asking for a die to be thrown again changes the game, so its tilt is measured twice more first.
         if suspects := [n for n, top in enumerate(tops) if top.cocked]:
             looks = look_again(self._faces, frames, look_again(self._faces, frames, looks, suspects), suspects)
-            looks = real_dice(looks)  # what leans oddly may turn out to be no die
+            looks = real_dice(looks, mounted)  # what leans oddly may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
         rows = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
-        if not (kept := [n for n, look in enumerate(looks) if not is_gap(look, rows[n], looks)]):
+        if not (kept := [n for n, look in enumerate(looks) if not is_unconfirmed(look, rows[n], looks, mounted)]):
             return []
         dice = self._judge(picture, [looks[n] for n in kept], [tops[n] for n in kept], np.array(rows)[kept], mounted)
         return sorted(dice, key=lambda die: die.x)

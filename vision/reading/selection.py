@@ -13,11 +13,12 @@ from vision.reading.model_spec import BLANK, CLOSE_UP_SHAPES, FACE_INDEX, FACES,
 
 _NOT_A_DIE, _PLUS, _MINUS, _BLANK = (FACE_INDEX[face] for face in (NOT_A_DIE, PLUS, MINUS, BLANK))
 _FUDGE_CREDIT = 0.45  # of a plus or a minus, above which the picture is taken to show Fudge dice
-_BLANK_ODDS_AMONG_FUDGE, _LONE_BLANK = 4, 0.6
+_BLANK_ODDS_AMONG_FUDGE, _LONE_BLANK = 4, 0.7
 # How far each answer shows that this is a die. Clutter often passes for an unreadable face.
 _PROOF = np.array([1 if face.legible or face.sides in (None, *CLOSE_UP_SHAPES) else 0.4 for face in FACES], np.float32)
 _MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, MIN_HEAT
-_MIN_D4_CHANCE = 0.6
+_LEGIBLE = np.array([face.legible for face in FACES])
+_MIN_CLOSE_UP_CHANCE = 0.6
 _BESIDE = 1.3  # die widths between centres
 _PLAIN = 0.65
 
@@ -41,9 +42,10 @@ class _Scored(NamedTuple):
         chances[_NOT_A_DIE] = 0
         return cls(look, credit, float(chances.max()), float((chances * _PROOF).max()), size)
 
-    @property
-    def credible(self) -> bool:
-        return self.credit > _MIN_CREDIT_ILLEGIBLE + self.proof * (_MIN_CREDIT_LEGIBLE - _MIN_CREDIT_ILLEGIBLE)
+    def is_credible(self, mounted: bool) -> bool:
+        """A watched tray wants more proof: there a phantom is a false throw, and a pool that is short is asked for."""
+        proof = self.proof**2 if mounted else self.proof
+        return self.credit > _MIN_CREDIT_ILLEGIBLE + proof * (_MIN_CREDIT_LEGIBLE - _MIN_CREDIT_ILLEGIBLE)
 
     @property
     def plain(self) -> bool:
@@ -58,10 +60,10 @@ class _Scored(NamedTuple):
         return self.look.spot.overlaps(other.look.spot)
 
 
-def real_dice(looks: list[Prediction]) -> list[Prediction]:
+def real_dice(looks: list[Prediction], mounted: bool) -> list[Prediction]:
     """Drop what is not a die, is part of a likelier one, or is out of all proportion to the rest."""
     among_fudge = any(look.spot.heat * (look.chances[_PLUS] + look.chances[_MINUS]) > _FUDGE_CREDIT for look in looks)
-    credible = [each for look in looks if (each := _Scored.of(look, among_fudge)).credible]
+    credible = [each for look in looks if (each := _Scored.of(look, among_fudge)).is_credible(mounted)]
     credible = [each for each in credible if not any(map(each.is_part_of, credible))]
     kept: list[_Scored] = []
     for each in sorted(credible, key=lambda each: each.credit * (1 + each.legible), reverse=True):
@@ -76,12 +78,16 @@ def real_dice(looks: list[Prediction]) -> list[Prediction]:
     return [each.look for each in kept if _in_proportion(each, usual)]
 
 
-def is_gap(look: Prediction, chances: Array, looks: list[Prediction]) -> bool:
-    """The floor between dice looks like a faint d4, but has no numeral for the close-up reader to give `chances`."""
-    if look.credit > _MIN_CREDIT_ILLEGIBLE or look.sides != 4 or chances.max() > _MIN_D4_CHANCE:
+def is_unconfirmed(look: Prediction, chances: Array, looks: list[Prediction], mounted: bool) -> bool:
+    """A faint spot was kept on trust if only a close-up could read it. `chances` are those after the close-up.
+
+    In a photo it is still asked about, unless it is a d4 among other dice: the floor between them looks like one.
+    """
+    if look.credit > _MIN_CREDIT_ILLEGIBLE or look.sides not in CLOSE_UP_SHAPES:
         return False
-    beside = (each.spot for each in looks if each is not look)
-    return sum(math.dist(spot[:2], look.spot[:2]) < _BESIDE * spot.size for spot in beside) >= 2
+    others = (each.spot for each in looks if each is not look)
+    beside = sum(math.dist(spot[:2], look.spot[:2]) < _BESIDE * spot.size for spot in others)
+    return (mounted or (look.sides == 4 and beside >= 2)) and chances[_LEGIBLE].max() < _MIN_CLOSE_UP_CHANCE
 
 
 def _in_proportion(die: _Scored, usual: float) -> bool:
