@@ -56,7 +56,7 @@ def measure(reader: Reader) -> Iterator[Metric]:
     ten, blobs = against_blobs(frames)
     yield Metric("ten_dice", "Ten dice in a 1280x720 frame, their width known", ten)
     yield Metric("tutorial", "Median blur and blob detector on the same frames", blobs)
-    yield Metric("ratio", "The first as a share of the second", ten / blobs, "", 0.12)
+    yield Metric("ratio", "The first as a share of the second", ten / blobs, "", 0.1)
     seven, blobs = against_blobs([textured_frame(7, seed, ALL_SHAPES) for seed in range(_FRAMES)])
     yield Metric("mixed_seven", "One die of each of the seven shapes", seven)
     yield Metric("mixed_ratio", "That as a share of the blob detector on those frames", seven / blobs, "", 0.2)
