@@ -180,9 +180,9 @@ class TrayScene:
         for share in np.sin(np.linspace(0, np.pi, round(seconds * FPS))):
             yield self.picture(hand_at=away + share * (self._middle - away), side=side)
 
-    def show(self, dice: Sequence[MockDie], seconds: float = 1) -> Iterator[Picture]:
-        """Dice are counted out on an open palm, and the hand goes away with them."""
-        places = (self._middle + 1.2 * DIE_PX * np.array([n % 3 - 1, n // 3 % 2 - 0.5]) for n in range(len(dice)))
+    def show(self, dice: Sequence[MockDie], seconds: float = 1, spacing: float = 1.2) -> Iterator[Picture]:
+        """Dice are counted out on an open palm, and the hand goes away with them. `spacing` is in die widths."""
+        places = (self._middle + spacing * DIE_PX * np.array([n % 3 - 1, n // 3 % 2 - 0.5]) for n in range(len(dice)))
         pieces = [self._landed(die, place) for die, place in zip(dice, places, strict=True)]
         yield from [self.picture(hand_at=self._middle, on_palm=pieces)] * round(seconds * FPS)
         yield from self._rest()

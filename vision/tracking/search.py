@@ -93,7 +93,9 @@ class DiceSearch:
             return Findings((), moving, held, rolling, waiting=True)
         arrivals = [trace(scene, die, bodies, [*spots, *dice], self._on_palm_at) for die in dice]
         hidden = [
-            each.die for each in arrivals if each.near_hand >= IN_HAND / 2 and not (each.rolled and each.die.sides)
+            each.die
+            for each in arrivals
+            if _is_in_hand(each, others_are=self.has_dice_on_palm(scene.now) and bool(held))
         ]
         ready = [each for each in arrivals if each.die not in hidden]
         return Findings(ready, moving, [*held, *hidden], rolling, waiting=False)
@@ -127,3 +129,10 @@ def _may_fall(scene: Scene, die: SeenDie) -> bool:
     if die.sure and die.sides not in (12, 20):
         return False
     return not any(is_still(scene, die, seconds, likeness) for seconds, likeness in _STEADY)
+
+
+def _is_in_hand(arrival: Arrival, *, others_are: bool) -> bool:
+    """A die at the edge of a palm has mostly floor around it, so it is judged by the dice beside it."""
+    if arrival.rolled and arrival.die.sides:
+        return False
+    return arrival.near_hand >= IN_HAND / 2 or (others_are and (arrival.handled or arrival.near_hand > 0))

@@ -56,6 +56,14 @@ def test_habits_cost_no_press_in_a_house_games_fight(play, between):
     assert (fact["kind"], pools(fact)) == ("attack", [[15], [4]])
 
 
+@pytest.mark.parametrize("spacing", [2.6, 3])
+def test_a_die_at_the_edge_of_a_palm_is_not_thrown(rig, spacing):
+    rig.film(rig.felt.show(dice("d6=1 d6=2 d10=9"), spacing=spacing))
+    rig.throw(dice(PLAYER))
+    rig.throw(dice(GM))
+    assert confirmed(rig) == [RIGHT]
+
+
 def test_the_gm_throws_with_the_players_d8s(play):
     [fact] = play("throw d6=3 d8=3 d8=5 from bottom\ntake d8=3 d8=5\nthrow d8=2 d8=7 d8=3:yellow from left\npress ok")
     assert pools(fact) == [[3, 3, 5], [2, 3, 7]]
