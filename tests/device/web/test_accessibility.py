@@ -37,8 +37,8 @@ def test_no_page_or_dialog_has_an_axe_violation(site, visit):
         gm.wait_for_timeout(300)  # what has not loaded by now is only left unchecked
         found += violations(gm, name)
     press(gm, "Edit Ada Quill")
-    expect(gm.get_by_role("dialog")).to_be_visible()
-    found += violations(gm, "Sheet", "dialog[open]")
+    expect(gm.get_by_role("button", name="Save the sheet")).to_be_visible()
+    found += violations(gm, "Sheet")
 
     invitation = site.gm.post("/players/ada/invite").json()["url"]
     for url in (invitation, *(site.url + path for path in ("/stats", "/tray", "/setup"))):
