@@ -36,6 +36,8 @@ def weight(throw: Throw, entry: PoolEntry, state: State) -> int:
         + _colour_weight(throw, entry, state)
         + (1 if side and _is_second_handful(throw, entry, rival, state) else _shape_weight(throw, entry, rival))
     )
+    if side is not False and total >= -2 and _may_be_second_handful(throw, entry, rival):
+        return max(0, total)
     return min(0, total) if side is False and not entry.owed else total  # dice from elsewhere never join unasked
 
 
@@ -107,6 +109,13 @@ def _is_second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, 
     if rival:
         return state.is_gms(rival) and state.play.learnt_colours.are_players(throw.dice)
     return _has_two_throwers(state) and {die.sides for die in throw.dice} <= {die.sides for die in entry.dice}
+
+
+def _may_be_second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> bool:
+    """Whether the dice come soon, share a colour with this pool, and are not those that the next pool expects."""
+    if rival is None or throw.source != "camera" or throw.taken or is_expected(throw, rival):
+        return False
+    return throw.pause < _LONE_SECONDS and not are_unlike(throw.dice, entry.dice)
 
 
 def _shape_weight(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> int:

@@ -134,6 +134,11 @@ def test_each_side_throws_in_two_handfuls(learnt):
     assert learnt.confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5, 8, 8]]
 
 
+def test_a_quick_second_handful_of_mixed_colours_is_asked_about(table):
+    table.toss("d8=7:red d10=9:blue", side=NEAR).toss("d8=2:red d6=3:red d10=2:yellow", 1.4)
+    assert "Whose dice?" in table.screen
+
+
 def test_a_neighbour_with_other_dice_is_a_rival(learnt):
     assert learnt.toss(PLAYER, side=NEAR).toss("d6=4:yellow d10=5:yellow", 3, NEAR).confirmed_pools() == RIGHT
 
