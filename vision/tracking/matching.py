@@ -103,7 +103,9 @@ def _costs(
         gap, same_face = old.gap(die), old.face == die.face
         tint = old.tint.distance(die.tint) if old.tint and die.tint else 0
         other_shape = old.sides != die.sides
-        other_colour = tint > 1.5 * SAME_TINT and not (same_face and gap < SAME_PLACE)
+        # A shadow changes the colour of a die that stays, but another die may also have knocked it out of its place.
+        displaced = arrival.rolled and tint > 3 * SAME_TINT and any(old.looks_like(each) for each in dice)
+        other_colour = displaced or (tint > 1.5 * SAME_TINT and not (same_face and gap < SAME_PLACE))
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
         if track.never_moved(arrival) or (track.provisional and gap < SAME_PLACE and not away.gone):
             cost = -1  # with a finger in the way, even its colour may have been misread
