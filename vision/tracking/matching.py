@@ -108,7 +108,7 @@ def _costs(
         other_colour = displaced or (tint > 1.5 * SAME_TINT and not (same_face and gap < SAME_PLACE))
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
         if track.never_moved(arrival) or (track.provisional and gap < SAME_PLACE and not away.gone):
-            cost = -1  # with a finger in the way, even its colour may have been misread
+            cost = -1 + max(0, gap - SAME_PLACE)  # with a finger in the way, even its colour may have been misread
         elif (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
             cost = math.inf
         elif gap > 2 * SAME_PLACE and arrival.rested_at < away.since:

@@ -10,6 +10,7 @@ from vision.tracking.patch import Patch
 
 IN_FLIGHT_SECONDS = 0.6  # a die that moves on this soon after it seemed to stop had not landed
 SAME_PLACE = 0.25  # in die widths
+_SAME_PLACE_COCKED = 0.7  # a leaning die may be found at either of its upper faces
 
 
 def identified(die: SeenDie) -> SeenDie:
@@ -50,8 +51,8 @@ class Track:
 
     def never_moved(self, arrival: Arrival) -> bool:
         """Whether what is now in its place was there before it seemed to go, as when a hand hides part of it."""
-        away = self.absence
-        return away is not None and arrival.rested_at < away.since and self.die.gap(arrival.die) < SAME_PLACE
+        away, limit = self.absence, _SAME_PLACE_COCKED if self.die.cocked else SAME_PLACE
+        return away is not None and arrival.rested_at < away.since and self.die.gap(arrival.die) < limit
 
     @property
     def in_flight(self) -> bool:

@@ -14,7 +14,7 @@ from vision.tracking.motion import REST_SECONDS
 from vision.tracking.patch import Patch, Spot, Texture
 from vision.tracking.scene import CORE, Scene
 from vision.tracking.search import MAX_WAIT_SECONDS, is_apart
-from vision.tracking.track import Absence, Track, identified
+from vision.tracking.track import SAME_PLACE, Absence, Track, identified
 
 Report: TypeAlias = Throw | Revision | Unaccounted
 _SETTLING_SECONDS = 2.0  # a die that turns over by itself within this time has not finished its throw
@@ -304,6 +304,8 @@ def _still_being_thrown(match: Match, *, alone: bool, handled: bool) -> bool:
         return die.sure and not old.sure
     if track.provisional and old.gap(die) < 0.15:
         return True
+    if old.cocked and track.never_moved(match.arrival) and old.gap(die) >= SAME_PLACE:
+        return False  # it leans as it did, and only its other face was read
     if handled and old.sure:
         return False  # dice that are scooped up knock their neighbours over
     # One that was leaning or spinning may fall at any time.

@@ -17,16 +17,20 @@ def five(tint, x, y):
     return SeenDie(6, 5, x, y, 80, 1, tint=tint)
 
 
-def test_a_die_that_takes_the_place_of_one_with_its_face_is_told_by_its_colour():
+def found_again(earlier, away, dice, rested_at):
+    """Which of the dice, all thrown at 10 s, is taken for the earlier one."""
     texture = Texture(np.zeros((200, 200), np.uint8), 0.25)
-    lying = five(BLACK, 400, 400)
-    track = Track(lying, Patch(texture, lying), absence=Absence(10.1))
-    thrown, knocked = five(YELLOW, 398, 385), five(BLACK, 425, 450)
-    arrivals = [
-        Arrival(die, rested_at=10.4, clear_until=10.1, by_hand=False, handled=False, travel=1.5, near_hand=0)
-        for die in (thrown, knocked)
-    ]
-    now = Moment(10.6, texture, texture.levels, np.empty((0, 2)), rolling=False)
+    track = Track(earlier, Patch(texture, earlier), absence=away)
+    arrivals = [Arrival(die, rested_at, 10.1, by_hand=False, handled=False, travel=1.5, near_hand=0) for die in dice]
+    now = Moment(11.0, texture, texture.levels, np.empty((0, 2)), rolling=False)
+    return [match.arrival.die for match in match_dice([track], [Landing(each, 10.0) for each in arrivals], [now])]
 
-    [match] = match_dice([track], [Landing(arrival, began_at=10.0) for arrival in arrivals], [now])
-    assert match.arrival.die == knocked
+
+def test_a_die_that_takes_the_place_of_one_with_its_face_is_told_by_its_colour():
+    thrown, knocked = five(YELLOW, 398, 385), five(BLACK, 425, 450)
+    assert found_again(five(BLACK, 400, 400), Absence(10.1), [thrown, knocked], 10.4) == [knocked]
+
+
+def test_a_cocked_die_that_is_read_again_at_its_other_face_is_no_new_die():
+    cocked, other_face = SeenDie(8, 1, 400, 400, 80, 1, cocked=True), SeenDie(8, 3, 440, 420, 80, 1)
+    assert found_again(cocked, Absence(11.0, empty_at=11.0), [other_face], 10.3) == [other_face]
