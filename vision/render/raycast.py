@@ -201,6 +201,7 @@ def _see_through(body: Body, faces: _Faces, colour: Array, heights: Array, point
     tinted = body.inks[0].astype(np.float32)[:, None] * (0.35 + 0.65 * colour / max(0.05, float(colour.max())))
     tinted += body.pale_ghost * (tinted.max(axis=0) - tinted)
     colour = colour * (1 + body.clear * facet)
+    colour += (1 - colour) * np.maximum(facet, 0) * (2.5 * body.clear * body.gloss)  # a polished far face is a mirror
     return np.asarray(colour + ghost * (body.ghost * body.clear) * (tinted - colour))
 
 

@@ -7,36 +7,39 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
+from vision.reading.model_spec import BLANK, FACE_INDEX
 from vision.render.compositor import Compositor, Shadow, turned
-from vision.render.hand import hand
 from vision.training.dice import Truth
-from vision.training.photos import Photo, load_photos, sample_pictures, without_dice
-from vision.training.pieces import random_piece
-from vision.training.props import random_prop, scrap
+from vision.training.photos import Photo, load_photos
+from vision.training.props import scrap
 from vision.training.sampling import Rng, between, pick, scaled
-from vision.training.sprite_cache import SpriteCache
-from vision.training.surfaces import random_surface
+from vision.training.shards import load_shards
+
+
+class Dice:
+    def __init__(self, dice: list[tuple[Sprite, Truth]]) -> None:
+        self._dice = dice
+        self._blanks = [die for die in dice if die[1].chances[FACE_INDEX[BLANK]] > 0.9]
+
+    def draw(self, rng: Rng, blanks: float = 0) -> tuple[Sprite, Truth]:
+        """`blanks` is the chance of an extra Fudge blank, seen nearly square on. With no mark, it is hard to find."""
+        if blanks and self._blanks and rng.random() < blanks:
+            return min(pick(rng, self._blanks), pick(rng, self._blanks), key=lambda die: abs(die[1].faces[0].tilt))
+        return pick(rng, self._dice)
 
 
 @dataclass(frozen=True)
 class Assets:
-    dice: SpriteCache
+    dice: Dice
     surfaces: list[Picture]
     props: list[Sprite]
     hands: list[Sprite]
     photos: list[Photo]
 
     @classmethod
-    def gather(cls, rng: Rng, shards: list[Path], photo_folder: Path | None, surfaces: int) -> "Assets":
-        photos = load_photos(photo_folder) if photo_folder else []
-        pictures = sample_pictures() * 8 + [without_dice(photo) for photo in photos[::5]]
-        return cls(
-            SpriteCache(shards),
-            [random_surface(rng, pictures) for _ in range(surfaces)],
-            [pick(rng, [random_prop, random_piece, random_piece])(rng) for _ in range(surfaces * 2)],
-            [hand(rng) for _ in range(surfaces // 20)],
-            photos,
-        )
+    def load(cls, shards: list[Path], photos: Path | None) -> "Assets":
+        dice, surfaces, props, hands = load_shards(shards)
+        return cls(Dice(dice), surfaces, props, hands, load_photos(photos) if photos else [])
 
 
 def random_shadows(rng: Rng, die_px: float, die: Sprite | None = None) -> list[Shadow]:

@@ -18,11 +18,13 @@ from vision.training.sampling import Rng, between, brightness, pick, scaled
 _SIDES = [6] * 23 + [8] * 7 + [10] * 9 + [4] * 5 + [12] * 5 + [20] * 7 + [100] * 4 + [0] * 2  # 0 is an odd shape
 _D6_STYLES = ["pips"] * 9 + ["casino"] * 2 + ["numerals"] * 10 + ["fudge"] * 7 + ["symbols"] * 6
 _OTHER_STYLES = ["numerals"] * 24 + ["symbols"]
-_CLEAR = {"casino": 0.9, "fudge": 0.35}  # the share of a style's dice that are translucent
+_CLEAR = {"casino": 0.9, "fudge": 0.45}  # the share of a style's dice that are translucent
 _PLAIN = {"casino": 1, "numerals": 0.3, "fudge": 0.4}  # the share of a style's dice that have no pattern
 _SPRITE_PX = {4: 104, 20: 88}  # their numerals are small
 _MAX_BEVEL = {4: 0.09, 6: 0.1, 8: 0.06, 10: 0.06, 100: 0.06}
 _MAX_CORNER = {4: 0.2, 6: 0.14, 8: 0.14, 10: 0.13, 100: 0.13}
+_GRIME = [(0, 0), (0, 0), (0, 0.8), (0, 0.8), (0.5, 2.2)]
+_GHOST = [(0.35, 1.1)] * 4 + [(0, 0.2)]  # a cloudy die glows, but hides its far faces
 MAX_FACES = 5
 _MIN_FACING = 0.5
 
@@ -135,7 +137,8 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
         inks[np.isin([face.value or 0 for face in ink.faces], pick(rng, [[1], [1, 4]]))] = materials.RED
     rounded = sides == 6 and not casino and rng.random() < (0.7 if pips else 0.3)
     framed = style == "numerals" and rng.random() < (0.1 if sides == 4 else 0.045)
-    drilled = pips and rng.random() < 0.45
+    unpainted = pips and np.linalg.norm(paint - base) < 0.25  # then only their hollows show
+    drilled = unpainted or (pips and rng.random() < 0.45)
     tumbled = sides in (8, 10, 100) and rng.random() < 0.3  # polished until the edges are round
     filled = style in ("numerals", "fudge") and rng.random() < (0.3 if clear else 0.04)
     sharp = casino or (filled and rng.random() < 0.6)  # cast in resin and polished flat
@@ -152,14 +155,14 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
         shine=scaled(rng, 15, 200),
         depth=0 if casino else between(rng, 0, 0.5 if drilled else 1.6),
         dish=scaled(rng, 1.5, 6) if pips else between(rng, 0.7, 1.4),
-        grime=pick(rng, [0, 0, between(rng, 0, 0.8), between(rng, 0, 0.8), between(rng, 0.5, 2.2)]),
+        grime=between(rng, *((0.5, 2.2) if unpainted else pick(rng, _GRIME))),
         ink_gloss=scaled(rng, 0.3, 3) if drilled else scaled(rng, 0.03, 1.2 if pips else 0.4),
         clear=clear,
-        ghost=between(rng, 0.2, 0.7) if casino else between(rng, 0.35, 1.1),
+        ghost=between(rng, 0.2, 0.7) if casino else between(rng, *pick(rng, _GHOST)),
         pale_ghost=between(rng, 0, 1),
         frame=between(rng, 0.04, 0.11) * {6: 1.3, 4: 0.85, 12: 0.5, 20: 0.4}.get(sides, 0.7) if framed else 0,
         metal=between(rng, 0.2, 0.8) if rng.random() < 0.18 else 0,
-        drilled=between(rng, 0.3, 1.1) * drilled,
+        drilled=between(rng, 0.7 if unpainted else 0.3, 1.1) * drilled,
         bowl=between(rng, 1, 2.2),
     )
 

@@ -17,9 +17,9 @@ def random_colours(rng: Rng, pips: bool) -> tuple[Array, Array]:
     base, kind = colour(rng), rng.random()
     if kind < (0.35 if pips else 0.1):  # white, ivory or bone
         base = np.array([between(rng, 0.7, 1), between(rng, 0.92, 1), 1], np.float32) * between(rng, 0.8, 1)
-    elif pips and kind < 0.42:  # pips that were never painted, or have worn
+    elif pips and kind < 0.44:  # pips that were never painted, or have worn
         base = base * 0.7 + 0.1
-        return base, base * between(rng, 0.15, 0.6)
+        return base, base * between(rng, 0.15, 0.9)
     elif kind > 0.84:  # white ink on a pastel, which is faint and common
         tint = 0.5 + 0.5 * base / base.max()
         pastel = np.minimum(tint * between(rng, 0.55, 0.78) / brightness(tint), 1)

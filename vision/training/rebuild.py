@@ -9,13 +9,12 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
-import numpy as np
 import torch
 
 from vision.reading.runtime import MODELS
 from vision.training.assets import Assets
 from vision.training.quantise import quantise
-from vision.training.sprite_cache import SHARD, render_shard, shard_path
+from vision.training.shards import SHARD_DICE, render_shard
 from vision.training.train import CONFIGS, Trainer, train
 
 FLOAT_MODELS = Path(__file__).parent / "float_models"  # the shipped models in floats, as they were before rounding
@@ -26,13 +25,12 @@ def _one_thread() -> None:
 
 
 def _train(
-    name: str, steps: int, folder: Path, seed: int, shards: int, photos: Path | None, threads: int, improve: bool
+    name: str, steps: int, folder: Path, seed: int, shards: list[Path], photos: Path | None, threads: int, improve: bool
 ) -> None:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # denormal floats are slow
-    paths = [shard_path(folder, number) for number in range(shards)]
-    assets = Assets.gather(np.random.default_rng(seed), paths, photos, surfaces=30 * shards)
-    train(CONFIGS[name], assets, folder, seed, steps, FLOAT_MODELS if improve else None)
+    assets = Assets.load(shards, photos)
+    train(CONFIGS[name], assets, folder, seed, steps, FLOAT_MODELS if improve else None, threads)
     trainer = Trainer(CONFIGS[name], seed)
     samples = (trainer.make_batch(assets, step)[0].numpy() for step in range(4))
     quantise(folder / f"{name}.onnx", folder / f"{name}-int8.onnx", chain.from_iterable(samples))
@@ -53,14 +51,14 @@ def rebuild(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     into.mkdir(parents=True, exist_ok=True)
-    shards = -(-dice // SHARD)
     asked = {"reader": reader_steps, "closeup": closeup_steps, "finder": finder_steps, "stacks": stacks_steps}
     steps = {name: count for name, count in asked.items() if count}
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_WAIT_POLICY="PASSIVE")
     with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_one_thread) as workers:
-        rendering = workers.map(partial(render_shard, folder, seed, count=min(dice, SHARD)), range(shards))
-        for done, _ in enumerate(rendering, 1):
-            print(f"dice {min(dice, done * SHARD)}/{dice}", flush=True)
+        render, shards = partial(render_shard, folder, photos, seed, dice=min(dice, SHARD_DICE)), []
+        for shard in workers.map(render, range(-(-dice // SHARD_DICE))):
+            shards.append(shard)
+            print(f"dice {min(dice, len(shards) * SHARD_DICE)}/{dice}", flush=True)
         train_one = partial(
             _train, folder=folder, seed=seed, shards=shards, photos=photos, threads=threads, improve=improve
         )
