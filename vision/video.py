@@ -8,7 +8,7 @@ import cv2
 from vision.errors import VisionError
 from vision.pictures import MAX_PIXELS, check_file, too_large
 from vision.tracking.clip import Clip, is_clip
-from vision.watcher import Frame
+from vision.tracking.frame import Frame
 
 _DEFAULT_FPS = 30.0
 _MIN_SHARE_OF_FRAMES = 0.9  # containers only estimate their length
@@ -21,7 +21,7 @@ def quieten_opencv() -> None:
 
 def video_frames(path: Path) -> Iterator[Frame]:
     """Of a video, or of a clip that the tray saved."""
-    return (Frame(*frame) for frame in Clip(path).frames()) if is_clip(path) else _decoded_frames(path)
+    return Clip(path).frames() if is_clip(path) else _decoded_frames(path)
 
 
 def _decoded_frames(path: Path) -> Iterator[Frame]:

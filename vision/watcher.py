@@ -4,11 +4,11 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vision.arrays import Picture
 from vision.reader import Reader
 from vision.sighting import Delay, SeenDie, Sighting, Throw
+from vision.tracking.frame import Frame
 from vision.tracking.motion import DETAIL_DIE_PX, REST_SECONDS, ChangeDetector, Glance, Reduced
 from vision.tracking.patch import Texture
 from vision.tracking.scene import BODY, WHOLE_PICTURE, Outline, Scene
@@ -17,20 +17,12 @@ from vision.tracking.track import identified
 from vision.tracking.tracker import Report
 from vision.tracking.tray import TrayDice
 
+__all__ = ["Frame", "Watcher", "read_photo"]
+
 _DICE_ACROSS = 24  # a guess for when the dice's width is not known
 _SEARCH_SECONDS = 0.39  # between searches for dice while something keeps moving
 _IDLE_SEARCH_SECONDS = 1.0  # and while nothing does, but a hand is in the picture or a die is missing
 _HANDLING_SECONDS = 0.09  # between the frames that are looked at while a hand gathers or sorts dice
-
-
-@dataclass(frozen=True)
-class Frame:
-    picture: Picture
-    time: float  # seconds, on any clock that does not go back
-    is_photo: bool = False  # of another tray altogether, of unknown scale, with every die in it new
-    # Of a clip's frame: it was kept too small to read dice in; the tray that saved the clip read dice in it.
-    is_reduced: bool = False
-    was_read: bool = False
 
 
 def read_photo(reader: Reader, picture: Picture) -> Throw | None:

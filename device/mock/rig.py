@@ -142,7 +142,7 @@ class Rig:
         pipeline.restart(clip.die_px or 0)
         self.reader.lessons = clip.lessons(self.reader)
         try:
-            for number, (frame, after) in enumerate(_with_gaps(Frame(*each) for each in clip.frames())):
+            for number, (frame, after) in enumerate(_with_gaps(clip.frames())):
                 self._see(frame, after, lit=False, heeded=number >= clip.action_from)
         finally:
             pipeline.calibration, self.reader.lessons = own

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -18,22 +18,13 @@ from vision.pictures import MAX_PIXELS, check_file, too_large
 from vision.reader import Reader
 from vision.reading.crops import LESSON_CROP_PX
 from vision.reading.lessons import Lessons
+from vision.tracking.frame import Frame
 from vision.tracking.scene import WHOLE_PICTURE, Outline
 
 SUFFIX, INDEX, VERSION = ".zip", "clip.json", 2
 _MAX_INDEX_BYTES = 12_000_000
 _DAMAGE = (AttributeError, LookupError, TypeError, ValueError, OSError, RuntimeError, cv2.error)
 T = TypeVar("T")
-
-
-class ClipFrame(NamedTuple):
-    """The fields of the watcher's Frame."""
-
-    picture: Picture
-    time: float
-    is_photo: bool = False
-    is_reduced: bool = False
-    was_read: bool = False
 
 
 def is_clip(path: Path) -> bool:
@@ -83,7 +74,7 @@ class Clip:
             ]
             return Lessons(lessons) if lessons else None
 
-    def frames(self) -> Iterator[ClipFrame]:
+    def frames(self) -> Iterator[Frame]:
         index = self._index
         with self._opened() as archive:
             photos, reduced, repeats, read = (
@@ -94,14 +85,14 @@ class Clip:
             live, is_reduced = None, False
             for number, time in enumerate(index["times"]):
                 if number in photos:
-                    yield ClipFrame(self._picture(archive, frame_name(number)), float(time), is_photo=True)
+                    yield Frame(self._picture(archive, frame_name(number)), float(time), is_photo=True)
                     continue
                 if size and number not in repeats:
                     live, is_reduced = self._picture(archive, frame_name(number)), number in reduced
                     if is_reduced:  # enlarged in blocks, so that reducing it again gives the same pixels
                         live = cv2.resize(live, size, interpolation=cv2.INTER_NEAREST_EXACT)
                 if live is not None:
-                    yield ClipFrame(live, float(time), is_reduced=is_reduced, was_read=number in read)
+                    yield Frame(live, float(time), is_reduced=is_reduced, was_read=number in read)
 
     def _picture(self, archive: zipfile.ZipFile, name: str) -> Picture:
         with archive.open(name) as file, Image.open(file) as image:

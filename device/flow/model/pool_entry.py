@@ -127,9 +127,11 @@ class PoolEntry:
     def without_last_handful(self) -> "PoolEntry":
         return self.keeping(die for die in self.dice if die.handful != self.dice[-1].handful)
 
-    def adding(self, dice: Iterable[TrayDie]) -> "PoolEntry":
+    def adding(self, dice: Iterable[TrayDie], *, not_owed: int = 0) -> "PoolEntry":
+        """Each die makes up for one that jumped out, except for `not_owed` of them."""
         dice = tuple(dice)
-        return replace(self, dice=(*self.dice, *dice), unfinished=False, owed=max(0, self.owed - len(dice)))
+        owed = max(0, self.owed - max(0, len(dice) - not_owed))
+        return replace(self, dice=(*self.dice, *dice), unfinished=False, owed=owed)
 
     def changing(self, index: int, face: Die | None) -> "PoolEntry":
         """Correct one die, or with no face take it out."""
@@ -185,9 +187,9 @@ class PoolEntry:
 
     def _with_dice(self, throw: Throw, handful: int, step: ThrowPool, *, replacing: int) -> "PoolEntry":
         seen = self._as_expected(throw, step)
-        added = self.adding(as_tray_die(die, throw, handful) for die in seen)
-        owed = max(0, self.owed - max(0, len(seen) - len(throw.knocked) - replacing)) + throw.escaped
-        return replace(added, knocked=tuple(map(face_of, throw.knocked)), owed=owed)._without_sure_knocked()
+        added = self.adding((as_tray_die(die, throw, handful) for die in seen), not_owed=len(throw.knocked) + replacing)
+        knocked = tuple(map(face_of, throw.knocked))
+        return replace(added, knocked=knocked, owed=added.owed + throw.escaped)._without_sure_knocked()
 
     def _without_sure_knocked(self) -> "PoolEntry":
         """If all the dice that may be the knocked one show the same face, it makes no difference which it is."""

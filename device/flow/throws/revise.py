@@ -7,7 +7,6 @@ from device.flow.model.action import Action
 from device.flow.model.pending import PendingActions
 from device.flow.model.pool_entry import PoolEntry
 from device.flow.state import State
-from device.flow.throws.clues import STRAY_SECONDS  # noqa: F401
 from vision.sighting import Revision, SeenDie, Throw
 
 

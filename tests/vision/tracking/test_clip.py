@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from vision.errors import VisionError
 from vision.tracking import recorder as recording
 from vision.tracking.clip import Clip
+from vision.tracking.frame import Frame
 from vision.tracking.scene import WHOLE_PICTURE
 
 
@@ -36,22 +38,22 @@ def saved(recorder, tmp_path):
 def test_a_clip_holds_the_last_half_minute(recorder, saved):
     for number in range(600):
         recorder.add(number / 10, grey(number // 3))
-    *_, (picture, time, *_) = Clip(saved()).frames()
-    assert 29.5 < time <= recording.CLIP_SECONDS
-    assert abs(picture.mean() - 199) <= 1
+    *_, last = Clip(saved()).frames()
+    assert 29.5 < last.time <= recording.CLIP_SECONDS
+    assert abs(last.picture.mean() - 199) <= 1
 
 
 def test_a_still_tray_does_not_push_the_throw_out_of_the_clip(recorder, saved):
     recorder.add(0, grey(200))
     for number in range(1, 6000):
         recorder.add(number / 10, None)
-    assert {round(picture.mean()) for picture, *_ in Clip(saved()).frames()} == {200}
+    assert {round(frame.picture.mean()) for frame in Clip(saved()).frames()} == {200}
 
 
 def test_a_clip_begins_with_the_tray_at_rest(recorder, saved):
     for number in range(10):
         recorder.add(number / 10, grey(20 * number), at_rest=number in (2, 8))
-    assert round(next(Clip(saved()).frames())[0].mean()) == 40
+    assert round(next(Clip(saved()).frames()).picture.mean()) == 40
 
 
 def test_grainy_pictures_do_not_make_a_clip_larger_than_its_cap(recorder, saved, monkeypatch):
@@ -71,7 +73,8 @@ def written(path, index):
 
 def test_a_clip_of_the_first_version_still_plays(tmp_path, reader):
     clip = Clip(written(tmp_path / "old.zip", {"version": 1, "die_px": 50, "scale": 1, "times": [0], "seen": []}))
-    assert [(round(picture.mean()), *rest) for picture, *rest in clip.frames()] == [(90, 0, False, False, False)]
+    [frame] = clip.frames()
+    assert (round(frame.picture.mean()), replace(frame, picture=None)) == (90, Frame(None, 0))
     assert (clip.die_px, clip.lessons(reader)) == (50, reader.lessons)
 
 
