@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from vision.reading.tint import Tint, same_tint
+from vision.reading.tint import SAME_TINT, Tint, same_tint
 
 SURE = 0.9  # the confidence below which the tray asks
 FROM_ABOVE = "the photo is from the side; take it from above"
+GLARE_COLOURS = ("white", "grey")  # which glare can give to a die of any colour
 _PLAUSIBLE = 0.05  # a shape that the reader all but rules out stays ruled out, whatever is expected
 
 
@@ -96,6 +97,7 @@ class Throw:
     lying: frozenset[int] = frozenset()  # the ids of the earlier dice that are still there
     escaped: int = 0  # how many more dice of this throw landed outside the tray
     source: Literal["camera", "photo", "entered", "phone"] = "camera"
+    floor: Tint | None = None  # the floor's colour
 
     def only(self, dice: Sequence[SeenDie]) -> "Throw":
         """The part of the throw that these dice make up."""
@@ -150,6 +152,11 @@ class Delay:
 
 
 Sighting: TypeAlias = Throw | Revision | Unaccounted | Delay
+
+
+def shows_floor(tint: Tint | None, floor: Tint | None) -> bool:
+    """Whether a die of this colour may be a clear one."""
+    return tint is not None and floor is not None and tint.distance(floor) < SAME_TINT / 2
 
 
 def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: bool = False) -> tuple[SeenDie, ...]:

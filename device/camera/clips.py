@@ -12,8 +12,8 @@ from pydantic import BaseModel
 
 from config.files.writing import write_atomically
 from device.camera.pipeline import CameraPipeline
-from device.flow.events import Event, GmColourChanged, LearntColoursChanged, Notice, ShownColoursChanged
-from device.flow.model.colours import LearntColours
+from device.flow.events import Event, GmColourChanged, LearntThrowersChanged, Notice, ShownColoursChanged
+from device.flow.model.learnt import LearntThrowers
 from device.flow.screens.router import screen_of
 from device.flow.state import State
 from device.storage.data_folder import DataFolder
@@ -62,12 +62,16 @@ class _KnownDie(NamedTuple):
     sides: int | None
     colour: str | None
     tint: Tint | None
+    came_from: float | None
 
 
 def _colours(state: State) -> dict[str, Any]:
-    declared, learnt = state.status.colours, state.play.learnt_colours
-    gms, others = ([_KnownDie(die.sides, die.colour, die.tint) for die in dice] for dice in (learnt.gms, learnt.others))
-    return _Colours(gm_colour=declared.gm_colour, shown=declared.shown, gms=gms, others=others).model_dump()
+    declared, learnt = state.status.colours, state.play.learnt
+    gms, others = (
+        [[_KnownDie(die.sides, die.colour, die.tint, die.came_from) for die in dice] for dice in pools]
+        for pools in (learnt.gm_pools, learnt.other_pools)
+    )
+    return _Colours(gm_colour=declared.gm_colour, shown=declared.shown, gm_pools=gms, other_pools=others).model_dump()
 
 
 class _Colours(BaseModel):
@@ -75,16 +79,16 @@ class _Colours(BaseModel):
 
     gm_colour: str
     shown: Mapping[str, tuple[Tint, ...]]
-    gms: Sequence[_KnownDie]
-    others: Sequence[_KnownDie]
+    gm_pools: Sequence[Sequence[_KnownDie]] = ()
+    other_pools: Sequence[Sequence[_KnownDie]] = ()
 
 
 def colour_events(clip: Clip) -> list[Event]:
     """They make a tray know the dice's colours as the one did that saved the clip."""
     if (known := clip.reported("colours", _Colours.model_validate)) is None:
         return []
-    learnt = LearntColours(tuple(known.gms), tuple(known.others))
-    return [GmColourChanged(known.gm_colour), ShownColoursChanged(known.shown, ""), LearntColoursChanged(learnt)]
+    learnt = LearntThrowers(tuple(known.gm_pools), tuple(known.other_pools))
+    return [GmColourChanged(known.gm_colour), ShownColoursChanged(known.shown, ""), LearntThrowersChanged(learnt)]
 
 
 def _number(path: Path) -> int:

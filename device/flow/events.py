@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from device.flow.model.action import Answer
 from device.flow.model.campaigns import CampaignList
-from device.flow.model.colours import LearntColours
+from device.flow.model.learnt import LearntThrowers
 from device.flow.model.player_events import PlayerEvent
 from device.flow.state import Play
 from rules.dice import Die
@@ -147,10 +147,10 @@ class ShownColoursChanged:
 
 
 @dataclass(frozen=True)
-class LearntColoursChanged:
+class LearntThrowersChanged:
     """For replaying a clip, with what its tray had learnt."""
 
-    learnt: LearntColours
+    learnt: LearntThrowers
 
 
 @dataclass(frozen=True)
@@ -201,7 +201,7 @@ SystemEvent: TypeAlias = (
     | CampaignList
     | GmColourChanged
     | ShownColoursChanged
-    | LearntColoursChanged
+    | LearntThrowersChanged
     | Revision
     | Unaccounted
     | Delay

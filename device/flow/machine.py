@@ -135,8 +135,8 @@ def _react(state: State, event: Event) -> State:
         case events.ShownColoursChanged(shown, notice):
             colours = replace(state.status.colours, shown=shown)
             return state.with_status(colours=colours).with_notice(notice or state.screen.notice)
-        case events.LearntColoursChanged(learnt):
-            return state.with_play(given_colours=learnt)
+        case events.LearntThrowersChanged(learnt):
+            return state.with_play(given_throwers=learnt)
         case events.CampaignOpened(play):
             if state.status.unsaved:
                 return state.with_notice("Not saved yet")

@@ -8,7 +8,8 @@ from device.flow.effects import Effect
 from device.flow.facts import Fact
 from device.flow.model.action import Action, Answer, pools_of
 from device.flow.model.campaigns import CampaignList
-from device.flow.model.colours import DiceColours, LearntColours
+from device.flow.model.colours import DiceColours
+from device.flow.model.learnt import LearntThrowers
 from device.flow.model.pending import ConfirmedAction, HeldDice, PendingActions, QueuedThrow, ResumePoint
 from device.flow.model.pool_entry import PoolEntry
 from device.flow.model.seats import Seats
@@ -38,7 +39,7 @@ class Play:
     redoable: tuple[Fact, ...] = ()
     confirmed: tuple[ConfirmedAction, ...] = ()  # of the last few facts, so that they can be reopened
     latest: Fact | None = None  # shown until play moves on
-    given_colours: LearntColours = field(default_factory=LearntColours)  # as a replayed clip's tray had learnt them
+    given_throwers: LearntThrowers = field(default_factory=LearntThrowers)  # as a replayed clip's tray had learnt them
 
     @property
     def resume_point(self) -> ResumePoint:
@@ -63,18 +64,17 @@ class Play:
         return frozenset((self.game.default_action(self.notes), *others))
 
     @cached_property
-    def learnt_colours(self) -> LearntColours:
-        standing = {fact.number for fact in self.undoable}
-        dice = [
-            (die, key in each.gm_pools)
+    def learnt(self) -> LearntThrowers:
+        standing, given = {fact.number for fact in self.undoable}, self.given_throwers
+        pools = [
+            (dice, key in each.gm_pools)
             for each in self.confirmed
             if each.number in standing
             for key, entry in each.action.entries.items()
-            for die in entry.dice
-            if die.tint
+            if (dice := [die for die in entry.dice if die.tint])
         ]
-        gms, others = ([die for die, is_gms in dice if is_gms == wanted] for wanted in (True, False))
-        return LearntColours((*self.given_colours.gms, *gms), (*self.given_colours.others, *others))
+        gms, others = ([dice for dice, is_gms in pools if is_gms == wanted] for wanted in (True, False))
+        return LearntThrowers((*given.gm_pools, *gms), (*given.other_pools, *others))
 
     def allows(self, action: str) -> bool:
         return action in self.offered or is_plain(action)

@@ -17,7 +17,7 @@ from device.camera.calibration import Calibration
 from device.camera.clips import colour_events
 from device.flow.events import Button, PartStatus
 from device.flow.facts import Fact
-from device.flow.throws.clues import STRAY_SECONDS
+from device.flow.throws.second_handful import HANDFUL_SECONDS
 from device.mock.dice import MockDie
 from device.mock.display import MockDisplay
 from device.mock.pico import Pico
@@ -108,7 +108,7 @@ class Rig:
     def throw(self, dice: Sequence[MockDie], knock: int = 0, side: str | None = None) -> None:
         """A throw of its own: it comes too long after any dice that lie there to be part of theirs."""
         if self.app.pipeline.on_floor:
-            self.wait(STRAY_SECONDS, strides_watched=0)
+            self.wait(HANDFUL_SECONDS, strides_watched=0)
         self.film(self.felt.throw(dice, knock, side=side))
 
     def clear(self) -> None:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading.tint import Tint
 from vision.tracking.motion import Contrast, zeros_of
 
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -63,6 +64,10 @@ class Background:
     def has_cast(self) -> bool:
         """Whether the light has a colour, as when the ring shows a verdict."""
         return bool(self.light.max() / self.light.min() > _MAX_CAST)
+
+    def tint(self, mask: Array) -> Tint:
+        """The mean colour there."""
+        return Tint(*map(round, cv2.mean(self._picture, mask)[2::-1]))
 
     def is_dark(self, small: Picture) -> bool:
         """Whether the light has gone out. The dice are still there, though none can be seen."""

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from vision.reading.tint import SAME_TINT, same_tint
+from vision.sighting import GLARE_COLOURS
 from vision.tracking.arrival import Arrival
 from vision.tracking.paths import path_costs
 from vision.tracking.scene import Moment
@@ -18,6 +19,7 @@ KNOCK_SECONDS = 0.3  # by which a knocked die may seem to leave its place before
 _RETHROW_SECONDS = 0.8  # nobody picks dice up and throws them again in less
 _ERRATIC_COST = 4.0  # a path that costs more was too fast to follow, and says little
 _MISREAD_SHAPE_COST, _SAME_FACE_BONUS = 2.0, 0.3
+_GLARE_COST = 5e3  # above any path's, so that a die of its own colour is taken first
 _HANDLED_COST, _TURNED_COST = 1e4, 2e4  # far above any path's, so that the plainer account is taken first
 
 
@@ -74,6 +76,8 @@ def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Se
         cost, began_at, away = max(0, costs[track][index]), landings[index].began_at, track.absence
         if began_at is None or away is None or cost >= _HANDLED_COST or track.die.gap(dice[index]) < SAME_PLACE:
             return False
+        if cost >= _GLARE_COST:
+            return bool(new)  # it may be one of the new dice, and the earlier one knocked out of sight
         limit = 2 * cost + 0.7 if cost < _ERRATIC_COST else cost + _ERRATIC_COST * cost
         if any(costs[track][other] < limit and dice[other].face != dice[index].face for other in new):
             return True
@@ -110,7 +114,9 @@ def _costs(
         if track.never_moved(arrival) or (track.provisional and gap < SAME_PLACE and not away.gone):
             cost = -1 + max(0, gap - SAME_PLACE)  # with a finger in the way, even its colour may have been misread
         elif (other_colour or (other_shape and old.sure and die.sure)) and not (maybe_misread and not away.out):
-            cost = math.inf
+            was_knocked = began_at is not None and not away.touched and track not in carried[began_at]
+            in_glare = not other_shape and (old.colour in GLARE_COLOURS) != (die.colour in GLARE_COLOURS)
+            cost = _GLARE_COST + gap if was_knocked and in_glare else math.inf
         elif gap > 2 * SAME_PLACE and arrival.rested_at < away.since:
             cost = math.inf  # both were in sight at once
         elif same_face and gap < SAME_PLACE and _has_stayed(track, away, arrival, moments[-1]):

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading.tint import Tint
 from vision.tracking.background import Background
 from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown, solid_parts
 from vision.tracking.patch import Spot, Texture
@@ -92,6 +93,10 @@ class Scene:
     def hand_only_darted_in(self) -> bool:
         """Whether the last hand over the floor has gone, and was there for no longer than a throw takes."""
         return self._hand_seen_at < min(self.now, self._hand_came_at + _THROW_SECONDS)
+
+    @property
+    def floor_tint(self) -> Tint:
+        return self.background.tint(self.floor)
 
     def discs(self, dice: Iterable[Spot], radius: float) -> Array:
         mask = np.zeros(self._shape, np.uint8)

@@ -6,9 +6,10 @@ from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from vision.reading.tint import SAME_TINT, Tint
+from vision.sighting import GLARE_COLOURS, shows_floor
 
 GM_OWNER = ""  # the GM as an owner of dice; a player is the id of their sheet
-_OWNED = 0.75 * SAME_TINT  # the distance within which a die is one of those that were shown
+OWNED = 0.75 * SAME_TINT  # the distance within which a die is one of those that were shown
 _MISNAMED = SAME_TINT / 2  # dice this close are one colour, even if their names differ
 
 
@@ -38,7 +39,7 @@ class DiceColours:
     gm_colour: str = ""  # from the settings; dice that the GM has shown come before it
     shown: Mapping[str, tuple[Tint, ...]] = field(default_factory=dict)  # by owner
 
-    def owners(self, tint: Tint | None, within: float = _OWNED) -> list[str]:
+    def owners(self, tint: Tint | None, within: float = OWNED) -> list[str]:
         return [owner for owner, tints in self.shown.items() if _is_near(tint, tints, within)]
 
     def player_of(self, dice: Sequence[Coloured]) -> str | None:
@@ -56,45 +57,31 @@ class DiceColours:
         theirs = [die.tint for die, is_gms in zip(dice, gms, strict=True) if is_gms]
         others = [die.tint for die, is_gms in zip(dice, gms, strict=True) if not is_gms]
         shared = any(owner != GM_OWNER for tint in theirs for owner in self.owners(tint))
-        if shared or any(_is_near(tint, theirs, _OWNED) for tint in others):
+        if shared or any(_is_near(tint, theirs, OWNED) for tint in others):
             return Split((False,) * len(dice), too_alike=True)
         return Split(tuple(gms))
 
 
-@dataclass(frozen=True)
-class LearntColours:
-    """The dice of the last few confirmed actions."""
-
-    gms: tuple[Coloured, ...] = ()
-    others: tuple[Coloured, ...] = ()
-
-    def are_players(self, dice: Sequence[Coloured]) -> bool:
-        """Whether the GM has a colour of their own, and none of these dice has it."""
-        return any(map(self._is_gms_alone, self.gms)) and not any(map(self._is_gms_alone, dice))
-
-    def are_gms(self, dice: Sequence[Coloured], *, beside: Sequence[Coloured] = ()) -> bool:
-        """Whether only the GM throws their colour. `beside` are other dice in the tray.
-
-        Some sets have a colour for each shape, so someone must have been seen with these shapes in another colour.
-        """
-        if not all(map(self._is_gms_alone, dice)):
-            return False
-        elsewhere = {die.sides for die in (*self.others, *beside) if die.tint and not self._is_gms_alone(die)}
-        return all(die.sides in elsewhere for die in dice)
-
-    def _is_gms_alone(self, die: Coloured) -> bool:
-        return _is_near(die.tint, _tints(self.gms), _OWNED) and not _is_near(die.tint, _tints(self.others), SAME_TINT)
+def is_like(die: Coloured, others: Sequence[Coloured], within: float = SAME_TINT) -> bool:
+    return _is_near(die.tint, _tints(others), within)
 
 
 def are_alike(dice: Sequence[Coloured], others: Sequence[Coloured]) -> bool:
     """Whether each of the dice has a colour that is among the others'."""
-    return all(_is_near(die.tint, _tints(others), SAME_TINT) for die in dice)
+    return all(is_like(die, others) for die in dice)
 
 
 def are_unlike(dice: Sequence[Coloured], others: Sequence[Coloured]) -> bool:
     """Whether all their colours are known, and none is shared."""
     known = all(die.tint for die in (*dice, *others))
-    return known and not any(_is_near(die.tint, _tints(others), SAME_TINT) for die in dice)
+    return known and not any(is_like(die, others) for die in dice)
+
+
+def may_be_misread(dice: Sequence[Coloured], floor: Tint | None) -> bool:
+    """Whether their colour may not be their own. Glare whitens a die here and there, and clear dice show the floor."""
+    if len(dice) == 1 and dice[0].colour in GLARE_COLOURS:
+        return True
+    return all(die.tint and shows_floor(die.tint, floor) for die in dice)
 
 
 def by_colour(dice: Sequence[C]) -> list[list[C]]:

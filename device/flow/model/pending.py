@@ -7,8 +7,8 @@ from device.flow.facts import Fact
 from device.flow.model.action import Action
 from vision.sighting import Throw
 
-# Whose the dice are, an earlier thrower's or the next; or whether they were thrown at all.
-ThrowQuestion: TypeAlias = Literal["whose", "thrown"]
+# Whether the dice are an earlier thrower's or the next; whether they are out of turn; whether they were thrown at all.
+ThrowQuestion: TypeAlias = Literal["whose", "turn", "thrown"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class HeldDice:
 class ConfirmedAction:
     number: int  # of the fact that it became
     action: Action
-    gm_pools: tuple[str, ...] = ()  # the keys of those that the GM threw, whose colour the tray learns
+    gm_pools: tuple[str, ...] = ()  # the keys of those that the GM threw, whose colour and side the tray learns
 
 
 @dataclass(frozen=True)

@@ -144,9 +144,10 @@ class PoolEntry:
         rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
         rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in throw.dice))
         count = len(throw.dice) - len(throw.knocked)
-        lying = [i for i in rethrown if self.owed and self.dice[i].id in throw.lying]
+        is_handful = not step.pool and count > len(rethrown) + self.owed  # so it is not meant for those that lie there
+        lying = [i for i in rethrown if (self.owed or is_handful) and self.dice[i].id in throw.lying]
         picked = [i for i in rethrown if i not in lying]
-        replaced = picked[:count] + lying[: max(0, count - len(picked) - self.owed)]
+        replaced = picked[:count] + lying[: 0 if is_handful else max(0, count - len(picked) - self.owed)]
         kept = self.keeping(die for i, die in enumerate(self.dice) if i not in replaced)
         return kept._with_dice(throw, handful, step, replacing=len(replaced))
 

@@ -9,8 +9,8 @@ from device.flow.screens.screen import ButtonAction, Screen
 from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen
 from device.flow.state import State
-from device.flow.throws import queue
-from device.flow.throws.pools import next_pool
+from device.flow.throws import queue, throwers
+from device.flow.throws.pools import accepting_choice, next_pool
 from rules.dice import describe
 from rules.steps import ThrowPool
 
@@ -18,6 +18,31 @@ _MAX_NAMED = 3  # with more dice, only their shapes are given
 
 
 def place_dice_screen(queued: QueuedThrow, state: State) -> Screen:
+    throw, without = queued.throw, queue.without(queued, state)
+    choices = _by_turn(queued, state) or _by_pool(queued, state)
+    leave_out = ButtonAction("Not thrown: ignore", lambda: without.with_cursor(0))
+    dice = describe([die.sides for die in throw.dice])
+    if len(throw.dice) <= _MAX_NAMED and all(die.face[1] is not None for die in throw.dice):
+        dice += f" showing {' '.join(str(die.face[1]) for die in throw.dice)}"
+    thrown = "Were these thrown?" if throw.dice[1:] else "Was this thrown?"
+    title = thrown if queued.question == "thrown" else "Whose dice?"
+    screen = list_screen(state, View(title, lines=(dice,)), [*choices, leave_out])
+    return replace(screen, back=replace(leave_out, label="ignore"))
+
+
+def _by_turn(queued: QueuedThrow, state: State) -> list[ButtonAction]:
+    """For dice that are either the next pool, or the one after it."""
+    throw, without = queued.throw, queue.without(queued, state)
+    now = next_pool(throw, accepting_choice(state), state) if queued.question == "turn" else None
+    if not (now and (later := throwers.later_pool(throw, now, state))):
+        return []
+    return [
+        ButtonAction(f"{now.step.who}'s throw", lambda: without.with_action(now.action.with_throw(now.step, throw))),
+        ButtonAction(f"{later.step.who}'s throw", partial(throwers.with_early_throw, throw, later, without)),
+    ]
+
+
+def _by_pool(queued: QueuedThrow, state: State) -> list[ButtonAction]:
     throw, action, without = queued.throw, state.action, queue.without(queued, state)
     coming = next_pool(throw, action, state)
 
@@ -30,11 +55,4 @@ def place_dice_screen(queued: QueuedThrow, state: State) -> Screen:
     if not (coming and coming.step in short):
         label = f"{coming.step.who}'s throw" if coming else "A new throw"
         choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, queue.accepting(queued, state))))
-    leave_out = ButtonAction("Not thrown: ignore", lambda: without.with_cursor(0))
-    dice = describe([die.sides for die in throw.dice])
-    if len(throw.dice) <= _MAX_NAMED and all(die.face[1] is not None for die in throw.dice):
-        dice += f" showing {' '.join(str(die.face[1]) for die in throw.dice)}"
-    thrown = "Were these thrown?" if throw.dice[1:] else "Was this thrown?"
-    title = "Whose dice?" if queued.question == "whose" else thrown
-    screen = list_screen(state, View(title, lines=(dice,)), [*choices, leave_out])
-    return replace(screen, back=replace(leave_out, label="ignore"))
+    return choices

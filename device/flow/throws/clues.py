@@ -1,53 +1,51 @@
 """Weighs whether new dice are part of an earlier throw: by their time, side, colour and shapes.
 
 Each clue counts for or against. Above zero the dice join that throw, below zero they are a throw of their own, and at
-zero the tray asks. No one clue decides, since each is sometimes unknown or wrong.
+zero the tray asks. No one clue decides, since each is sometimes unknown or wrong. Dice that may be a second handful, or
+that only a doubtful colour sets apart, are at least asked about.
 """
 
-import cmath
-import math
-from collections.abc import Sequence
-
-from device.flow.model.action import pools_of
-from device.flow.model.colours import are_alike, are_unlike
-from device.flow.model.pool_entry import PoolEntry
-from device.flow.model.tray_die import TrayDie
+from device.flow.model.colours import are_alike, are_unlike, may_be_misread
+from device.flow.model.pool_entry import Need, PoolEntry
 from device.flow.state import State
-from device.flow.throws.pools import is_expected, optional_pools
+from device.flow.throws.pools import has_two_throwers, is_expected, next_throwers_pool
+from device.flow.throws.second_handful import SecondHandful, second_handful
 from rules.steps import ThrowPool
-from vision.sighting import SeenDie, Throw
+from vision.sighting import Throw
 
 # The longest pause after which dice are still late ones, by their number.
 _MANY_SECONDS = 0.5  # too soon for anyone to have seen the first dice stop
 _PAIR_SECONDS = 1.1
 _LONE_SECONDS = 2.5
-STRAY_SECONDS = 6.0  # long enough to fetch a die that jumped out
-_SAME_SIDE, _OTHER_SIDE = math.radians(45), math.radians(60)
-_RULED_OUT = -9
+_STRAY_SECONDS = 6.0  # long enough to fetch a die that jumped out
+_RULED_OUT = -20
 
 
 def weight(throw: Throw, entry: PoolEntry, state: State) -> int:
     """For the throw being part of the entry's last handful."""
-    earlier, rival = entry.last_handful, _next_throwers_pool(entry, state)
-    side = same_side(throw.dice, earlier)
-    total = (
-        _time_weight(throw, entry, state, another_throws_next=rival is not None or _has_two_throwers(state))
+    rival, side = next_throwers_pool(entry, state), state.play.learnt.same_side(throw.dice, entry.last_handful)
+    second = second_handful(throw, entry, rival, state) if _may_grow(throw, entry, state) else SecondHandful.NO
+    others = (
+        _time_weight(throw, entry, state, another_throws_next=rival is not None or has_two_throwers(state))
         + {True: 1, None: 0, False: -2}[side]
-        + _colour_weight(throw, entry, state)
-        + (1 if side and _is_second_handful(throw, entry, rival, state) else _shape_weight(throw, entry, rival))
+        + (1 if second is SecondHandful.YES else _shape_weight(throw, entry, rival))
     )
-    if side is not False and total >= -2 and _may_be_second_handful(throw, entry, rival):
-        return max(0, total)
+    colour = _colour_weight(throw, entry, state)
+    is_doubtful = any(may_be_misread(dice, throw.floor) for dice in (throw.dice, entry.last_handful))
+    total = others + colour
+    if (second is not SecondHandful.NO and (colour > _RULED_OUT or is_doubtful)) or (is_doubtful and others >= 0):
+        total = max(0, total)
     return min(0, total) if side is False and not entry.owed else total  # dice from elsewhere never join unasked
 
 
-def same_side(ours: Sequence[SeenDie | TrayDie], theirs: Sequence[SeenDie | TrayDie]) -> bool | None:
-    """Whether two handfuls came from one side of the tray. None if that is not clear."""
-    a, b = (sum(cmath.rect(1, die.came_from) for die in dice if die.came_from is not None) for dice in (ours, theirs))
-    if not (a and b):
-        return None
-    angle = abs(cmath.phase(a / b))
-    return True if angle < _SAME_SIDE else False if angle > _OTHER_SIDE else None
+def _may_grow(throw: Throw, entry: PoolEntry, state: State) -> bool:
+    """False if the tray has asked for these dice in place of others, or the next pool has already been thrown."""
+    count, step, then = _new_count(throw), state.progress.next, state.projected_progress.next
+    if count <= sum(die.unsettled for die in entry.dice) or (isinstance(then, ThrowPool) and then.rethrown):
+        return False
+    if isinstance(step, ThrowPool) and state.action.entry(step.key).need(step) is Need.RIGHT_DICE:
+        return False
+    return count == 1 or entry.dice[-1].handful == state.action.handfuls
 
 
 def is_soon(throw: Throw, *, lone_may_lag: bool = True) -> bool:
@@ -74,7 +72,7 @@ def _time_weight(throw: Throw, entry: PoolEntry, state: State, *, another_throws
         return 4 if throw.pause == 0 else 2
     if asked_again or not (is_latest or lone):
         return _RULED_OUT
-    if throw.pause >= STRAY_SECONDS:
+    if throw.pause >= _STRAY_SECONDS:
         return -3 if is_latest else _RULED_OUT
     if not is_latest:
         return -2
@@ -92,30 +90,14 @@ def _colour_weight(throw: Throw, entry: PoolEntry, state: State) -> int:
         return 0
     if not set(declared.split(new).gms) & set(declared.split(earlier).gms):
         return _RULED_OUT
+    learnt = state.play.learnt
     if are_alike(new, entry.dice):
         return 1
-    learnt = state.play.learnt_colours
     if learnt.are_gms(new, beside=earlier) != learnt.are_gms(earlier, beside=new):
         return -3
-    if len(new) == 1 and learnt.are_players(new) and learnt.are_players(earlier):
+    if learnt.are_players([*new, *earlier]) and (len(new) == 1 or learnt.are_one_set(new, entry.dice)):
         return 1  # a player's dice may be of many colours
     return -1 if are_unlike(new, entry.dice) else 0
-
-
-def _is_second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, state: State) -> bool:
-    """Whether the dice are like this pool's, and unlike those of whoever throws next."""
-    if not are_alike(throw.dice, entry.dice) or throw.taken:
-        return False
-    if rival:
-        return state.is_gms(rival) and state.play.learnt_colours.are_players(throw.dice)
-    return _has_two_throwers(state) and {die.sides for die in throw.dice} <= {die.sides for die in entry.dice}
-
-
-def _may_be_second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> bool:
-    """Whether the dice come soon, share a colour with this pool, and are not those that the next pool expects."""
-    if rival is None or throw.source != "camera" or throw.taken or is_expected(throw, rival):
-        return False
-    return throw.pause < _LONE_SECONDS and not are_unlike(throw.dice, entry.dice)
 
 
 def _shape_weight(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> int:
@@ -126,15 +108,3 @@ def _shape_weight(throw: Throw, entry: PoolEntry, rival: ThrowPool | None) -> in
         borrowed = all(any(old.looks_like(die) for old in picked) for die in throw.dice)
         return _RULED_OUT if borrowed else -1 if _new_count(throw) == 1 and not rival.pool else -3
     return 1 if _new_count(throw) == 1 else 0
-
-
-def _next_throwers_pool(entry: PoolEntry, state: State) -> ThrowPool | None:
-    """The pool that comes next, unless it is the entry's own."""
-    then = state.projected_progress.next
-    if isinstance(then, ThrowPool):
-        return None if state.action.entry(then.key) is entry or then.rethrown else then
-    return next((each.step for each in optional_pools(state.action, state) if not each.step.rethrown), None)
-
-
-def _has_two_throwers(state: State) -> bool:
-    return len({(step.whose, step.who) for step in pools_of(state.projected_progress)}) > 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from device.flow.model.action import pools_of
 from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.sides import same_side
 from device.flow.state import State
 from device.flow.throws import clues, queue
 from device.flow.throws.revise import revised_throw, with_entries
@@ -46,7 +47,7 @@ def join_queued(throw: Throw, state: State) -> State | None:
         return None
     *others, last = state.play.queued
     earlier = revised_throw(last.throw, throw.turned, set())
-    if not any(die.id in throw.lying for die in earlier.dice) or clues.same_side(throw.dice, earlier.dice) is False:
+    if not any(die.id in throw.lying for die in earlier.dice) or same_side(throw.dice, earlier.dice) is False:
         return None
     joined = replace(earlier, dice=(*earlier.dice, *throw.dice), escaped=earlier.escaped + throw.escaped)
     return state.with_play(queued=(*others, replace(last, throw=joined)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeGuard
 
 from device.flow.model.action import Action, pools_of
-from device.flow.model.pool_entry import allowed_shapes
+from device.flow.model.pool_entry import PoolEntry, allowed_shapes
 from device.flow.state import State
 from rules.dice import Pool
 from rules.steps import Choose, ChooseSeveral, Option, Outcome, Step, ThrowPool
@@ -63,6 +63,18 @@ def optional_pools(action: Action, state: State) -> Iterator[OpenPool]:
             chosen = action.with_answer(step.key, str(step.on_throw))
             if isinstance(then := chosen.progress(state.game, state.notes, on_guesses=True).next, ThrowPool):
                 yield OpenPool(chosen, then)
+
+
+def next_throwers_pool(entry: PoolEntry, state: State) -> ThrowPool | None:
+    """The pool that comes next, unless it is the entry's own."""
+    then = state.projected_progress.next
+    if isinstance(then, ThrowPool):
+        return None if state.action.entry(then.key) is entry or then.rethrown else then
+    return next((each.step for each in optional_pools(state.action, state) if not each.step.rethrown), None)
+
+
+def has_two_throwers(state: State) -> bool:
+    return len({(step.whose, step.who) for step in pools_of(state.projected_progress)}) > 1
 
 
 def is_pool(throw: Throw, pool: Pool) -> bool:

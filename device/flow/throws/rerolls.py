@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from device.flow.model.action import pools_of
+from device.flow.model.colours import may_be_misread
 from device.flow.model.pool_entry import Need, PendingReroll, PoolEntry
+from device.flow.model.sides import same_side
 from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
-from device.flow.throws.clues import same_side
-from device.flow.throws.pools import is_expected, next_pool
+from device.flow.throws.pools import is_expected, next_pool, next_throwers_pool
 from rules.steps import Outcome, ThrowPool
-from vision.sighting import Throw
+from vision.sighting import SeenDie, Throw
 
 
 def replace_picked(throw: Throw, state: State) -> State | None:
@@ -23,7 +24,9 @@ def replace_picked(throw: Throw, state: State) -> State | None:
     for step in reversed(pools_of(state.projected_progress)):
         entry = state.action.entry(step.key)
         picked = sorted((die for die in entry.dice if die.id in taken), key=lambda die: not die.unsettled)
-        if not (picked and entry.holds(throw.lying)) or _are_borrowed(throw, picked, step, state):
+        if not picked or _are_borrowed(throw, picked, step, state):
+            continue
+        if not (entry.holds(throw.lying) or _is_started_over(throw, entry, step, state)):
             continue
         again = _thrown_again(picked, throw)
         reroll = PendingReroll(tuple(die.id for die in again or picked), throw)
@@ -70,17 +73,33 @@ def _are_borrowed(throw: Throw, picked: list[TrayDie], step: ThrowPool, state: S
     found = next_pool(throw, state.action, state)
     if found is None or found.step.key == step.key or not is_expected(throw, found.step):
         return False
-    return same_side(throw.dice, picked) is False and not all(die.unsettled for die in picked)
+    return state.play.learnt.same_side(throw.dice, picked) is False and not all(die.unsettled for die in picked)
+
+
+def _is_started_over(throw: Throw, entry: PoolEntry, step: ThrowPool, state: State) -> bool:
+    """Whether the hand that threw a pool has taken all of it and thrown again, when it is someone else's turn."""
+    rival = next_throwers_pool(entry, state)
+    if step.pool or rival is None or not same_side(throw.dice, entry.last_handful):
+        return False
+    return not (state.is_gms(rival) and state.play.learnt.has_gm_thrown_like(throw.dice))
 
 
 def _thrown_again(picked: list[TrayDie], throw: Throw) -> list[TrayDie]:
     """One of the picked dice for each die of the throw. Empty if any of those is another die."""
     again: list[TrayDie] = []
     for die in throw.dice[: len(throw.dice) - len(throw.knocked)]:
-        if not (match := next((old for old in picked if old not in again and old.looks_like(die)), None)):
+        left = [old for old in picked if old not in again]
+        matches = [old for old in left if old.looks_like(die)] or [old for old in left if _may_be(old, die, throw)]
+        if not matches:
             return []
-        again.append(match)
+        again.append(matches[0])
     return again
+
+
+def _may_be(old: TrayDie, die: SeenDie, throw: Throw) -> bool:
+    """Whether only a doubtful colour tells the die from one that the same hand threw before."""
+    is_doubtful = any(may_be_misread([each], throw.floor) for each in (old, die))
+    return is_doubtful and old.sides == die.sides and bool(same_side([old], [die]))
 
 
 def _mends_wrong_dice(entry: PoolEntry, replaced: PoolEntry, step: ThrowPool) -> bool:

@@ -83,6 +83,9 @@ def route_queued(state: State) -> State:
 def _route_each_part(throw: Throw, state: State) -> State | None:
     if not (parts := throwers.split(throw, state)):
         return None
+    if doubtful := throwers.in_doubt(parts, state):
+        after = route_throw(throw.only([die for die in throw.dice if die not in doubtful]), state)
+        return queue.enqueue(replace(throw.only(doubtful), escaped=0), after, ready=True, question="whose")
     return route_throw(replace(parts[1], pause=0, escaped=0, taken=()), route_throw(parts[0], state))
 
 

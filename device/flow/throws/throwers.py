@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from device.flow.model.colours import are_unlike, by_colour
+from device.flow.model.colours import GM_OWNER, are_unlike, by_colour, may_be_misread
 from device.flow.model.pool_entry import PoolEntry
+from device.flow.model.sides import same_side
 from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
-from device.flow.throws.clues import same_side
+from device.flow.throws import queue
 from device.flow.throws.late_dice import may_be_late
 from device.flow.throws.pools import OpenPool, accepting_choice, fits, is_expected, is_pool, next_pool
 from rules.dice import faces_of
@@ -49,7 +50,7 @@ def split(throw: Throw, state: State) -> tuple[Throw, Throw] | None:
 def _in_order_of_owners(gms_first: _Division, now: OpenPool, state: State, *, declared: bool) -> _Division | None:
     """A colour that was only learnt counts only if the dice are also what their pool most likely gets."""
     division = gms_first if state.is_gms(now.step) else gms_first.swapped()
-    later = _later_pool(division.second, now, state)
+    later = later_pool(division.second, now, state)
     if later is None or state.is_gms(later.step) == state.is_gms(now.step):
         return None
     return division if declared or is_expected(division.second, later.step) else None
@@ -64,11 +65,37 @@ def _only_division_that_suits(
         apart = division in from_two_sides
         if not (apart or (now.step.pool and fits(division.first, now.step))):
             return False
-        later = _later_pool(division.second, now, state)
+        later = later_pool(division.second, now, state)
         return later is not None and is_expected(division.second, later.step) and (apart or bool(later.step.pool))
 
     suitable = set(filter(suits, divisions))
     return suitable.pop() if len(suitable) == 1 else None
+
+
+def in_doubt(parts: tuple[Throw, Throw], state: State) -> list[SeenDie]:
+    """The dice that are in their part for no reason but a colour that may have been misread."""
+    now = next_pool(parts[0], accepting_choice(state), state)
+    if same_side(parts[0].dice, parts[1].dice) is False or (now and now.step.pool):
+        return []
+    gms, players = parts if _have_gms_colour(parts[0], state) else parts[::-1]
+    later = now and (now if state.is_gms(now.step) else later_pool(gms, now, state))
+    by_one_hand = same_side(gms.dice, players.dice)
+    are_a_pool = len(gms.dice) > 1 and later and is_expected(gms, later.step) and not by_one_hand
+    if not are_a_pool and all(may_be_misread([die], gms.floor) for die in gms.dice):
+        return list(gms.dice)
+    lone = [group[0] for group in by_colour(players.dice) if len(group) == 1 and len(players.dice) > 1]
+    shapes = {die.sides for die in gms.dice}
+    return [
+        die for die in lone if die.sides in shapes and may_be_misread([die], gms.floor) and not _is_players(die, state)
+    ]
+
+
+def _have_gms_colour(throw: Throw, state: State) -> bool:
+    return all(state.status.colours.split(throw.dice).gms) or state.play.learnt.has_gm_thrown_like(throw.dice)
+
+
+def _is_players(die: SeenDie, state: State) -> bool:
+    return state.play.learnt.has_player_thrown(die) or bool(set(state.status.colours.owners(die.tint)) - {GM_OWNER})
 
 
 def unclear_parts(entry: PoolEntry, step: ThrowPool) -> list[list[TrayDie]]:
@@ -82,27 +109,34 @@ def set_aside(throw: Throw, state: State) -> State | None:
     now = next_pool(throw, accepting_choice(state), state) if throw.source == "camera" else None
     if not (now and (_are_gms_at_players_turn(throw, now, state) or _are_someone_elses(throw, now))):
         return None
-    if not (later := _later_pool(throw, now, state)):
+    if not (later := later_pool(throw, now, state)):
         return None
     action, step = later
     declared = all(state.status.colours.split(throw.dice).gms)
     required = action.answers == now.action.answers
     if not (state.is_gms(step) if declared else required and is_expected(throw, step)):
         return None
+    is_pool_of_gms = len(throw.dice) > 1 and is_expected(throw, step)
+    if not (now.step.pool or is_pool_of_gms) and all(may_be_misread([die], throw.floor) for die in throw.dice):
+        return queue.enqueue(throw, state, ready=True, question="turn")
     if waiting := action.entry(step.key).dice:
         if now.action.entry(now.step.key).dice:
             return None
         # Two throws in the GM's colour: it is the player's too, so they go by turns.
         action = action.with_entry(now.step.key, PoolEntry(waiting)).with_entry(step.key, PoolEntry())
         return state.with_action(action.with_throw(step, throw)).with_notice(_TOO_ALIKE)
-    action = action.with_throw(step, throw)
-    return state.with_action(action.with_entry(step.key, replace(action.entry(step.key), early=True)))
+    return with_early_throw(throw, later, state)
+
+
+def with_early_throw(throw: Throw, later: OpenPool, state: State) -> State:
+    action, key = later.action.with_throw(later.step, throw), later.step.key
+    return state.with_action(action.with_entry(key, replace(action.entry(key), early=True)))
 
 
 def colour_warning(throw: Throw, state: State) -> str:
     """Said when the throw could not have been split, had it been two people's."""
     now = next_pool(throw, state.action, state) if state.status.colours.split(throw.dice).too_alike else None
-    return _TOO_ALIKE if now and _later_pool(throw, now, state) else ""
+    return _TOO_ALIKE if now and later_pool(throw, now, state) else ""
 
 
 def _both_ways(divisions: Sequence[_Division]) -> list[_Division]:
@@ -115,7 +149,7 @@ def _parts(throw: Throw, group: Sequence[SeenDie]) -> tuple[Throw, Throw]:
 
 def _are_learnt_gms(throw: Throw, state: State, beside: Sequence[SeenDie] = ()) -> bool:
     """One die of the GM's colour is more likely borrowed, or misjudged, than a pool."""
-    return len(throw.dice) > 1 and state.play.learnt_colours.are_gms(throw.dice, beside=(*beside, *state.action.dice))
+    return len(throw.dice) > 1 and state.play.learnt.are_gms(throw.dice, beside=(*beside, *state.action.dice))
 
 
 def _are_gms_at_players_turn(throw: Throw, now: OpenPool, state: State) -> bool:
@@ -130,7 +164,7 @@ def _are_someone_elses(throw: Throw, now: OpenPool) -> bool:
     return same_side(throw.dice, begun) is False and are_unlike(throw.dice, begun)
 
 
-def _later_pool(throw: Throw, now: OpenPool, state: State) -> OpenPool | None:
+def later_pool(throw: Throw, now: OpenPool, state: State) -> OpenPool | None:
     """The pool after this one, if someone else throws it. Made-up dice stand in for this one, to look past it."""
     action, step = now
     shapes = step.pool.shapes if step.pool else (step.default_shape,)

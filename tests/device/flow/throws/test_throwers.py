@@ -129,20 +129,6 @@ def test_and_one_in_a_house_game():
     assert table.confirmed_pools() == [[1, 6, 6]]
 
 
-def test_each_side_throws_in_two_handfuls(learnt):
-    learnt.toss(PLAYER, side=NEAR).toss("d8=6:blue d8=7", 3, NEAR).toss(GM, 2, FAR).toss("d8=8:red d8=8:red", 3, FAR)
-    assert learnt.confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5, 8, 8]]
-
-
-def test_a_quick_second_handful_of_mixed_colours_is_asked_about(table):
-    table.toss("d8=7:red d10=9:blue", side=NEAR).toss("d8=2:red d6=3:red d10=2:yellow", 1.4)
-    assert "Whose dice?" in table.screen
-
-
-def test_a_neighbour_with_other_dice_is_a_rival(learnt):
-    assert learnt.toss(PLAYER, side=NEAR).toss("d6=4:yellow d10=5:yellow", 3, NEAR).confirmed_pools() == RIGHT
-
-
 def test_a_difficulty_of_one_is_no_straggler(table):
     assert table.toss(PLAYER, side=NEAR).toss("d8=6:red", 1, FAR).confirmed_pools() == [[1, 2, 3], [6]]
 

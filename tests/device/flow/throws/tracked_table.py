@@ -14,7 +14,9 @@ TINTS = {
     "crimson": Tint(160, 25, 45),
     "blue": Tint(30, 60, 160),
     "yellow": Tint(230, 190, 40),
+    "green": Tint(40, 110, 70),
 }
+FLOOR = TINTS["green"]
 NEAR, FAR = math.pi / 2, -math.pi / 2  # two sides of the tray
 
 
@@ -32,11 +34,11 @@ class TrackedTable(Table):
             for die, colour in zip(seen(words), colours, strict=True)
         )
 
-    def in_flight(self, dice, pause=10.0, side=None, escaped=0):
+    def in_flight(self, dice, pause=30.0, side=None, escaped=0):
         """The throw of these words or dice, which then lie in the tray. The flow has not been told."""
         dice = self.dice(dice, side) if isinstance(dice, str) else dice
         lying = frozenset(die.id for die in self.lying)
-        throw = Throw(dice, 960, 540, pause=pause, taken=tuple(self._taken), lying=lying, escaped=escaped)
+        throw = Throw(dice, 960, 540, pause=pause, taken=tuple(self._taken), lying=lying, escaped=escaped, floor=FLOOR)
         self.lying, self._taken = [*self.lying, *dice], []
         return throw
 
