@@ -156,7 +156,7 @@ Sighting: TypeAlias = Throw | Revision | Unaccounted | Delay
 
 def shows_floor(tint: Tint | None, floor: Tint | None) -> bool:
     """Whether a die of this colour may be a clear one."""
-    return tint is not None and floor is not None and tint.distance(floor) < SAME_TINT / 2
+    return tint is not None and floor is not None and tint.distance(floor) < 0.75 * SAME_TINT
 
 
 def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: bool = False) -> tuple[SeenDie, ...]:

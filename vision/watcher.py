@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from vision.arrays import Picture
 from vision.reader import Reader
 from vision.sighting import Delay, SeenDie, Sighting, Throw
+from vision.tracking.flight import count_in_flight
 from vision.tracking.frame import Frame
 from vision.tracking.motion import DETAIL_DIE_PX, REST_SECONDS, ChangeDetector, Glance, Reduced
 from vision.tracking.patch import Texture
@@ -97,9 +98,9 @@ class Watcher:
 
     def _set_scale(self, frame: Frame, dice: Sequence[SeenDie]) -> None:
         self._scale = DETAIL_DIE_PX / max(DETAIL_DIE_PX, self._search.die_px or max(self._shape) / _DICE_ACROSS)
-        detail, thumbnail = Reduced.of(frame.picture, self._scale)
+        detail, thumbnail = reduced = Reduced.of(frame.picture, self._scale)
         self._scene = Scene(thumbnail, self._scale / 2, self._outline, dice, frame.time)
-        self._scene.update(thumbnail, Texture.of(detail, self._scale), dice, frame.time, frame.time)
+        self._scene.update(reduced, Texture.of(detail, self._scale), dice, frame.time, frame.time)
         self._change_detector, self._glance = ChangeDetector(thumbnail), Glance(frame.picture, thumbnail.shape[1::-1])
 
     def _step(self, frame: Frame) -> list[Report]:
@@ -120,7 +121,7 @@ class Watcher:
                 tracker.forget_missing()  # they were in a hand or in the air
             if self._blind:
                 tracker.lose_missing(self._time)
-        scene.update(thumbnail, texture, self._tray.lying, now, self._time)
+        scene.update(self.reduced, texture, self._tray.lying, now, self._time)
         self._blind = False
         for tracker in self._tray.trackers:
             tracker.follow_hands(scene)
@@ -147,7 +148,7 @@ class Watcher:
             self._search_again_at = now + REST_SECONDS / 2
             return []
 
-        reports = tray.settle(scene, found)
+        reports = tray.settle(scene, found, self._count_in_flight)
         if found.arrivals:
             scene.explain(tray.lying)
         undecided = [arrival.die for arrival in found.arrivals if is_apart(arrival.die, tray.lying)]
@@ -167,6 +168,10 @@ class Watcher:
             scene.learn([*tray.dice, *undecided, *found.moving, *found.held], dice_in_hand=bool(found.held))
             self._learn_width(frame, [arrival.die for arrival in found.arrivals])
         return reports
+
+    def _count_in_flight(self, began_at: float, stayed: int) -> int:
+        die_px = self._search.die_px
+        return count_in_flight(self._reader, die_px, self._scene, began_at, stayed) if die_px else 0
 
     def _delay(self, found: Findings, undecided: Sequence[SeenDie]) -> Delay:
         scene = self._scene

@@ -37,7 +37,11 @@ class TrayScene:
     """Each thing that can happen in the tray yields its frames, and ends with the tray still."""
 
     def __init__(
-        self, seed: int | None, size: tuple[int, int] = (WIDTH, HEIGHT), felt: tuple[int, int, int] = _GREEN
+        self,
+        seed: int | None,
+        size: tuple[int, int] = (WIDTH, HEIGHT),
+        felt: tuple[int, int, int] = _GREEN,
+        skin: tuple[int, int, int] | None = None,
     ) -> None:
         self._size, self._middle = size, np.array(size) / 2
         self._places = list(map(np.array, product(*(range(_SPACING, side - _SPACING + 1, _SPACING) for side in size))))
@@ -45,7 +49,7 @@ class TrayScene:
         pile = 1 + 0.035 * noise_field(rng, size, 0.5, 1) + 0.03 * noise_field(rng, size, 3, 8)
         self._floor = cv2.convertScaleAbs(pile[:, :, None] * felt)
         cv2.rectangle(self._floor, (0, 0), size, (48, 78, 118), 2 * _WALL)
-        self._hand = hand(rng)
+        self._hand = hand(rng, skin)
         self._pieces: list[_Piece] = []
         self._light = 1.0
 

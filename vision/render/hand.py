@@ -9,8 +9,8 @@ from vision.render.noise import noise_field
 _PX = 256
 
 
-def hand(rng: np.random.Generator) -> Sprite:
-    """Fingers to the right, the arm leaving by the left."""
+def hand(rng: np.random.Generator, colour: tuple[int, int, int] | None = None) -> Sprite:
+    """Fingers to the right, the arm leaving by the left. The `colour` is blue first, and by default any skin's."""
     shape = np.zeros((_PX, _PX), np.uint8)
     cv2.line(shape, (0, 128), (110, 128), 255, int(rng.integers(44, 58)))
     cv2.ellipse(shape, (128, 128), (46, 38), 0, 0, 360, 255, -1)
@@ -26,6 +26,7 @@ def hand(rng: np.random.Generator) -> Sprite:
     creases = noise_field(rng, (_PX, _PX), 1.5, 1, 3) * rng.uniform(0.03, 0.12)
     light = 0.4 + 0.6 * fullness + side_light + creases + nails * rng.uniform(0, 0.2)
     skin = np.array([rng.uniform(0.5, 0.75), rng.uniform(0.66, 0.8), 1]) * rng.uniform(100, 240)
+    skin = np.array(colour) if colour else skin
     cover = cv2.blur(shape, (3, 3))[:, :, None]
     return np.dstack([np.clip(light[:, :, None] * skin, 0, 255) * (cover / 255), cover]).astype(np.uint8)
 

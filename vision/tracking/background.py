@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.reading.tint import Tint
-from vision.tracking.motion import Contrast, zeros_of
+from vision.tracking.motion import THUMBNAIL_DIE_PX, Contrast, grown, zeros_of
 
 _SQUARE = np.ones((3, 3), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
@@ -19,6 +19,9 @@ _LEVELS = np.arange(256, dtype=np.float32) + _BLACK
 _SAME_LIGHT, _EVEN_LIGHT = 0.07, 0.015
 _DEEPEST_SHADOW, _BRIGHTEST = 0.4, 1.6
 _MAX_CAST = 1.06  # of one channel's light over another's
+_SKIN_WARMTH = 1.15  # the least red over blue
+_SHARP = 0.12  # a step of this share of the brightness, within three pixels, is no soft shadow's
+_SHARP_OVER_GRAIN = 3  # times the floor's own steps, which are elsewhere if the camera moves
 _LASTING_SECONDS = 3.0  # a change of light that lasts this long is no flash
 
 
@@ -50,6 +53,7 @@ class Background:
         guessed, bare = cv2.inpaint(small, unknown, 2, cv2.INPAINT_TELEA), floor & (1 - unknown)
         if bare.any() and not floor.all():  # the wall's colour must not run on to the floor
             guessed[(floor & unknown).view(bool)] = np.median(small[bare.view(bool)], axis=0)
+        self._floor = floor
         self._set(guessed)
         self.guessed = unknown  # where the tray has yet to be seen bare
 
@@ -58,16 +62,20 @@ class Background:
         self._sampled = _some_columns(self._levels)
         self._contrast, self._edges = Contrast(picture), _edges(picture)
         self._brightness = sum(cv2.mean(picture))
+        self.floor_tint = red, green, blue = Tint(*map(round, cv2.mean(picture, self._floor)[2::-1]))
+        self.has_hue_of_skin = red > max(green, _SKIN_WARMTH * blue)
+        if self.has_hue_of_skin:
+            grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+            least = _SHARP_OVER_GRAIN * cv2.mean(self._edges, self._floor)[0]
+            self._sharp = np.maximum(
+                cv2.addWeighted(cv2.dilate(self._edges, _SQUARE), 1, grey, _SHARP, 3), int(min(255, least))
+            )
         self._weights = self._levels / cv2.merge([cv2.transform(self._levels * self._levels, _SUM)] * 3)
 
     @property
     def has_cast(self) -> bool:
         """Whether the light has a colour, as when the ring shows a verdict."""
         return bool(self.light.max() / self.light.min() > _MAX_CAST)
-
-    def tint(self, mask: Array) -> Tint:
-        """The mean colour there."""
-        return Tint(*map(round, cv2.mean(self._picture, mask)[2::-1]))
 
     def is_dark(self, small: Picture) -> bool:
         """Whether the light has gone out. The dice are still there, though none can be seen."""
@@ -97,6 +105,16 @@ class Background:
     def new_edges(self, frame: Comparison) -> Array:
         """A thing that has come has an outline here. One that has gone has its outline in the background."""
         return cv2.subtract(_edges(frame.levelled), self._edges)
+
+    def outlined(self, frame: Comparison, dice: Array) -> Array:
+        """A mask of what has sharp edges that the floor lacks, as a hand of the floor's hue has. `dice` is a mask."""
+        edges = (_edges(frame.levelled) > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
+        if cv2.countNonZero(edges) < 2 * THUMBNAIL_DIE_PX:
+            return np.zeros_like(edges)
+        shaded = zeros_of(cv2.inRange(frame.shade, 1 - _SAME_LIGHT, 1 + _SAME_LIGHT)) & grown(edges, THUMBNAIL_DIE_PX)
+        mask = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
+        outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        return cv2.drawContours(mask, outlines, -1, 1, cv2.FILLED)
 
     def learn(self, frame: Comparison, covered: Array, now: float) -> None:
         # A shadow that was learnt would leave a bright patch, so one is learnt only if it stays and stays.

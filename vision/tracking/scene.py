@@ -11,9 +11,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.reading.tint import Tint
 from vision.tracking.background import Background
-from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown, solid_parts
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced, grown, solid_parts
 from vision.tracking.patch import Spot, Texture
 
 Outline: TypeAlias = Sequence[tuple[float, float]]  # corners, as shares of the picture's width and height
@@ -39,7 +38,11 @@ class Moment(NamedTuple):
     texture: Texture
     hand: Array  # a mask of whatever reaches in from outside the floor, with any dice that it touches
     centres: Array  # of the things that are loose on the floor, which may be dice, in the picture's pixels
-    rolling: bool  # a loose thing has moved
+    detail: Picture | None = None  # the frame, kept only if a loose thing has moved
+
+    @property
+    def rolling(self) -> bool:
+        return self.detail is not None
 
 
 class Scene:
@@ -94,10 +97,6 @@ class Scene:
         """Whether the last hand over the floor has gone, and was there for no longer than a throw takes."""
         return self._hand_seen_at < min(self.now, self._hand_came_at + _THROW_SECONDS)
 
-    @property
-    def floor_tint(self) -> Tint:
-        return self.background.tint(self.floor)
-
     def discs(self, dice: Iterable[Spot], radius: float) -> Array:
         mask = np.zeros(self._shape, np.uint8)
         for die in dice:
@@ -136,15 +135,17 @@ class Scene:
         times, unknown = self.square(self._last_clear, die, CORE), self.square(self.things, die, CORE).view(bool)
         return float(statistics.median(times[unknown].tolist() or times.ravel().tolist()))
 
-    def update(self, small: Picture, texture: Texture, lying: Iterable[Spot], now: float, before: float) -> None:
+    def update(self, reduced: Reduced, texture: Texture, lying: Iterable[Spot], now: float, before: float) -> None:
         """`lying` are the known dice that are in their places, and `before` is the time of the frame before."""
-        self._frame = frame = self.background.compare(small, now)
+        self._frame = frame = self.background.compare(reduced.thumbnail, now)
         # A still tray's frames are skipped, but it was still until now.
         self._last_clear[self.things == 0] = max(before, now - REST_SECONDS / 2)
         # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
         moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
         self._last_moved[moved.view(bool)] = now
         self.things, hand, loose = self._sort_things(known := self.discs(lying, BODY), now)
+        if self.background.has_hue_of_skin:
+            self._add_outlined_hands(hand, loose, known, now)
         self._add_faint_hands(hand, loose, known, now)
         if cv2.countNonZero(moved):
             # A hand's shadow moves too, so only movement on a loose thing counts.
@@ -155,7 +156,8 @@ class Scene:
             was_there = self._hand_seen_at == self.now if self.moments else False
             self._hand_seen_at, self._hand_came_at = now, self._hand_came_at if was_there else now
         self._hand, self._loose = hand, loose
-        self.moments.append(Moment(now, texture, hand, (_centres(loose) + 0.5) / self._scale, rolling))
+        centres = (_centres(loose) + 0.5) / self._scale
+        self.moments.append(Moment(now, texture, hand, centres, reduced.detail if rolling else None))
         while len(self.moments) > 2 and self.moments[1].time < now - _KEPT_SECONDS:
             self.moments.popleft()
 
@@ -170,7 +172,7 @@ class Scene:
         """Anything may happen unseen, just as under a hand that covers the whole picture."""
         self.things = hand = np.ones(self._shape, np.uint8)
         blank = self.texture._replace(levels=np.zeros_like(self.texture.levels))
-        self.moments.append(Moment(now, blank, hand, np.zeros((0, 2)), rolling=False))
+        self.moments.append(Moment(now, blank, hand, np.zeros((0, 2))))
 
     def _sort_things(self, known: Array, now: float) -> tuple[Array, Array, Array]:
         """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""
@@ -198,6 +200,18 @@ class Scene:
 
     def _has_moved(self, box: Box, part: Array, now: float) -> bool:
         return cv2.minMaxLoc(self._last_moved[box], part)[1] > now - _PUT_DOWN_SECONDS
+
+    def _add_outlined_hands(self, hand: Array, loose: Array, known: Array, now: float) -> None:
+        """On a floor of its own hue, a hand differs from a shadow only by its edges."""
+        mask = solid_parts(self.background.outlined(self._frame, known | loose) & (1 - known))
+        for box, part in _parts(mask, grown(mask) | known):
+            over_floor = part & self.floor[box]
+            unseen = cv2.countNonZero(over_floor & (1 - self.things[box]))
+            is_faint = unseen > max(_MIN_HAND_AREA, cv2.countNonZero(over_floor & hand[box]))
+            is_alive = cv2.countNonZero(part & hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, now)
+            if is_faint and is_alive and cv2.countNonZero(part & self.outside[box]):
+                hand[box] |= part
+        loose &= 1 - hand
 
     def _add_faint_hands(self, hand: Array, loose: Array, known: Array, now: float) -> None:
         """On a floor of nearly its colour, a hand shows only faintly, and scraps of it would pass for loose dice."""

@@ -21,7 +21,7 @@ MAX_WAIT_SECONDS = 1.2  # for which dice at rest wait for the rest of their thro
 # For how long a die that may be rocking must stay how alike. In a grainy picture, every die seems to rock.
 _STEADY = ((REST_SECONDS, 0.975), (0.5, 0.93), (MAX_WAIT_SECONDS, ALIKE))
 _SAME_SPOT = 0.4  # in die widths
-_PLAIN_HEAT = 0.6  # the finder's for a die in full view
+PLAIN_HEAT = 0.6  # the finder's for a die in full view
 
 
 class Findings(NamedTuple):
@@ -80,7 +80,7 @@ class DiceSearch:
         moving = [spot for spot in spots if spot not in still and hand[spot] < IN_HAND and scene.on_floor(spot)]
         free, held = [spot for spot in still if hand[spot] < IN_HAND], [spot for spot in still if hand[spot] >= IN_HAND]
         rolling = scene.is_rolling or any(hand[spot] < NEAR_HAND for spot in moving)
-        if any(hand[spot] > ON_PALM and spot.heat > _PLAIN_HEAT for spot in held):
+        if any(hand[spot] > ON_PALM and spot.heat > PLAIN_HEAT for spot in held):
             self._on_palm_at = scene.now
         new = [spot for spot in free if scene.share(scene.things, spot, CORE)]
         waited = (spot for spot in new if scene.now - scene.clear_until(spot) >= MAX_WAIT_SECONDS)

@@ -275,7 +275,7 @@ class DiceTracker:
                     turned=turned,
                     taken=taken,
                     lying=frozenset(die.id for die in self.dice),
-                    floor=scene.floor_tint,
+                    floor=scene.background.floor_tint,
                 )
             )
             self.tracks += tracks

@@ -1,16 +1,29 @@
 """The dice on the tray's floor and those on the table beside it, with a last check that none is left out."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from vision.sighting import Revision, SeenDie, Throw, Unaccounted
 from vision.tracking.arrival import Arrival
+from vision.tracking.matching import KNOCK_SECONDS
 from vision.tracking.patch import Patch, Texture
 from vision.tracking.scene import CORE, SCENERY_SECONDS, Scene
 from vision.tracking.search import MAX_WAIT_SECONDS, Findings, is_apart
 from vision.tracking.tracker import ASK_SECONDS, DiceTracker, Report
 
 _ESCAPE_SECONDS = 1.5  # after a throw, in which a die that lands beside the tray is part of it
+
+
+@dataclass
+class _Flight:
+    """What is known of the dice that left the tray in the last roll."""
+
+    began_at: float
+    counted: int  # the dice that were over the floor then; 0 once those at rest have been counted too
+    missing: int = 0
+    landed: int = 0  # in view, beside the tray
+    reported: int = 0
 
 
 class TrayDice:
@@ -20,6 +33,7 @@ class TrayDice:
         self.trackers = (self.table, self.floor)
         self._first: Texture | None = scene.texture
         self._escapes: list[float] = []  # when each came to rest
+        self._flight = _Flight(-math.inf, 0)
         for tracker in self.trackers:
             tracker.adopt(scene, [die for die in dice if self._tracker_of(scene, die) is tracker])
 
@@ -46,13 +60,24 @@ class TrayDice:
             return False
         return any(die.looks_like(arrival.die) for die in self.floor.hidden for arrival in thrown)
 
-    def settle(self, scene: Scene, found: Findings) -> list[Report]:
+    def settle(self, scene: Scene, found: Findings, count_in_flight: Callable[[float, int], int]) -> list[Report]:
+        """`count_in_flight` takes the time at which a roll began, and the number of dice that it left alone."""
         landed = {
             die.id for each in self._settle(scene, self.table, found) if isinstance(each, Throw) for die in each.dice
         }
         self._escapes += [track.thrown_at for track in self.table.tracks if track.die.id in landed and track.die.sides]
-        reports = self._with_escapes(self._settle(scene, self.floor, found), scene.now)
-        return [*reports, *self._audit(scene, found.arrivals)]
+        reports, unaccounted = self._settle(scene, self.floor, found), self._audit(scene, found.arrivals)
+        if (roll := self.floor.last_roll) and roll.began_at != self._flight.began_at:
+            stayed = len(self.floor.dice) - len(found.arrivals)
+            self._flight = _Flight(roll.began_at, count_in_flight(roll.began_at, stayed))
+        if self._flight.counted and not (scene.hand_over_floor or found.moving or found.held):
+            self._flight.missing, self._flight.counted = self._flight.counted - self._count_since_roll(), 0
+        return [*self._with_escapes(reports, scene.now), *unaccounted]
+
+    def _count_since_roll(self) -> int:
+        """The dice on the floor, with those that were knocked or taken out since the last roll began."""
+        since = self._flight.began_at - KNOCK_SECONDS
+        return sum(not track.absence or track.absence.empty_at >= since for track in self.floor.tracks)
 
     def _settle(self, scene: Scene, tracker: DiceTracker, found: Findings) -> list[Report]:
         arrivals = [arrival for arrival in found.arrivals if self._tracker_of(scene, arrival.die) is tracker]
@@ -76,11 +101,15 @@ class TrayDice:
         roll = self.floor.last_roll
         ours = [time for time in self._escapes if roll and roll.began_at <= time < roll.rested_at + _ESCAPE_SECONDS]
         self._escapes = [time for time in self._escapes if time not in ours and now - time < SCENERY_SECONDS]
-        if not ours:
+        flight = self._flight
+        flight.landed += len(ours)
+        escaped = max(flight.landed, flight.missing) - flight.reported
+        if not escaped:
             return reports
+        flight.reported += escaped
         if reports and isinstance(last := reports[-1], Throw):
-            return [*reports[:-1], replace(last, escaped=len(ours))]
-        return [*reports, Revision((), *self._size, escaped=len(ours))]
+            return [*reports[:-1], replace(last, escaped=escaped)]
+        return [*reports, Revision((), *self._size, escaped=escaped)]
 
     def _audit(self, scene: Scene, arrivals: Sequence[Arrival]) -> list[Report]:
         """Whatever the tracker made of them, dice at rest that it is not following are asked about."""

@@ -52,10 +52,11 @@ class Action:
         answers = {other: answer for other, answer in self.answers.items() if other != kept_key(key)}
         return replace(self, answers=answers, entries={**self.entries, key: entry if entry.dice else PoolEntry()})
 
-    def with_throw(self, step: ThrowPool, throw: Throw) -> "Action":
+    def with_throw(self, step: ThrowPool, throw: Throw, *, keep_cocked: bool = False) -> "Action":
         """With the throw added to the step's pool. Dice that were in the air together are one handful."""
         handful = max(1, self.handfuls + (throw.pause != 0))
-        return self.with_entry(step.key, self.entry(step.key).with_throw(throw, handful, step))
+        entry = self.entry(step.key)
+        return self.with_entry(step.key, (entry.with_dice if keep_cocked else entry.with_throw)(throw, handful, step))
 
     def progress(self, game: Game, notes: Notes, *, on_guesses: bool = False) -> Progress:
         """`on_guesses` looks past dice in doubt, to where the next throw belongs."""

@@ -144,12 +144,11 @@ class PoolEntry:
         rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
         rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in throw.dice))
         count = len(throw.dice) - len(throw.knocked)
-        is_handful = not step.pool and count > len(rethrown) + self.owed  # so it is not meant for those that lie there
-        lying = [i for i in rethrown if (self.owed or is_handful) and self.dice[i].id in throw.lying]
+        lying = [i for i in rethrown if self.owed and self.dice[i].id in throw.lying]
         picked = [i for i in rethrown if i not in lying]
-        replaced = picked[:count] + lying[: 0 if is_handful else max(0, count - len(picked) - self.owed)]
+        replaced = picked[:count] + lying[: max(0, count - len(picked) - self.owed)]
         kept = self.keeping(die for i, die in enumerate(self.dice) if i not in replaced)
-        return kept._with_dice(throw, handful, step, replacing=len(replaced))
+        return kept.with_dice(throw, handful, step, replacing=len(replaced))
 
     def with_late_dice(self, throw: Throw, step: ThrowPool | None) -> "PoolEntry":
         """With dice added to the last handful. That throw was not over, so any that they knocked count as they lie."""
@@ -184,9 +183,9 @@ class PoolEntry:
         """With the reroll in place of the dice that were picked up."""
         assert self.reroll
         kept = replace(self.keeping(die for die in self.dice if die.id not in self.reroll.replaces), reroll=None)
-        return kept._with_dice(self.reroll.throw, handful, step, replacing=len(self.reroll.replaces))
+        return kept.with_dice(self.reroll.throw, handful, step, replacing=len(self.reroll.replaces))
 
-    def _with_dice(self, throw: Throw, handful: int, step: ThrowPool, *, replacing: int) -> "PoolEntry":
+    def with_dice(self, throw: Throw, handful: int, step: ThrowPool, *, replacing: int = 0) -> "PoolEntry":
         seen = self._as_expected(throw, step)
         added = self.adding((as_tray_die(die, throw, handful) for die in seen), not_owed=len(throw.knocked) + replacing)
         knocked = tuple(map(face_of, throw.knocked))

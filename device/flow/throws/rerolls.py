@@ -6,10 +6,12 @@ from dataclasses import replace
 from device.flow.model.action import pools_of
 from device.flow.model.colours import may_be_misread
 from device.flow.model.pool_entry import Need, PendingReroll, PoolEntry
-from device.flow.model.sides import same_side
+from device.flow.model.sides import angle_between, same_side
 from device.flow.model.tray_die import TrayDie
 from device.flow.state import State
+from device.flow.throws import queue
 from device.flow.throws.pools import is_expected, next_pool, next_throwers_pool
+from device.flow.throws.second_handful import may_be_same_hand
 from rules.steps import Outcome, ThrowPool
 from vision.sighting import SeenDie, Throw
 
@@ -50,7 +52,18 @@ def replace_cocked(throw: Throw, state: State) -> State | None:
     if len(throw.dice) - len(throw.knocked) > len(cocked):
         return None
     alike = all(any(old.id not in throw.lying or old.looks_like(die) for old in cocked) for die in throw.dice)
-    return state.with_action(state.action.with_throw(step, throw)) if alike else None
+    if not alike:
+        return None
+    if cocked_still_lie(throw, step, state) and may_be_same_hand(throw, state.action.entry(step.key), state):
+        return queue.enqueue(throw, state, ready=True, question="whose")
+    return state.with_action(state.action.with_throw(step, throw))
+
+
+def cocked_still_lie(throw: Throw, step: ThrowPool, state: State) -> bool:
+    """Whether the throw may be more dice for the pool, as well as stand in for cocked ones that nobody took out."""
+    entry = state.action.entry(step.key)
+    cocked = [die for die in entry.dice if die.unsettled]
+    return bool(cocked) and not (step.pool or entry.owed) and all(die.id in throw.lying for die in cocked)
 
 
 def replace_wrong(throw: Throw, state: State) -> State | None:
@@ -73,7 +86,14 @@ def _are_borrowed(throw: Throw, picked: list[TrayDie], step: ThrowPool, state: S
     found = next_pool(throw, state.action, state)
     if found is None or found.step.key == step.key or not is_expected(throw, found.step):
         return False
-    return state.play.learnt.same_side(throw.dice, picked) is False and not all(die.unsettled for die in picked)
+    if all(die.unsettled for die in picked):
+        return False
+    side = state.play.learnt.same_side(throw.dice, picked)
+    if side is not None or angle_between(throw.dice, picked) is None:
+        return side is False
+    # The hand was seen a little way off. Whoever rerolls picks by face, and whoever borrows by shape.
+    left = {die.sides for die in state.action.entry(step.key).dice if die not in picked}
+    return len(picked) > 1 and bool(left) and left.isdisjoint(die.sides for die in picked)
 
 
 def _is_started_over(throw: Throw, entry: PoolEntry, step: ThrowPool, state: State) -> bool:

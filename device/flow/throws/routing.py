@@ -31,6 +31,7 @@ class Route(Enum):
     OUT_OF_TURN = auto()
     RETAKE = auto()
     NEXT_POOL = auto()
+    TAKEN_POOL = auto()
     NOT_NEEDED = auto()
     NEXT_ACTION = auto()
     WAITS_FOR_OK = auto()
@@ -51,6 +52,7 @@ def _table() -> dict[Route, Rule]:
         Route.OUT_OF_TURN:  throwers.set_aside,        # they are for the pool after this one
         Route.RETAKE:       rerolls.replace_wrong,     # the pool has the wrong dice, and these are better
         Route.NEXT_POOL:    pools.fill_next,           # the action asks for dice, or offers a pool that they fit
+        Route.TAKEN_POOL:   throwers.ask_to_move_up,   # their pool holds what may be the first thrower's dice
         Route.NOT_NEEDED:   _refuse_if_unwanted,       # the action has no use for them, now or after its OK
         Route.NEXT_ACTION:  _start_next_action,        # the verdict on screen can be confirmed later
         Route.WAITS_FOR_OK: queue.enqueue,             # always

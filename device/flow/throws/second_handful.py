@@ -21,13 +21,16 @@ class SecondHandful(Enum):
 def second_handful(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, state: State) -> SecondHandful:
     """`rival` is the pool that someone else throws next."""
     side = state.play.learnt.same_side(throw.dice, entry.last_handful)
-    if throw.source != "camera" or side is False or (side is None and throw.pause >= HANDFUL_SECONDS):
-        return SecondHandful.NO
-    if not _is_still_open(throw, entry, rival, seen=bool(side)):
+    if not may_be_same_hand(throw, entry, state) or not _is_still_open(throw, entry, rival, seen=bool(side)):
         return SecondHandful.NO
     if side and not throw.taken and _can_be_nobody_elses(throw, entry, rival, state):
         return SecondHandful.YES
     return SecondHandful.MAYBE if _suit_the_pool(throw, entry, rival, state, seen=bool(side)) else SecondHandful.NO
+
+
+def may_be_same_hand(throw: Throw, entry: PoolEntry, state: State) -> bool:
+    side = state.play.learnt.same_side(throw.dice, entry.last_handful)
+    return throw.source == "camera" and (throw.pause < HANDFUL_SECONDS if side is None else side)
 
 
 def _is_still_open(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, *, seen: bool) -> bool:
@@ -55,14 +58,21 @@ def _suit_the_pool(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, stat
     if rival and state.is_gms(rival) and learnt.has_gm_thrown_like(throw.dice):
         return False
     if rival and is_expected(throw, rival):
-        if state.is_gms(rival) and all(state.status.colours.split(throw.dice).gms):
+        if not state.is_gms(rival) or not (learnt.gm_pools or any(state.status.colours.split(throw.dice).gms)):
+            return seen and _have_throwers_colour(throw, entry)
+        if all(state.status.colours.split(throw.dice).gms):
             return False
-        half_alike = 2 * sum(is_like(die, entry.dice) for die in throw.dice) >= len(throw.dice)
-        return half_alike or bool(one_set) or (seen and one_set is None and learnt.are_players(throw.dice))
+        return bool(one_set) or (seen and one_set is None and learnt.are_players(throw.dice))
     of_one_shape = len(entry.dice) > 1 and len({die.sides for die in entry.dice}) == 1
     if not rival and has_two_throwers(state) and of_one_shape and not _have_its_shapes(throw, entry):
         return False  # such as a difficulty, followed by the next check
     return one_set is not False if seen else bool(one_set) or not are_unlike(throw.dice, entry.dice)
+
+
+def _have_throwers_colour(throw: Throw, entry: PoolEntry) -> bool:
+    """A colour that only one of the pool's shapes has may be that of dice which the whole table shares."""
+    other_shapes = [die for die in entry.dice if all(die.sides != new.sides for new in throw.dice)]
+    return 2 * sum(is_like(die, other_shapes or entry.dice) for die in throw.dice) >= len(throw.dice)
 
 
 def _have_its_shapes(throw: Throw, entry: PoolEntry) -> bool:

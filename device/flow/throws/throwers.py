@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from device.flow.model.action import pools_of
 from device.flow.model.colours import GM_OWNER, are_unlike, by_colour, may_be_misread
 from device.flow.model.pool_entry import PoolEntry
 from device.flow.model.sides import same_side
@@ -12,6 +13,7 @@ from device.flow.state import State
 from device.flow.throws import queue
 from device.flow.throws.late_dice import may_be_late
 from device.flow.throws.pools import OpenPool, accepting_choice, fits, is_expected, is_pool, next_pool
+from device.flow.throws.second_handful import HANDFUL_SECONDS
 from rules.dice import faces_of
 from rules.steps import ThrowPool
 from vision.sighting import SeenDie, Throw
@@ -131,6 +133,24 @@ def set_aside(throw: Throw, state: State) -> State | None:
 def with_early_throw(throw: Throw, later: OpenPool, state: State) -> State:
     action, key = later.action.with_throw(later.step, throw), later.step.key
     return state.with_action(action.with_entry(key, replace(action.entry(key), early=True)))
+
+
+def ask_to_move_up(throw: Throw, state: State) -> State | None:
+    return queue.enqueue(throw, state, ready=True, question="whose") if taken_pool(throw, state) else None
+
+
+def taken_pool(throw: Throw, state: State) -> tuple[ThrowPool, ThrowPool] | None:
+    """The last two pools, if the second may hold a second handful of the first, and these may be its own dice."""
+    steps = pools_of(state.projected_progress)[-2:]
+    if len(steps) < 2 or steps[0].pool or _thrower(steps[0]) == _thrower(steps[1]) or not is_expected(throw, steps[1]):
+        return None
+    first, second = (state.action.entry(step.key) for step in steps)
+    side = same_side(second.dice, first.last_handful)
+    if side is False or not second.holds(throw.lying) or (side is None and are_unlike(second.dice, first.dice)):
+        return None
+    from_elsewhere = same_side(throw.dice, second.dice) is False
+    is_other_colour = throw.pause < HANDFUL_SECONDS and are_unlike(throw.dice, [*first.dice, *second.dice])
+    return (steps[0], steps[1]) if from_elsewhere or is_other_colour else None
 
 
 def colour_warning(throw: Throw, state: State) -> str:

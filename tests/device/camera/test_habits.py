@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from device.camera.calibration import Calibration
-from device.flow.events import Button
+from device.flow.events import Button, GmColourChanged
 from device.mock.dice import parse_die
 from device.mock.tray_scene import FPS, HEIGHT, WIDTH, TrayScene
 from vision.reading.tint import Tint
@@ -17,6 +17,7 @@ from vision.watcher import Frame
 
 PLAYER, GM = "d6=3 d6=3 d10=5", "d8=2:yellow d8=7:yellow"
 RIGHT = [[3, 3, 5], [2, 7]]
+SKIN = (95, 120, 165)  # blue first
 
 
 def dice(words):
@@ -80,6 +81,55 @@ def test_a_die_that_jumps_out_is_owed_to_its_pool(rig):
     rig.wait(2)
     rig.film(rig.felt.throw(dice(GM), at=[(120, 400), (520, 150)]))
     assert confirmed(rig) == [[[3, 3, 4], [2, 7]]]
+
+
+def jumping_out_of_view(rig, words, at):
+    """The last die crosses the felt, and leaves the picture."""
+    rig.film(rig.felt.throw(dice(words), side="left", at=[*at, (1200, 270)]))
+
+
+def test_a_die_that_jumps_out_of_view_is_owed_to_its_pool(rig):
+    jumping_out_of_view(rig, "d6=3 d6=3 d10=9", [(400, 100), (600, 450)])
+    assert "1 jumped out" in rig.words
+    rig.throw(dice(GM), side="bottom")
+    assert "1 jumped out" in rig.words
+    rig.throw(dice("d10=5"), side="left")
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_so_is_one_of_the_gms(rig):
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(100, 70), (100, 470), (880, 470)]))
+    rig.wait(2)
+    jumping_out_of_view(rig, "d8=2:yellow d8=1:yellow", [(500, 100)])
+    assert "GM's dice" in rig.words
+    rig.throw(dice("d8=7:yellow"), side="left")
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_a_slow_second_handful_is_asked_about(play):
+    second = "wait 8\nlate d6=3 d10=5 from left\nexpect whose dice\nchoose Add to Player"
+    [fact] = play(f"throw d6=3 from left\n{second}\nthrow {GM} from bottom\npress ok")
+    assert pools(fact) == RIGHT
+
+
+def test_a_green_die_on_green_felt_is_not_the_gms_unasked(rig):
+    rig.felt = TrayScene(1, felt=(42, 128, 34))
+    rig.loop.post(GmColourChanged("green"))
+    rig.throw(dice("d6=3 d6=3 d8=5:green"), side="left")
+    assert "Whose dice?" in rig.words
+
+
+def test_a_die_that_is_knocked_into_the_glare_is_not_the_gms_unasked(rig, monkeypatch):
+    read = rig.reader.read_spots
+
+    def in_glare(*arguments):
+        white = {"colour": "white", "tint": Tint(235, 235, 235)}
+        return [replace(die, **white) if die.colour == "blue" else die for die in read(*arguments)]
+
+    rig.throw(dice("d8=5:blue d6=3:red d6=3:red"))
+    monkeypatch.setattr(rig.reader, "read_spots", in_glare)
+    rig.throw(dice(GM), knock=1)
+    assert "Dice were knocked" in rig.words
 
 
 def test_the_die_that_was_fetched_does_not_replace_a_cocked_one(rig):
@@ -207,6 +257,25 @@ def test_dice_are_sorted_on_a_floor_nearly_the_colour_of_skin(rig):
     rig.throw(dice(PLAYER))
     rig.film(rig.felt.sort())
     rig.throw(dice(GM))
+    assert confirmed(rig) == [RIGHT]
+
+
+@pytest.mark.parametrize("habit", ["sort", "point", "show"])
+@pytest.mark.parametrize("brightness", [0.9, 1.3])
+def test_a_hand_is_no_shadow_on_a_floor_of_its_very_hue(rig, habit, brightness):
+    rig.felt = TrayScene(1, felt=tuple(round(brightness * level) for level in SKIN), skin=SKIN)
+    rig.throw(dice(PLAYER))
+    rig.wait(3)
+    rig.film(rig.felt.show(dice("d8=4 d8=4"), spacing=1.6) if habit == "show" else getattr(rig.felt, habit)())
+    rig.throw(dice(GM))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_but_a_shadow_on_that_floor_is_no_hand(rig):
+    rig.felt = TrayScene(1, felt=SKIN, skin=SKIN)
+    for words in (PLAYER, GM):
+        rig.wait(2)
+        rig.film(shaded(*each) for each in enumerate(rig.felt.throw(dice(words))))
     assert confirmed(rig) == [RIGHT]
 
 

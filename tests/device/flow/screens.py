@@ -123,6 +123,8 @@ SCREENS = {
     "opposed-pairs": lambda: Table(game()).option("Opposed"),
     "private": lambda: duel().menu("Hide an NPC"),
     "whose-dice": lambda: TrackedTable().toss("d6=3 d6=3").toss("d8=2 d8=7", pause=0.4),
+    "whose-beside-cocked": lambda: TrackedTable().toss("d6=3 d6=2/").toss("d6=5", pause=3),
+    "whose-second-pool": lambda: TrackedTable().toss("d6=3").toss("d8=2 d8=7").toss("d8=4:red d8=5:red", pause=3),
     "unaccounted": lambda: TrackedTable().toss(PLAYER).toss(GM).appear("d8=5"),
     "jumped-out": lambda: TrackedTable().toss(PLAYER, escaped=1),
     "thrown-again": lambda: TrackedTable().toss(PLAYER).take(8).toss("d10=3"),

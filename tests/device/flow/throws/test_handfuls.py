@@ -27,13 +27,40 @@ def added_to(who, table):
 
 
 @pytest.mark.parametrize(("pause", "side"), [(1.4, None), (3, None), (15, None), (3, NEAR), (8, NEAR), (300, NEAR)])
-@pytest.mark.parametrize("second", ["d6=6 d10=7:blue", "d8=6:blue d8=7", "d10=6:yellow d10=7"])
+@pytest.mark.parametrize("second", ["d6=6 d10=7:blue", "d10=6:yellow d10=7"])
 def test_a_second_handful_is_asked_about_however_slow(table, second, pause, side):
     table.toss(PLAYER, side=NEAR).toss(second, pause, side)
     assert added_to("Player", table).toss(GM, 2, FAR).confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5]]
 
 
-def test_so_is_the_gms(table):
+def test_so_is_one_of_nothing_but_d8s_in_the_players_colour(table):
+    table.toss(PLAYER, side=NEAR).toss("d8=6:blue d8=7", 8, NEAR)
+    assert added_to("Player", table).toss(GM, 2, FAR).confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5]]
+
+
+def test_with_no_hand_seen_once_the_gms_colour_is_known(learnt):
+    learnt.toss(PLAYER).toss("d8=6:blue d8=7:blue", 8)
+    assert added_to("Player", learnt).toss(GM).confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5]]
+
+
+@pytest.mark.parametrize("sides", [(NEAR, FAR), (None, None)])
+def test_d8s_that_passed_for_the_gms_are_asked_about_when_the_gm_throws(table, sides):
+    table.toss(PLAYER, side=sides[0]).toss("d8=6:blue d8=7:blue", 8, sides[0]).toss(GM, 2, sides[1])
+    assert table.pick("Only these are GM's").confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5]]
+
+
+@pytest.mark.parametrize("side", [NEAR, None])
+def test_d8s_that_the_table_shares_are_the_difficulty(table, side):
+    assert table.toss(PLAYER, side=side).toss("d8=4:blue d8=5:blue", 3, side).confirmed_pools() == RIGHT
+
+
+def test_one_more_die_does_not_push_out_a_cocked_one_unasked(table):
+    added_to("Player", table.toss("d6=1 d6=2/", side=NEAR).toss("d6=3", 3, NEAR))
+    table.toss("d6=5", 3, NEAR).pick("Replace cocked die")
+    assert table.toss(GM, 2, FAR).confirmed_pools() == [[1, 3, 5], [4, 5]]
+
+
+def test_the_gms_second_handful_is_asked_about(table):
     table.toss(PLAYER, side=NEAR).toss(GM, 2, FAR).toss("d8=6:red d8=7:red", 9)
     assert added_to("GM", table).confirmed_pools() == [[1, 2, 3], [4, 5, 6, 7]]
 
@@ -61,6 +88,7 @@ def test_a_player_who_starts_over_has_not_thrown_the_second_pool(table):
 
 def test_a_die_that_took_long_to_fetch_is_asked_about_after_the_gms_throw(table):
     table.toss(PLAYER, side=NEAR).toss(GM, 2, FAR).toss("d6=6", 40, NEAR)
+    assert table.view.choices[0] == "Add to Player's"
     assert added_to("Player", table).confirmed_pools() == [[1, 2, 3, 6], [4, 5]]
 
 
@@ -79,10 +107,9 @@ def test_a_gm_beside_the_player_is_told_by_colour_and_shape(table, pause):
     assert table.toss(PLAYER, side=NEAR).toss(GM, pause, NEAR).confirmed_pools() == RIGHT
 
 
-@pytest.mark.parametrize("side", [NEAR, None])
-def test_a_gm_with_the_players_side_and_colour_is_asked_about_only_once(table, side):
-    assert table.toss(PLAYER, side=side).toss("d8=4 d8=5", 3, side).pick("GM's throw").confirmed_pools() == RIGHT
-    assert table.take().toss(PLAYER, side=side).toss("d8=4 d8=5", 3, side).confirmed_pools() == RIGHT
+def test_a_gm_with_the_players_side_and_colour_is_asked_about_only_once(table):
+    assert table.toss(PLAYER, side=NEAR).toss("d8=4 d8=5", 3, NEAR).pick("GM's throw").confirmed_pools() == RIGHT
+    assert table.take().toss(PLAYER, side=NEAR).toss("d8=4 d8=5", 3, NEAR).confirmed_pools() == RIGHT
 
 
 def test_with_one_colour_for_all_the_gms_seat_is_learnt(table):

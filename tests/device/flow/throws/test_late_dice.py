@@ -26,7 +26,7 @@ def test_a_die_does_not_join_a_pool_that_is_known_to_be_full(table):
 
 
 def test_a_handful_is_a_new_throw_however_soon_the_gm_throws_it(table):
-    assert table.toss("d6=1 d6=1").toss("d8=2:red d8=3:red d8=4:red", pause=0.7).view.counts == (2, 3)
+    assert table.toss("d6=1 d6=1").toss("d8=2 d8=3 d8=4", pause=0.7).confirmed_pools() == [[1, 1], [2, 3, 4]]
 
 
 def test_a_die_that_fell_off_the_table_joins_its_pool(table):

@@ -88,6 +88,23 @@ def test_the_gm_borrows_the_players_d8s(table):
     assert table.confirmed_pools() == RIGHT
 
 
+def test_even_from_a_seat_close_by(table):
+    table.toss("d6=1 d8=2 d8=3", side=NEAR).take(2, 3).toss("d8=4 d8=5", 3, NEAR + 0.85)
+    assert table.confirmed_pools() == RIGHT
+
+
+@pytest.mark.parametrize(("taken", "side"), [((2, 3, 4), NEAR), ((2, 3, 4), None), ((2, 3), NEAR + 0.85)])
+def test_but_what_may_be_the_players_reroll_is_asked_about(table, taken, side):
+    table.toss("d6=1 d8=2 d8=3 d8=4", side=NEAR).take(*taken).toss("d8=5 " * len(taken), 3, side)
+    assert "reroll?" in table.screen
+
+
+def test_a_seat_close_by_is_learnt(table):
+    assert table.toss(PLAYER, side=NEAR).toss(GM, 2, NEAR + 1.1).confirmed_pools() == RIGHT
+    table.take().toss("d6=1 d8=2 d8=3", side=NEAR).take(3).toss("d8=4", 3, NEAR + 0.85)
+    assert table.confirmed_pools() == [[1, 2, 3], [4]]
+
+
 @pytest.mark.parametrize("side", [FAR, None])
 def test_or_one_of_them_to_throw_with_their_own(learnt, side):
     learnt.toss(PLAYER, side=NEAR).take(2).toss(f"d8=6:blue {GM}", 2, side)

@@ -1,0 +1,39 @@
+"""Counts the dice of a throw while they tumble, so that one which leaves the picture is missed afterwards."""
+
+import cv2
+
+from vision.reader import Reader
+from vision.reading.finder import Candidate
+from vision.tracking.motion import THUMBNAIL_DIE_PX
+from vision.tracking.patch import gap
+from vision.tracking.scene import CORE, Moment, Scene
+from vision.tracking.search import PLAIN_HEAT
+
+_FRAMES = 3  # each costs a run of the finder, and a die that leaves later is in these too
+_SAME_DIE = 0.7  # in die widths: a blurred die may be found twice
+_MAX_HEAP_AREA = 5 * THUMBNAIL_DIE_PX**2  # dice that fly over the wall pass for a hand of up to this size
+
+
+def count_in_flight(reader: Reader, die_px: float, scene: Scene, began_at: float, stayed: int) -> int:
+    """How many dice were over the floor as a roll began, with the `stayed` that lay there all the while.
+
+    Any one count may be too high, so two must agree.
+    """
+    moments = [moment for moment in scene.moments if moment.rolling and moment.time >= began_at][:_FRAMES]
+    loose = max((len(moment.centres) for moment in moments), default=0)
+    counts = [stayed + loose, *(_count(reader, die_px, scene, moment) for moment in moments)]
+    return sorted(counts)[-2] if moments else 0
+
+
+def _count(reader: Reader, die_px: float, scene: Scene, moment: Moment) -> int:
+    assert moment.detail is not None
+    scale, has_hand = moment.texture.scale, cv2.countNonZero(moment.hand) > _MAX_HEAP_AREA
+    left, top, width, height = (2 * each for each in cv2.boundingRect(1 - scene.outside))
+    found = reader.find(moment.detail[top : top + height, left : left + width], die_px * scale)
+    dice: list[Candidate] = []
+    for x, y, size, heat in sorted(found, key=lambda spot: -spot.heat):
+        spot = Candidate((x + left) / scale, (y + top) / scale, size / scale, heat)
+        is_held = has_hand and scene.share(moment.hand, spot, CORE) > 0.5
+        if heat > PLAIN_HEAT and not is_held and all(gap(spot, die) > _SAME_DIE for die in dice):
+            dice.append(spot)
+    return len(dice)
