@@ -106,7 +106,7 @@ class Reader:
         middle = (LESSON_CROP_PX - 1) / 2
         [look] = classify(self._faces, [crop], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
         alone = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1)))
-        [chances] = in_context(alone[None], [None])
+        [chances] = in_context(alone[None])
         spot = _lesson_spot(look)
         return Lesson(Face.of(face), crop, spot, descriptor(crop, spot), chances, correction)
 

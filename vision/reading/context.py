@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.reading.model_spec import BLANK, FACE_INDEX, FACES, MINUS, NOT_A_DIE, PLUS, Face
-from vision.reading.tint import Tint, same_tint
+from vision.reading.tint import SAME_TINT, Tint
 
 # A row for each kind of set: numbered dice, Fudge dice, and dice with letters or symbols.
 _SET_CHANCES = np.array([0.88, 0.06, 0.06])
@@ -38,8 +38,11 @@ def _commonness(face: Face) -> Array:
 _WEIGHTS = np.array([_commonness(face) for face in FACES], np.float32)  # by face and set
 
 
-def in_context(chances: Array, tints: Sequence[Tint | None]) -> Array:
-    """`chances` has a row for each die and a column for each of FACES. What a row lacks of 1 is that it is no die."""
+def in_context(chances: Array, tints: Sequence[Tint] = ()) -> Array:
+    """`chances` has a row for each die and a column for each of FACES. What a row lacks of 1 is that it is no die.
+
+    A lone die needs no tint.
+    """
     chances = chances.copy()
     chances[:, _NOT_A_DIE] += np.maximum(0, 1 - chances.sum(axis=1))
     fits, blanks = chances @ _WEIGHTS, chances[:, _BLANK]
@@ -47,7 +50,7 @@ def in_context(chances: Array, tints: Sequence[Tint | None]) -> Array:
     evidence -= evidence[:, :1]
     # Fudge dice come in mixed colours. Letter dice do not, and ornate dice must not put their neighbours in doubt.
     fudge = evidence[:, 1].sum()
-    symbols = _alike(tints) @ evidence[:, 2] if evidence[:, 2].max() > 0 else evidence[:, 2]
+    symbols = _alike(tints) @ evidence[:, 2] if tints and evidence[:, 2].max() > 0 else evidence[:, 2]
     logits = np.column_stack(np.broadcast_arrays(0, fudge, symbols))
     sets = _SET_CHANCES * np.exp(logits - logits.max(axis=1, keepdims=True))
     sets /= sets.sum(axis=1, keepdims=True)
@@ -59,5 +62,6 @@ def in_context(chances: Array, tints: Sequence[Tint | None]) -> Array:
     return chances
 
 
-def _alike(tints: Sequence[Tint | None]) -> Array:
-    return np.array([[same_tint(one, other) for other in tints] for one in tints])
+def _alike(tints: Sequence[Tint]) -> Array:
+    positions = np.array([tint.position for tint in tints])
+    return np.asarray(np.linalg.norm(positions[:, None] - positions, axis=2) < SAME_TINT)

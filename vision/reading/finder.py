@@ -52,7 +52,12 @@ def _spots(network: Network, level: Picture, picture: Picture) -> Array:
     """A row for each cell that may hold a die's centre, with the fields of a Candidate."""
     below, beside = (-length % FINDER_STRIDE for length in level.shape[:2])
     padded = cv2.copyMakeBorder(level, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-    answer = network(padded[None])[0]
+    if min(level.shape[:2]) > FINDER_RANGE[1]:
+        answer = network(padded[None])[0]
+    else:  # one die may fill it, and the finder expects some floor round a die
+        floor = np.median(np.vstack([level[0], level[-1], level[:, 0], level[:, -1]]), axis=0).tolist()
+        framed = cv2.copyMakeBorder(padded, *(FINDER_STRIDE,) * 4, cv2.BORDER_CONSTANT, value=floor)
+        answer = network(framed[None])[0, :, 1:-1, 1:-1]
     rows, columns = np.nonzero(answer[0] > np.log(MIN_HEAT / (1 - MIN_HEAT)))
     logit, dx, dy, growth = answer[:, rows, columns]
     zoom_x, zoom_y = picture.shape[1] / level.shape[1], picture.shape[0] / level.shape[0]

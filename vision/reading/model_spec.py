@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rules.dice import ALL_SHAPES, Die, face_values
+from rules.dice import ALL_SHAPES, FUDGE_NAMES, Die, face_values
 
 CROP_PX = 56  # the face reader's input
 CROP_SPAN = 1.07  # a crop's side, in die widths
@@ -36,7 +36,7 @@ class Face(NamedTuple):
 
 NOT_A_DIE = Face(0, None)
 OTHER_DIE = Face(None, None)
-PLUS, MINUS, BLANK = FUDGE = tuple(Face(6, None, symbol=symbol) for symbol in ("plus", "minus", "blank"))
+PLUS, MINUS, BLANK = FUDGE = tuple(Face(6, None, symbol=FUDGE_NAMES[worth]) for worth in (1, -1, 0))
 SHAPES = ALL_SHAPES
 _FIRST_SHAPES = (6, 8, 10)  # the face reader gives their values. Of the others it gives the shape alone
 CLOSE_UP_SHAPES = (4, 12, 20, 100)

@@ -33,14 +33,14 @@ class _Scored(NamedTuple):
     @classmethod
     def of(cls, look: Prediction, among_fudge: bool) -> "_Scored":
         """Any plain square looks like a blank, so that counts fully only among Fudge dice, where it is likely."""
-        (_, _, size, heat), chances = look.spot, look.chances.copy()
+        chances = look.chances.copy()
         if among_fudge:
             chances[_BLANK] *= _BLANK_ODDS_AMONG_FUDGE
             chances /= chances.sum()
-        credit = heat * (1 - float(chances[_NOT_A_DIE]))
+        credit = look._replace(chances=chances).credit
         chances[_BLANK] *= 1 if among_fudge else _LONE_BLANK
         chances[_NOT_A_DIE] = 0
-        return cls(look, credit, float(chances.max()), float((chances * _PROOF).max()), size)
+        return cls(look, credit, float(chances.max()), float((chances * _PROOF).max()), look.spot.size)
 
     def is_credible(self, mounted: bool) -> bool:
         """A watched tray wants more proof: there a phantom is a false throw, and a pool that is short is asked for."""

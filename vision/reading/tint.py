@@ -17,10 +17,15 @@ class Tint(NamedTuple):
     green: int
     blue: int
 
+    @property
+    def position(self) -> tuple[float, ...]:
+        """In a space where distance is how unlike two dice look."""
+        levels = [math.log(level + _DARK) for level in self]
+        brightness = sum(levels) / 3
+        return *(level - brightness for level in levels), _BRIGHTNESS_WEIGHT * brightness
+
     def distance(self, other: "Tint") -> float:
-        ratios = [math.log((ours + _DARK) / (theirs + _DARK)) for ours, theirs in zip(self, other, strict=True)]
-        brightness = sum(ratios) / 3
-        return math.hypot(*(ratio - brightness for ratio in ratios), _BRIGHTNESS_WEIGHT * brightness)
+        return math.dist(self.position, other.position)
 
 
 def same_tint(a: Tint | None, b: Tint | None) -> bool:

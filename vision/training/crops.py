@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
 from vision.reading.crops import cut_out
-from vision.reading.model_spec import CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
+from vision.reading.model_spec import BLANK, CROP_PX, CROP_SPAN, FACE_INDEX, NOT_A_DIE, READER_FACES, SHAPES, SYMMETRY
 from vision.render.compositor import Compositor, Shadow, turned
 from vision.training.assets import (
     Assets,
@@ -113,8 +113,9 @@ def _rendered(rng: Rng, assets: Assets) -> Example:
         growth = pick(rng, [between(rng, 0.15, 0.5), between(rng, -0.4, -0.15)])
         dx, dy = rng.normal(0, 0.2 * abs(growth), 2)
     shadows = random_shadows(rng, _DIE_PX, sprite)
-    if rng.random() < 0.05:  # the spot slips towards a long shadow, and grows to take it in
-        reach, slip = turned(between(rng, 0, 7))[0] * between(rng, 0.3, 0.8), between(rng, 0, 0.3)
+    # The spot slips towards a long shadow, and grows to take it in. A blank has no mark to hold it in place.
+    if rng.random() < 0.05 + 0.3 * truth.chances[FACE_INDEX[BLANK]]:
+        reach, slip = turned(between(rng, 0, 7))[0] * between(rng, 0.3, 0.9), between(rng, 0, 0.36)
         (dx, dy), growth = (dx, dy) - slip * reach, rng.normal(-slip, 0.05)
         shadows = long_shadow(rng, reach * _DIE_PX, _DIE_PX, sprite)
     centre, size = _MIDDLE + np.array([dx, dy]) * _DIE_PX, _DIE_PX * np.exp(growth)

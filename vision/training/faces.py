@@ -171,11 +171,11 @@ def _decorate(rng: Rng, ink: Ink, shape: Solid, top: int, sides: int, pips: bool
         face = top if rng.random() < 0.4 else int(rng.integers(len(ink.tiles)))
         height = between(rng, 0.6, 1.05) if sides == 6 else _NUMERAL_HEIGHT[sides][1] * between(rng, 0.7, 1.05)
         ink.tiles[face], ink.legible[face] = ornament.emblem(rng, height, 0.1 * (sides in (10, 100))), 0
-    if kind < 0.075 and not pips:
+    if kind < 0.09 and not pips:
         pattern = np.maximum(ornament.filigree(rng, outline), ornament.border(rng, outline))
         gap = pick(rng, [1, 2, 3, 5])
         ink.tiles = [ornament.surround(tile, pattern, gap) for tile in ink.tiles]
-        if rng.random() < 0.25:  # raised numerals: the ink lies in the ground round them
+        if rng.random() < 0.45:  # raised numerals: the ink lies in the ground round them
             ink.tiles = [ornament.ground(outline) & ~tile for tile in ink.tiles]
         ink.legible = [clarity * (1 if gap > 3 else 0.5) for clarity in ink.legible]
     elif kind > 0.97:

@@ -12,6 +12,8 @@ from vision.training.sampling import Rng, between, colour, pick, scaled
 
 SIDE = 256
 _SIZE = (SIDE, SIDE)
+# What a chart's cell holds: each line's top and height as shares of the cell, and how many glyphs it may have.
+_CELL_LINES = [[(0.2, 0.45, [1, 2, 2])], [(0.12, 0.3, [1, 2, 3]), (0.55, 0.13, [4, 6]), (0.75, 0.12, [0, 3, 5])]]
 
 
 def random_surface(rng: Rng, pictures: list[Picture]) -> Picture:
@@ -122,13 +124,15 @@ def _table(rng: Rng) -> Array:
     page, digits = _felt(rng), pick(rng, installed_fonts().upright)
     cell, paints, paint = int(scaled(rng, 14, 56)), [_paint(rng) for _ in range(3)], colour(rng) * pick(rng, [0.2, 1])
     wide, gap = int(cell * between(rng, 1, 1.5)), pick(rng, [1, 1, 2, 3])
+    lines = pick(rng, _CELL_LINES)
     for y in range(0, SIDE, cell):
         for x in range(0, SIDE, wide):
             cv2.rectangle(page, (x + gap, y + gap), (x + wide - gap, y + cell - gap), pick(rng, paints), -1)
-            at = x + cell // 5
-            for _ in range(pick(rng, [1, 2, 2])):
-                ink = digits[str(rng.integers(10))] if rng.random() < 0.6 else pick(rng, installed_fonts().letters)
-                at = _write(rng, page, ink, at, y + cell // 5, int(cell * 0.45), paint)
+            for top, height, glyphs in lines:
+                at = x + cell // 8
+                for _ in range(pick(rng, glyphs)):
+                    ink = digits[str(rng.integers(10))] if rng.random() < 0.6 else pick(rng, installed_fonts().letters)
+                    at = _write(rng, page, ink, at, y + int(cell * top), max(2, int(cell * height)), paint)
     return page
 
 

@@ -252,3 +252,9 @@ def test_a_photo_from_the_side_gets_advice_and_no_sure_number(dicetray, tmp_path
 
 def test_a_photo_that_is_a_little_tilted_is_read(reader):
     assert " ".join(map(str, reader.read(seen_from(25, "d6=1 d6=5 d8=3 d6=2")))) == "d6=1 d6=5 d8=3 d6=2"
+
+
+@pytest.mark.parametrize("word", ["d6=4", "d8=3", "d20=17"])
+def test_a_photo_that_is_cropped_close_round_one_die_is_read(reader, word):
+    (stage := Compositor(64, 64)).lay(draw_die(parse_die(word), 0.1, 0, 1), 32, 32, 58, turned(0))
+    assert list(map(str, reader.read(stage.over(np.full((64, 64, 3), (70, 100, 40), np.uint8), [])))) == [word]
