@@ -169,9 +169,9 @@ class Watcher:
             self._learn_width(frame, [arrival.die for arrival in found.arrivals])
         return reports
 
-    def _count_in_flight(self, began_at: float, stayed: int) -> int:
+    def _count_in_flight(self, began_at: float, stayed: int, arrived: int) -> int:
         die_px = self._search.die_px
-        return count_in_flight(self._reader, die_px, self._scene, began_at, stayed) if die_px else 0
+        return count_in_flight(self._reader, die_px, self._scene, began_at, stayed, arrived) if die_px else 0
 
     def _delay(self, found: Findings, undecided: Sequence[SeenDie]) -> Delay:
         scene = self._scene

@@ -1,6 +1,7 @@
 """A picture of the tray with nothing in it. It starts from any frame, and mends itself as things are taken away."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -25,7 +26,8 @@ _SHARP_OVER_GRAIN = 3  # times the floor's own steps, which are elsewhere if the
 _LASTING_SECONDS = 3.0  # a change of light that lasts this long is no flash
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True)
+class Comparison:
     """A thumbnail compared with the background."""
 
     levelled: Picture  # in the background's light
@@ -33,6 +35,10 @@ class Comparison(NamedTuple):
     unlike: Array  # a mask
     tinge: Array  # how far its colour is from the background's, where 1 is just unlike
     shade: Array  # its brightness over the background's
+
+    @cached_property
+    def edges(self) -> Array:
+        return _edges(self.levelled)
 
     @property
     def faint(self) -> Array:
@@ -104,17 +110,18 @@ class Background:
 
     def new_edges(self, frame: Comparison) -> Array:
         """A thing that has come has an outline here. One that has gone has its outline in the background."""
-        return cv2.subtract(_edges(frame.levelled), self._edges)
+        return cv2.subtract(frame.edges, self._edges)
 
     def outlined(self, frame: Comparison, dice: Array) -> Array:
         """A mask of what has sharp edges that the floor lacks, as a hand of the floor's hue has. `dice` is a mask."""
-        edges = (_edges(frame.levelled) > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
+        edges = (frame.edges > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
         if cv2.countNonZero(edges) < 2 * THUMBNAIL_DIE_PX:
             return np.zeros_like(edges)
         shaded = zeros_of(cv2.inRange(frame.shade, 1 - _SAME_LIGHT, 1 + _SAME_LIGHT)) & grown(edges, THUMBNAIL_DIE_PX)
-        mask = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
+        mask: Array = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
         outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        return cv2.drawContours(mask, outlines, -1, 1, cv2.FILLED)
+        cv2.drawContours(mask, outlines, -1, 1, cv2.FILLED)
+        return mask
 
     def learn(self, frame: Comparison, covered: Array, now: float) -> None:
         # A shadow that was learnt would leave a bright patch, so one is learnt only if it stays and stays.

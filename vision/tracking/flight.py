@@ -14,14 +14,18 @@ _SAME_DIE = 0.7  # in die widths: a blurred die may be found twice
 _MAX_HEAP_AREA = 5 * THUMBNAIL_DIE_PX**2  # dice that fly over the wall pass for a hand of up to this size
 
 
-def count_in_flight(reader: Reader, die_px: float, scene: Scene, began_at: float, stayed: int) -> int:
-    """How many dice were over the floor as a roll began, with the `stayed` that lay there all the while.
+def count_in_flight(reader: Reader, die_px: float, scene: Scene, began_at: float, stayed: int, arrived: int) -> int:
+    """How many dice were over the floor as a roll began. Of those there now, some `stayed` and some `arrived` in it.
 
     Any one count may be too high, so two must agree.
     """
     moments = [moment for moment in scene.moments if moment.rolling and moment.time >= began_at][:_FRAMES]
     loose = max((len(moment.centres) for moment in moments), default=0)
-    counts = [stayed + loose, *(_count(reader, die_px, scene, moment) for moment in moments)]
+    counts = [stayed + loose]
+    for moment in moments:
+        if len(counts) == _FRAMES and max(counts) <= stayed + arrived:
+            break  # the last count alone could prove nothing
+        counts.append(_count(reader, die_px, scene, moment))
     return sorted(counts)[-2] if moments else 0
 
 

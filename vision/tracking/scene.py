@@ -59,7 +59,8 @@ class Scene:
         self.moments: deque[Moment] = deque(maxlen=_MAX_MOMENTS)
         self._moved_at = self.rolled_at = self._hand_seen_at = self._hand_came_at = -math.inf
         self._frame = self._reference = self.background.compare(small, now)
-        self.things = self._hand = self._loose = np.zeros(self._shape, np.uint8)
+        self.things = self._hand = self._loose = self._known = np.zeros(self._shape, np.uint8)
+        self._lying: list[Spot] = []
         self._last_moved = np.full(self._shape, now, float)
         self._last_clear = np.full(self._shape, now, float)
 
@@ -143,10 +144,13 @@ class Scene:
         # A tumbling die changes a patch. The wall of a tray that it has set rocking changes only a line.
         moved, rolling = solid_parts(grown(frame.contrast.differs(self._reference.contrast))), False
         self._last_moved[moved.view(bool)] = now
-        self.things, hand, loose = self._sort_things(known := self.discs(lying, BODY), now)
+        if (lying := list(lying)) != self._lying:
+            self._lying, self._known = lying, self.discs(lying, BODY)
+        known, lately = self._known, now - _PUT_DOWN_SECONDS
+        self.things, hand, loose = self._sort_things(known, lately)
         if self.background.has_hue_of_skin:
-            self._add_outlined_hands(hand, loose, known, now)
-        self._add_faint_hands(hand, loose, known, now)
+            self._add_outlined_hands(hand, loose, known, lately)
+        self._add_faint_hands(hand, loose, known, lately)
         if cv2.countNonZero(moved):
             # A hand's shadow moves too, so only movement on a loose thing counts.
             free = (loose | self._loose) & (1 - grown(hand | self._hand))
@@ -174,7 +178,7 @@ class Scene:
         blank = self.texture._replace(levels=np.zeros_like(self.texture.levels))
         self.moments.append(Moment(now, blank, hand, np.zeros((0, 2))))
 
-    def _sort_things(self, known: Array, now: float) -> tuple[Array, Array, Array]:
+    def _sort_things(self, known: Array, lately: float) -> tuple[Array, Array, Array]:
         """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""
         filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, _SQUARE)
         unknown = solid_parts(filled & (1 - known))
@@ -188,7 +192,7 @@ class Scene:
                 things[box] |= part
                 reaches_in = cv2.countNonZero(part & self.outside[box])
                 if _is_large(part):
-                    if reaches_in or self._has_moved(box, part, now):
+                    if reaches_in or self._has_moved(box, part, lately):
                         hand[box] |= part
                 elif not reaches_in:
                     loose[box] |= part
@@ -198,29 +202,28 @@ class Scene:
                     hand[box] |= part
         return things, hand, loose
 
-    def _has_moved(self, box: Box, part: Array, now: float) -> bool:
-        return cv2.minMaxLoc(self._last_moved[box], part)[1] > now - _PUT_DOWN_SECONDS
+    def _has_moved(self, box: Box, part: Array, since: float) -> bool:
+        return cv2.minMaxLoc(self._last_moved[box], part)[1] > since
 
-    def _add_outlined_hands(self, hand: Array, loose: Array, known: Array, now: float) -> None:
+    def _add_outlined_hands(self, hand: Array, loose: Array, known: Array, lately: float) -> None:
         """On a floor of its own hue, a hand differs from a shadow only by its edges."""
         mask = solid_parts(self.background.outlined(self._frame, known | loose) & (1 - known))
         for box, part in _parts(mask, grown(mask) | known):
-            over_floor = part & self.floor[box]
-            unseen = cv2.countNonZero(over_floor & (1 - self.things[box]))
-            is_faint = unseen > max(_MIN_HAND_AREA, cv2.countNonZero(over_floor & hand[box]))
-            is_alive = cv2.countNonZero(part & hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, now)
+            unseen = np.count_nonzero(part & self.floor[box] & (1 - self.things[box]))
+            is_faint = unseen > max(_MIN_HAND_AREA, np.count_nonzero(part & self.floor[box] & hand[box]))
+            is_alive = np.count_nonzero(part & hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, lately)
             if is_faint and is_alive and cv2.countNonZero(part & self.outside[box]):
                 hand[box] |= part
         loose &= 1 - hand
 
-    def _add_faint_hands(self, hand: Array, loose: Array, known: Array, now: float) -> None:
+    def _add_faint_hands(self, hand: Array, loose: Array, known: Array, lately: float) -> None:
         """On a floor of nearly its colour, a hand shows only faintly, and scraps of it would pass for loose dice."""
         frame = self._frame
         if cv2.countNonZero(hand) < _MAX_LOOSE_AREA and cv2.countNonZero(faint := frame.faint) > 2 * _MAX_LOOSE_AREA:
             faint = solid_parts(cv2.morphologyEx(faint, cv2.MORPH_CLOSE, _SQUARE) & (1 - known))
             new_edges = self.background.new_edges(frame)
             for box, part in _parts(faint, grown(faint)):
-                if _is_large(part) and _has_outline(part, new_edges[box]) and self._has_moved(box, part, now):
+                if _is_large(part) and _has_outline(part, new_edges[box]) and self._has_moved(box, part, lately):
                     hand[box] |= part
         if cv2.countNonZero(loose) and 0 < cv2.mean(frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
             for box, part in _parts(hand | loose, grown(hand | loose) | known | (frame.faint & frame.lit)):
@@ -232,12 +235,14 @@ class Scene:
     def learn(self, dice: Sequence[Spot], *, dice_in_hand: bool) -> None:
         """Learn the background afresh, except under the dice, under hands, and where something moves."""
         now = self.now
-        _, labels = cv2.connectedComponents(self._hand)
-        alive = np.unique(labels[self._last_moved > now - SCENERY_SECONDS * (3 if dice_in_hand else 1)])
+        alive, since = np.zeros(self._shape, np.uint8), now - SCENERY_SECONDS * (3 if dice_in_hand else 1)
+        for box, part in _parts(self._hand, self._hand.copy()):
+            if self._has_moved(box, part, since):
+                alive[box] |= part
         # Parts of an arm can pass for the table, so while one is about, only what has long been still is learnt.
-        still_for = SCENERY_SECONDS if alive.any() else REST_SECONDS
-        hands = np.isin(labels, alive[alive > 0]) | (self._last_moved > now - still_for)
-        self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands.view(np.uint8), 3), now)
+        still_for = SCENERY_SECONDS if cv2.countNonZero(alive) else REST_SECONDS
+        hands = alive | (self._last_moved > now - still_for)
+        self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands, 3), now)
 
 
 def _is_large(part: Array) -> bool:

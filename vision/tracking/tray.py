@@ -60,8 +60,8 @@ class TrayDice:
             return False
         return any(die.looks_like(arrival.die) for die in self.floor.hidden for arrival in thrown)
 
-    def settle(self, scene: Scene, found: Findings, count_in_flight: Callable[[float, int], int]) -> list[Report]:
-        """`count_in_flight` takes the time at which a roll began, and the number of dice that it left alone."""
+    def settle(self, scene: Scene, found: Findings, count_in_flight: Callable[[float, int, int], int]) -> list[Report]:
+        """`count_in_flight` takes the time at which a roll began, and the numbers of dice that stayed and arrived."""
         landed = {
             die.id for each in self._settle(scene, self.table, found) if isinstance(each, Throw) for die in each.dice
         }
@@ -69,7 +69,7 @@ class TrayDice:
         reports, unaccounted = self._settle(scene, self.floor, found), self._audit(scene, found.arrivals)
         if (roll := self.floor.last_roll) and roll.began_at != self._flight.began_at:
             stayed = len(self.floor.dice) - len(found.arrivals)
-            self._flight = _Flight(roll.began_at, count_in_flight(roll.began_at, stayed))
+            self._flight = _Flight(roll.began_at, count_in_flight(roll.began_at, stayed, len(found.arrivals)))
         if self._flight.counted and not (scene.hand_over_floor or found.moving or found.held):
             self._flight.missing, self._flight.counted = self._flight.counted - self._count_since_roll(), 0
         return [*self._with_escapes(reports, scene.now), *unaccounted]
