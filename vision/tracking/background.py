@@ -114,7 +114,7 @@ class Background:
 
     def outlined(self, frame: Comparison, dice: Array) -> Array:
         """A mask of what has sharp edges that the floor lacks, as a hand of the floor's hue has. `dice` is a mask."""
-        edges = (frame.edges > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
+        edges: Array = (frame.edges > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
         if cv2.countNonZero(edges) < 2 * THUMBNAIL_DIE_PX:
             return np.zeros_like(edges)
         shaded = zeros_of(cv2.inRange(frame.shade, 1 - _SAME_LIGHT, 1 + _SAME_LIGHT)) & grown(edges, THUMBNAIL_DIE_PX)

@@ -209,10 +209,9 @@ class Scene:
         """On a floor of its own hue, a hand differs from a shadow only by its edges."""
         mask = solid_parts(self.background.outlined(self._frame, known | loose) & (1 - known))
         for box, part in _parts(mask, grown(mask) | known):
-            unseen = np.count_nonzero(part & self.floor[box] & (1 - self.things[box]))
-            is_faint = unseen > max(_MIN_HAND_AREA, np.count_nonzero(part & self.floor[box] & hand[box]))
-            is_alive = np.count_nonzero(part & hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, lately)
-            if is_faint and is_alive and cv2.countNonZero(part & self.outside[box]):
+            seen, unseen = (_overlap(part, each[box]) for each in (hand & self.floor, self.floor & (1 - self.things)))
+            is_alive = _overlap(part, hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, lately)
+            if unseen > max(_MIN_HAND_AREA, seen) and is_alive and _overlap(part, self.outside[box]):
                 hand[box] |= part
         loose &= 1 - hand
 
@@ -243,6 +242,10 @@ class Scene:
         still_for = SCENERY_SECONDS if cv2.countNonZero(alive) else REST_SECONDS
         hands = alive | (self._last_moved > now - still_for)
         self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands, 3), now)
+
+
+def _overlap(mask: Array, other: Array) -> int:
+    return cv2.countNonZero(cv2.bitwise_and(mask, other))
 
 
 def _is_large(part: Array) -> bool:

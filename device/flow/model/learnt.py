@@ -48,6 +48,11 @@ class LearntThrowers:
         near = [die for pool in self.gm_pools if same_side(dice, pool) is not False for die in pool]
         return are_alike(dice, near) and {die.sides for die in dice} <= {die.sides for die in near}
 
+    def came_from_gms_seat(self, dice: Dice) -> bool:
+        """Whether the hand was seen where the GM's has been, and nobody else's."""
+        gms, others = (any(same_side(dice, pool) for pool in pools) for pools in (self.gm_pools, self.other_pools))
+        return gms and not others
+
     def has_player_thrown(self, die: ThrownDie) -> bool:
         """One of this colour."""
         return is_like(die, self._others)

@@ -109,17 +109,18 @@ def unclear_parts(entry: PoolEntry, step: ThrowPool) -> list[list[TrayDie]]:
 def set_aside(throw: Throw, state: State) -> State | None:
     """Dice of whoever throws second wait in their pool."""
     now = next_pool(throw, accepting_choice(state), state) if throw.source == "camera" else None
-    if not (now and (_are_gms_at_players_turn(throw, now, state) or _are_someone_elses(throw, now))):
+    if now is None:
         return None
-    if not (later := later_pool(throw, now, state)):
+    is_sure = _are_gms_at_players_turn(throw, now, state) or _are_someone_elses(throw, now)
+    if not (is_sure or _may_be_gms(throw, now, state)) or not (later := later_pool(throw, now, state)):
         return None
     action, step = later
     declared = all(state.status.colours.split(throw.dice).gms)
     required = action.answers == now.action.answers
     if not (state.is_gms(step) if declared else required and is_expected(throw, step)):
         return None
-    is_pool_of_gms = len(throw.dice) > 1 and is_expected(throw, step)
-    if not (now.step.pool or is_pool_of_gms) and all(may_be_misread([die], throw.floor) for die in throw.dice):
+    has_second_clue = now.step.pool or (len(throw.dice) > 1 and is_expected(throw, step))
+    if not is_sure or (not has_second_clue and all(may_be_misread([die], throw.floor) for die in throw.dice)):
         return queue.enqueue(throw, state, ready=True, question="turn")
     if waiting := action.entry(step.key).dice:
         if now.action.entry(now.step.key).dice:
@@ -176,6 +177,12 @@ def _are_gms_at_players_turn(throw: Throw, now: OpenPool, state: State) -> bool:
     borrowed = now.step.pool and is_pool(throw, now.action.entry(now.step.key).missing(now.step))
     declared = all(state.status.colours.split(throw.dice).gms)
     return (declared or (not borrowed and _are_learnt_gms(throw, state))) and not state.is_gms(now.step)
+
+
+def _may_be_gms(throw: Throw, now: OpenPool, state: State) -> bool:
+    """They are like the GM's and come from the GM's seat, though any dice would do for the player's pool."""
+    learnt, is_open = state.play.learnt, not (now.step.pool or state.is_gms(now.step) or state.action.has_dice)
+    return is_open and learnt.came_from_gms_seat(throw.dice) and learnt.has_gm_thrown_like(throw.dice)
 
 
 def _are_someone_elses(throw: Throw, now: OpenPool) -> bool:

@@ -63,6 +63,13 @@ def test_the_gms_colour_is_learnt_from_a_confirmed_check(learnt):
     assert learnt.take().toss(GM).toss(PLAYER, 0.3).confirmed_pools() == RIGHT
 
 
+@pytest.mark.parametrize(("gms", "first"), [(GM, "d8=6:red"), ("d8=4 d8=5", "d8=6 d8=7")])
+def test_dice_from_the_gms_seat_are_not_the_players_unasked(table, gms, first):
+    table.toss(PLAYER, side=NEAR).toss(gms, 2, FAR).confirm()
+    assert "Whose dice?" in table.take().toss(first, side=FAR).screen
+    assert table.pick("Not thrown").take().toss(PLAYER, side=NEAR).toss(gms, 2, FAR).confirmed_pools() == RIGHT
+
+
 def test_an_undone_check_teaches_nothing(learnt):
     assert learnt.hold("back").press("ok").toss(f"{PLAYER} {GM}").view.counts == (5, 0)
 
