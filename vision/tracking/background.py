@@ -114,9 +114,9 @@ class Background:
 
     def outlined(self, frame: Comparison, dice: Array) -> Array:
         """A mask of what has sharp edges that the floor lacks, as a hand of the floor's hue has. `dice` is a mask."""
-        edges: Array = (frame.edges > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
+        edges = (frame.edges > self._sharp).view(np.uint8) & (1 - grown(dice, 2))
         if cv2.countNonZero(edges) < 2 * THUMBNAIL_DIE_PX:
-            return np.zeros_like(edges)
+            return np.zeros(dice.shape, np.uint8)
         shaded = zeros_of(cv2.inRange(frame.shade, 1 - _SAME_LIGHT, 1 + _SAME_LIGHT)) & grown(edges, THUMBNAIL_DIE_PX)
         mask: Array = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
         outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
