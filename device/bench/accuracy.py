@@ -2,10 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
-from config.files.labels import Label, read_labels
+from config.files.labels import Label, LabelledPhoto
 from device.bench.metrics import Metric
 from vision.pictures import load_photo
 from vision.reader import Reader
@@ -56,9 +55,9 @@ def _tally(label: Label, die: SeenDie | None) -> Counter[str]:
     return Counter(dice=1, right=right, sure=die.sure, silent=die.sure and not right, cocked=die.cocked)
 
 
-def score(folder: Path, reader: Reader) -> Iterator[Metric]:
+def score(labels: Iterable[LabelledPhoto], reader: Reader) -> Iterator[Metric]:
     kinds, named, photos = defaultdict[str, Counter[str]](Counter), Counter[str](), Counter[str]()
-    for labelled in read_labels(folder / "photos.jsonl" if folder.is_dir() else folder):
+    for labelled in labels:
         photo = load_photo(labelled.image)
         dice = photo.at_full_size(reader.read(photo.picture))
         found, ordinary = paired(labelled.dice, dice), Counter[str]()

@@ -71,12 +71,17 @@ def address(renew: bool, config: Path | None, data: Path | None, as_json: bool) 
 
 
 def bench(corpus: Path | None, throws: int, data: Path | None, as_json: bool) -> None:
-    """Measure speed and memory on this machine, or with --corpus the reader's accuracy on labelled photos."""
+    """Measure speed and memory on this machine, or with --corpus the reader's accuracy and speed on labelled photos."""
+    from config.files.labels import read_labels
     from device.bench import accuracy, camera, latency, speed
 
     reader = taught_reader(data)
-    timings = [latency.measure(throws), speed.measure(reader), camera.measure(reader)]
-    for figures in [accuracy.score(corpus, reader)] if corpus else timings:
+    if corpus:
+        photos = read_labels(corpus / "photos.jsonl" if corpus.is_dir() else corpus)
+        parts = [accuracy.score(photos, reader), speed.measure_photos(photos, reader)]
+    else:
+        parts = [latency.measure(throws), speed.measure(reader), camera.measure(reader)]
+    for figures in parts:
         for figure in figures:
             emit(as_json, figure._asdict(), str(figure))
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from config.files.labels import read_labels
 from device.bench import accuracy
 from device.lessons.service import LessonService
 from vision.reader import Reader
@@ -25,7 +26,7 @@ def listed(tmp_path):
 
 
 def figures(labels, reader):
-    return {figure.name: figure.value for figure in accuracy.score(labels, reader)}
+    return {figure.name: figure.value for figure in accuracy.score(read_labels(labels), reader)}
 
 
 def test_the_reader_on_real_dice(dicetray, corpus):
