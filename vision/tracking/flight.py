@@ -4,14 +4,16 @@ import cv2
 
 from vision.reader import Reader
 from vision.reading.finder import Candidate
-from vision.tracking.motion import THUMBNAIL_DIE_PX
+from vision.tracking.motion import THUMBNAIL_DIE_PX, grown
 from vision.tracking.patch import gap
 from vision.tracking.scene import CORE, Moment, Scene
 from vision.tracking.search import PLAIN_HEAT
 
 _FRAMES = 3  # each costs a run of the finder, and a die that leaves later is in these too
 _SAME_DIE = 0.7  # in die widths: a blurred die may be found twice
-_MAX_HEAP_AREA = 5 * THUMBNAIL_DIE_PX**2  # dice that fly over the wall pass for a hand of up to this size
+_THROW_SECONDS = 0.5  # before the roll, in which the thrower's hand is seen
+_CROSSING_SECONDS = 0.25
+_MAX_HEAP_AREA = 8 * THUMBNAIL_DIE_PX**2  # dice that fly over the wall pass for a hand of up to this size
 
 
 def count_in_flight(reader: Reader, die_px: float, scene: Scene, began_at: float, stayed: int, arrived: int) -> int:
@@ -21,17 +23,34 @@ def count_in_flight(reader: Reader, die_px: float, scene: Scene, began_at: float
     """
     moments = [moment for moment in scene.moments if moment.rolling and moment.time >= began_at][:_FRAMES]
     loose = max((len(moment.centres) for moment in moments), default=0)
-    counts = [stayed + loose]
-    for moment in moments:
-        if len(counts) == _FRAMES and max(counts) <= stayed + arrived:
+    counts = [stayed + loose, stayed + arrived + _crossed_the_wall(scene, began_at)]
+    for number, moment in enumerate(moments, 1):
+        if number == _FRAMES and max(counts) <= stayed + arrived:
             break  # the last count alone could prove nothing
         counts.append(_count(reader, die_px, scene, moment))
-    return sorted(counts)[-2] if moments else 0
+    return sorted(counts)[-2]
+
+
+def _crossed_the_wall(scene: Scene, began_at: float) -> bool:
+    """Whether something was beyond the floor for a moment, where no hand has been."""
+    moments, others = (
+        [moment for moment in scene.moments if moment.time > began_at - _THROW_SECONDS],
+        cv2.bitwise_and(scene.things, scene.outside),
+    )
+    for moment in filter(_has_hand, moments):
+        others = others | moment.hand
+    beyond = scene.outside & (1 - grown(others, THUMBNAIL_DIE_PX // 2))
+    seen = [moment.time for moment in moments if cv2.countNonZero(moment.things & beyond) > THUMBNAIL_DIE_PX**2 / 4]
+    return bool(seen) and began_at < seen[0] and seen[-1] - seen[0] < _CROSSING_SECONDS
+
+
+def _has_hand(moment: Moment) -> bool:
+    return cv2.countNonZero(moment.hand) > _MAX_HEAP_AREA
 
 
 def _count(reader: Reader, die_px: float, scene: Scene, moment: Moment) -> int:
     assert moment.detail is not None
-    scale, has_hand = moment.texture.scale, cv2.countNonZero(moment.hand) > _MAX_HEAP_AREA
+    scale, has_hand = moment.texture.scale, _has_hand(moment)
     left, top, width, height = (2 * each for each in cv2.boundingRect(1 - scene.outside))
     found = reader.find(moment.detail[top : top + height, left : left + width], die_px * scale)
     dice: list[Candidate] = []

@@ -36,6 +36,7 @@ class Moment(NamedTuple):
 
     time: float
     texture: Texture
+    things: Array  # a mask of all that is neither the tray nor a known die
     hand: Array  # a mask of whatever reaches in from outside the floor, with any dice that it touches
     centres: Array  # of the things that are loose on the floor, which may be dice, in the picture's pixels
     detail: Picture | None = None  # the frame, kept only if a loose thing has moved
@@ -161,7 +162,7 @@ class Scene:
             self._hand_seen_at, self._hand_came_at = now, self._hand_came_at if was_there else now
         self._hand, self._loose = hand, loose
         centres = (_centres(loose) + 0.5) / self._scale
-        self.moments.append(Moment(now, texture, hand, centres, reduced.detail if rolling else None))
+        self.moments.append(Moment(now, texture, self.things, hand, centres, reduced.detail if rolling else None))
         while len(self.moments) > 2 and self.moments[1].time < now - _KEPT_SECONDS:
             self.moments.popleft()
 
@@ -176,7 +177,7 @@ class Scene:
         """Anything may happen unseen, just as under a hand that covers the whole picture."""
         self.things = hand = np.ones(self._shape, np.uint8)
         blank = self.texture._replace(levels=np.zeros_like(self.texture.levels))
-        self.moments.append(Moment(now, blank, hand, np.zeros((0, 2))))
+        self.moments.append(Moment(now, blank, hand, hand, np.zeros((0, 2))))
 
     def _sort_things(self, known: Array, lately: float) -> tuple[Array, Array, Array]:
         """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""

@@ -68,7 +68,7 @@ def _by_pool(queued: QueuedThrow, state: State) -> list[ButtonAction]:
     begun = [step for step in pools_of(state.projected_progress) if action.entry(step.key).dice]
     short = [step for step in begun[-2:] if not action.entry(step.key).is_full(step)]
     likeliest_first = short[::-1]
-    if queued.question == "whose":
+    if queued.question == "whose" and state.progress.next not in short:
         likeliest_first.sort(key=lambda step: -clues.weight(throw, action.entry(step.key), state))
     choices = [ButtonAction(f"Add to {step.who}'s", partial(add_to, step)) for step in likeliest_first]
     if not (coming and coming.step in short):

@@ -22,7 +22,7 @@ def found_again(earlier, away, dice, rested_at):
     texture = Texture(np.zeros((200, 200), np.uint8), 0.25)
     track = Track(earlier, Patch(texture, earlier), absence=away)
     arrivals = [Arrival(die, rested_at, 10.1, by_hand=False, handled=False, travel=1.5, near_hand=0) for die in dice]
-    now = Moment(11.0, texture, texture.levels, np.empty((0, 2)))
+    now = Moment(11.0, texture, texture.levels, texture.levels, np.empty((0, 2)))
     return [match.arrival.die for match in match_dice([track], [Landing(each, 10.0) for each in arrivals], [now])]
 
 
