@@ -107,8 +107,10 @@ def _costs(
         gap, same_face = old.gap(die), old.face == die.face
         tint = old.tint.distance(die.tint) if old.tint and die.tint else 0
         other_shape = old.sides != die.sides
-        # A shadow changes the colour of a die that stays, but another die may also have knocked it out of its place.
-        displaced = arrival.rolled and tint > 3 * SAME_TINT and any(old.looks_like(each) for each in dice)
+        # A shadow changes the colour of a die that stays, but another may have knocked it away or landed on it.
+        knocked_away = arrival.rolled and any(old.looks_like(each) for each in dice)
+        of_the_throw = began_at is not None and any(each is not die and each.looks_like(die) for each in dice)
+        displaced = tint > 3 * SAME_TINT and (knocked_away or of_the_throw)
         other_colour = displaced or (tint > 1.5 * SAME_TINT and not (same_face and gap < SAME_PLACE))
         cost = 5 * max(0, tint - SAME_TINT / 2) + _MISREAD_SHAPE_COST * other_shape
         if track.never_moved(arrival) or (track.provisional and gap < SAME_PLACE and not away.gone):

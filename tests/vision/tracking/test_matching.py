@@ -34,3 +34,8 @@ def test_a_die_that_takes_the_place_of_one_with_its_face_is_told_by_its_colour()
 def test_a_cocked_die_that_is_read_again_at_its_other_face_is_no_new_die():
     cocked, other_face = SeenDie(8, 1, 400, 400, 80, 1, cocked=True), SeenDie(8, 3, 440, 420, 80, 1)
     assert found_again(cocked, Absence(11.0, empty_at=11.0), [other_face], 10.3) == [other_face]
+
+
+def test_a_die_that_lands_on_one_with_its_face_is_told_by_the_colour_of_its_throw():
+    on_top, beside = five(YELLOW, 398, 392), five(YELLOW, 600, 200)
+    assert found_again(five(BLACK, 400, 400), Absence(10.1), [on_top, beside], 10.4) == []
