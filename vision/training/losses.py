@@ -13,12 +13,9 @@ from vision.reading.model_spec import (
     READER_FACES,
     SYMMETRIES,
 )
-from vision.training.hardware import DEVICE
 
-_CELL_PLACES = torch.tensor(POSE_PLACES, dtype=torch.float32, device=DEVICE)
+_CELL_PLACES = torch.tensor(POSE_PLACES, dtype=torch.float32)
 _CELLS = torch.cartesian_prod(_CELL_PLACES, _CELL_PLACES).flip(1)  # x and y, in die widths from the middle
-_SYMMETRIES, _CLOSE_UP_SIDES = torch.tensor(SYMMETRIES, device=DEVICE), torch.tensor(CLOSE_UP_SIDES, device=DEVICE)
-_POSE_WEIGHTS = torch.tensor([3.0, 3, 2, 2, 1], device=DEVICE)  # of the offset (2), the tilt (2) and the radius
 
 
 def reader_loss(
@@ -46,25 +43,25 @@ def reader_loss(
 def _pose_loss(pose: Tensor, faces: Tensor, symmetry: Tensor) -> Tensor:
     """For each crop. `pose` is by crop, cell and channel. Each cell answers for the face that is nearest to it."""
     known = faces[:, :, 6] > 0
-    distances = (_CELLS[:, None] - faces[:, None, :, 1:3]).norm(dim=3) + 9 * ~known[:, None]
+    distances = torch.cdist(_CELLS[None], faces[:, :, 1:3]) + 9 * ~known[:, None]
     distance, nearest = distances.min(2)
     truth = faces.gather(1, nearest[:, :, None].expand(-1, -1, 7))
     heat = (torch.softmax(-0.5 * (distances / 0.075) ** 2, dim=1) * faces[:, None, :, 0]).sum(2)
     weight = torch.exp(-0.5 * (distance / 0.1) ** 2) * (0.25 + truth[:, :, 0]) * known[:, :1]
     target = torch.cat([truth[:, :, 1:3] - _CELLS, truth[:, :, 3:5], (2 * truth[:, :, 6:]).clamp(min=0.1).log()], dim=2)
     errors = functional.smooth_l1_loss(pose[:, :, 1:6] / POSE_GAIN, target, reduction="none", beta=0.02)
-    harmonic = (symmetry[:, None] == _SYMMETRIES).float()
+    harmonic = (symmetry[:, None] == torch.tensor(SYMMETRIES)).float()
     spin = (pose[:, :, 6:].reshape(len(pose), len(_CELLS), -1, 2) * harmonic[:, None, :, None]).sum(2)
     angle = truth[:, :, 5] * symmetry[:, None]
     spin_error = functional.smooth_l1_loss(spin, torch.stack([angle.cos(), angle.sin()], 2), reduction="none", beta=0.3)
-    error = errors @ _POSE_WEIGHTS + 0.7 * spin_error.sum(2)
+    error = errors @ torch.tensor([3.0, 3, 2, 2, 1]) + 0.7 * spin_error.sum(2)
     heat_error = functional.kl_div(pose[:, :, 0].log_softmax(1), heat, reduction="none").sum(1)
     return 0.4 * heat_error + (error * weight).sum(1) / (weight.sum(1) + 0.1)
 
 
 def close_up_loss(answer: Tensor, chances: Tensor, sides: Tensor) -> tuple[Tensor, float]:
     """The accuracy is the share of faces read right."""
-    possible = sides[:, None] == _CLOSE_UP_SIDES
+    possible = torch.tensor(CLOSE_UP_SIDES) == sides[:, None]
     logits = answer.masked_fill(~possible, -1e4)
     smoothed = 0.997 * chances + 0.003 * possible / possible.sum(1, keepdim=True)
     return functional.cross_entropy(logits, smoothed), float((logits.argmax(1) == chances.argmax(1)).float().mean())

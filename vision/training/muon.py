@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from vision.training.hardware import FAST_BFLOAT16
+FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Muon:

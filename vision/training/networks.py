@@ -58,7 +58,7 @@ class FaceReader(nn.Module):
             cells = layer(cells)
         whole = last(reduce(cells)).mean((2, 3))
         hidden = self.body_pose(self.body_cells(cells) + self.context(whole)[:, :, None, None])
-        with torch.autocast(pictures.device.type, enabled=False):
+        with torch.autocast("cpu", enabled=False):
             pose = self.pose_head(hidden.float()).flatten(1)
             return torch.cat([self.head(whole.float()), pose], dim=1)
 

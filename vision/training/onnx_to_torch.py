@@ -13,10 +13,7 @@ _FILTER_NORM = 1.7  # about where weight decay leaves a filter; the rate of lear
 def load_weights(network: nn.Module, model: Path, pictures: Tensor) -> None:
     """Export folded each batch norm into its convolution. `pictures` give the statistics that part them again."""
     graph = onnx.load(model).graph
-    stored = {
-        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor), device=pictures.device)
-        for tensor in graph.initializer
-    }
+    stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
     folded = [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type in ("Conv", "Gemm")]
     layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
     norms = (layer for layer in network.modules() if isinstance(layer, nn.BatchNorm2d))

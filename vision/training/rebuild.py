@@ -30,7 +30,7 @@ def _train(
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # denormal floats are slow
     assets = Assets.load(shards, photos)
-    train(CONFIGS[name], assets, folder, seed, steps, FLOAT_MODELS if improve else None, threads)
+    train(CONFIGS[name], assets, folder, seed, steps, FLOAT_MODELS if improve else None)
     trainer = Trainer(CONFIGS[name], seed)
     samples = (trainer.make_batch(assets, step)[0].numpy() for step in range(4))
     quantise(folder / f"{name}.onnx", folder / f"{name}-int8.onnx", chain.from_iterable(samples))

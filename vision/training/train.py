@@ -1,12 +1,11 @@
 """Trains one network, with a checkpoint to resume from and an ONNX file that is always usable."""
 
-import copy
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +13,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from torch.utils.data import DataLoader
 
 from vision.reading.model_spec import CLOSE_UP_PX, CROP_PX, STACK_PX
 from vision.training import close_ups, crops, stacks, trays
 from vision.training.assets import Assets
-from vision.training.hardware import DEVICE, FAST_BFLOAT16
 from vision.training.losses import close_up_loss, finder_loss, reader_loss, stacks_loss
-from vision.training.muon import Muon
+from vision.training.muon import FAST_BFLOAT16, Muon
 from vision.training.networks import CloseUpReader, FaceReader, Finder, StackSpotter
 from vision.training.onnx_to_torch import load_weights
-from vision.training.replay import replayed
 from vision.training.sampling import Rng
 
-_SAVE_EVERY = 250 if DEVICE == "cpu" else 2000
+_SAVE_EVERY = 250
 _IMPROVE_RATE = 0.2  # of the usual rate of learning, which would undo too much of a finished network
 
 
@@ -60,7 +56,7 @@ class Trainer:
     def __init__(self, config: TrainingConfig, seed: int, rate: float = 1) -> None:
         torch.manual_seed(seed)
         self.config, self.seed, self.rate, self.step = config, seed, rate, 0
-        self.network = config.network().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = config.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         smoothing = get_ema_multi_avg_fn(0.99)  # type: ignore[no-untyped-call]
         self.average = AveragedModel(self.network, multi_avg_fn=smoothing, use_buffers=True)
         weights = list(self.network.parameters())
@@ -74,20 +70,9 @@ class Trainer:
         columns = zip(*(self.config.example(rng, assets) for _ in range(self.config.batch)), strict=True)
         return [torch.from_numpy(np.array(column)) for column in columns]
 
-    def batches(self, assets: Assets, steps: int, workers: int) -> Iterator[list[Tensor]]:
-        """Those of the steps that are left, made in other processes while the network learns."""
-        made = DataLoader[int](
-            range(self.step, steps),  # type: ignore[arg-type]
-            batch_size=None,
-            collate_fn=partial(self.make_batch, assets),
-            num_workers=workers,
-            multiprocessing_context="fork",  # so that they share the assets
-        )
-        return iter(made) if DEVICE == "cpu" else replayed(made, DEVICE)
-
     def train_step(self, batch: list[Tensor], steps: int) -> tuple[float, float]:
         pictures, *truth = batch
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=FAST_BFLOAT16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16):
             answer = self.network(pictures)
         loss, accuracy = self.config.loss(answer.float(), *(part.float() for part in truth))
         self.network.zero_grad()
@@ -110,7 +95,7 @@ class Trainer:
         path.with_suffix(".part").replace(path)
 
     def resume(self, path: Path) -> None:
-        state = torch.load(path, DEVICE)
+        state = torch.load(path)
         for name, part in self._parts().items():
             part.load_state_dict(state[name])
         self.step, self.muon.momenta = state["step"], state["momenta"]
@@ -120,7 +105,7 @@ class Trainer:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the newer exporter writes this machine's paths into the model
             torch.onnx.export(
-                copy.deepcopy(self.average.module).cpu(),
+                self.average.module,
                 (sample,),
                 path.with_suffix(".part"),
                 input_names=["pictures"],
@@ -133,23 +118,21 @@ class Trainer:
 
 
 def train(
-    config: TrainingConfig,
-    assets: Assets,
-    folder: Path,
-    seed: int,
-    steps: int,
-    improve: Path | None = None,
-    workers: int = 1,
+    config: TrainingConfig, assets: Assets, folder: Path, seed: int, steps: int, improve: Path | None = None
 ) -> None:
     trainer, checkpoint = Trainer(config, seed, _IMPROVE_RATE if improve else 1), folder / f"{config.name}.pt"
     if checkpoint.exists():
         trainer.resume(checkpoint)
     elif improve:
-        load_weights(trainer.network, improve / f"{config.name}.onnx", trainer.make_batch(assets, 0)[0].to(DEVICE))
-    batches = trainer.batches(assets, steps, workers)
+        load_weights(trainer.network, improve / f"{config.name}.onnx", trainer.make_batch(assets, 0)[0])
     while trainer.step < steps:
         began = time.monotonic()
-        results = [trainer.train_step(batch, steps) for batch in islice(batches, _SAVE_EVERY)]
+        results = []
+        with ThreadPoolExecutor(1) as loader:  # draws the next batches while this one is learnt
+            for batch in loader.map(
+                partial(trainer.make_batch, assets), range(trainer.step, min(steps, trainer.step + _SAVE_EVERY))
+            ):
+                results.append(trainer.train_step(batch, steps))
         minutes = (time.monotonic() - began) / len(results) * (steps - trainer.step) / 60
         trainer.save(checkpoint)
         trainer.export(folder / f"{config.name}.onnx")

@@ -7,8 +7,6 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
-import torch
-
 from vision.reading.model_spec import READER_FACES, Face
 from vision.reading.runtime import MODELS, Network
 from vision.training.assets import Assets
@@ -18,7 +16,6 @@ from vision.training.onnx_to_torch import load_weights
 from vision.training.photos import LabelledDie, Photo
 from vision.training.quantise import quantise
 from vision.training.rebuild import FLOAT_MODELS
-from vision.training.replay import REUSE, replayed
 from vision.training.shards import render_shard
 from vision.training.train import CONFIGS, Trainer, train
 
@@ -82,12 +79,3 @@ def test_a_model_in_integers_answers_as_its_float_model_does(assets, tmp_path, n
         for network in map(Network, (FLOAT_MODELS / f"{name}.onnx", tmp_path / "made.onnx", MODELS / f"{name}.onnx"))
     )
     assert all(np.corrcoef(float_model, answers)[0, 1] > 0.99 for answers in rounded)
-
-
-def test_a_replayed_batch_holds_only_examples_made_so_far_each_with_its_own_answer():
-    made = [[torch.arange(4) + 4 * step, -torch.arange(4) - 4 * step] for step in range(5)]
-    for step, (examples, answers) in enumerate(replayed(made, "cpu")):
-        assert len(examples) == 4 * REUSE
-        assert torch.equal(examples, -answers)
-        assert set(examples.tolist()) <= set(range(4 * step + 4))
-    assert examples.min() < 16
