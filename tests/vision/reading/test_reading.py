@@ -254,7 +254,10 @@ def test_a_photo_that_is_a_little_tilted_is_read(reader):
     assert " ".join(map(str, reader.read(seen_from(25, "d6=1 d6=5 d8=3 d6=2")))) == "d6=1 d6=5 d8=3 d6=2"
 
 
-@pytest.mark.parametrize("word", ["d6=4", "d8=3", "d20=17"])
-def test_a_photo_that_is_cropped_close_round_one_die_is_read(reader, word):
-    (stage := Compositor(64, 64)).lay(draw_die(parse_die(word), 0.1, 0, 1), 32, 32, 58, turned(0))
-    assert list(map(str, reader.read(stage.over(np.full((64, 64, 3), (70, 100, 40), np.uint8), [])))) == [word]
+@pytest.mark.parametrize("spin", [0, 0.4, 0.8])
+@pytest.mark.parametrize("word", ["d6=4", "d6=6", "d8=3", "d10=7", "d20=17"])
+def test_a_die_that_fills_its_photo_is_plainly_found(reader, word, spin):
+    (stage := Compositor(64, 64)).lay(draw_die(parse_die(word), 0.1, 0, spin), 32, 32, 58, turned(0))
+    picture = stage.over(np.full((64, 64, 3), (70, 100, 40), np.uint8), [])
+    assert reader.find(picture)[0].heat > 0.6
+    assert list(map(str, reader.read(picture))) == [word]
