@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from vision.reading.tint import SAME_TINT, Tint, same_tint
+from vision.reading.tint import Tint, same_tint
 
 SURE = 0.9  # the confidence below which the tray asks
 FROM_ABOVE = "the photo is from the side; take it from above"
@@ -152,11 +152,6 @@ class Delay:
 
 
 Sighting: TypeAlias = Throw | Revision | Unaccounted | Delay
-
-
-def shows_floor(tint: Tint | None, floor: Tint | None) -> bool:
-    """Whether a die of this colour may be a clear one."""
-    return tint is not None and floor is not None and tint.distance(floor) < 0.75 * SAME_TINT
 
 
 def as_expected(dice: Sequence[SeenDie], expected: Mapping[int, int], *, named: bool = False) -> tuple[SeenDie, ...]:

@@ -16,7 +16,7 @@ from vision.training.sampling import Rng, between, pick, scaled
 from vision.training.shards import load_shards
 
 
-class Dice:
+class RenderedDice:
     def __init__(self, dice: list[tuple[Sprite, Truth]]) -> None:
         self._dice = dice
         self._blanks = [die for die in dice if die[1].chances[FACE_INDEX[BLANK]] > 0.9]
@@ -30,7 +30,7 @@ class Dice:
 
 @dataclass(frozen=True)
 class Assets:
-    dice: Dice
+    dice: RenderedDice
     surfaces: list[Picture]
     props: list[Sprite]
     hands: list[Sprite]
@@ -39,7 +39,7 @@ class Assets:
     @classmethod
     def load(cls, shards: list[Path], photos: Path | None) -> "Assets":
         dice, surfaces, props, hands = load_shards(shards)
-        return cls(Dice(dice), surfaces, props, hands, load_photos(photos) if photos else [])
+        return cls(RenderedDice(dice), surfaces, props, hands, load_photos(photos) if photos else [])
 
 
 def random_shadows(rng: Rng, die_px: float, die: Sprite | None = None) -> list[Shadow]:

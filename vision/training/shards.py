@@ -17,6 +17,7 @@ from vision.training.sampling import pick
 from vision.training.surfaces import random_surface
 
 SHARD_DICE = 2000
+_DICE_PER_SURFACE, _DICE_PER_PROP, _DICE_PER_HAND = 35, 12, 1000
 
 
 class Shard(NamedTuple):
@@ -33,9 +34,9 @@ def render_shard(folder: Path, photos: Path | None, seed: int, number: int, dice
         rng = np.random.default_rng([seed, number])
         shard = Shard(
             [random_die(rng) for _ in range(dice)],
-            [random_surface(rng, _textures(photos)) for _ in range(0, dice, 35)],
-            [pick(rng, [random_prop, random_piece, random_piece])(rng) for _ in range(0, dice, 12)],
-            [hand(rng) for _ in range(0, dice, 1000)],
+            [random_surface(rng, _textures(photos)) for _ in range(0, dice, _DICE_PER_SURFACE)],
+            [pick(rng, [random_prop, random_piece, random_piece])(rng) for _ in range(0, dice, _DICE_PER_PROP)],
+            [hand(rng) for _ in range(0, dice, _DICE_PER_HAND)],
         )
         path.with_suffix(".part").write_bytes(pickle.dumps(shard))
         path.with_suffix(".part").replace(path)
@@ -43,7 +44,7 @@ def render_shard(folder: Path, photos: Path | None, seed: int, number: int, dice
 
 
 def load_shards(paths: list[Path]) -> Shard:
-    """As one."""
+    """Joins them into one."""
     shards = [pickle.loads(path.read_bytes()) for path in paths]
     return Shard._make([each for part in parts for each in part] for parts in zip(*shards, strict=True))
 

@@ -6,10 +6,10 @@ from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from vision.reading.tint import SAME_TINT, Tint
-from vision.sighting import GLARE_COLOURS, shows_floor
+from vision.sighting import GLARE_COLOURS
 
 GM_OWNER = ""  # the GM as an owner of dice; a player is the id of their sheet
-OWNED = 0.75 * SAME_TINT  # the distance within which a die is one of those that were shown
+SAME_SET_DISTANCE = 0.75 * SAME_TINT  # within it, a die is one of those that were shown
 _MISNAMED = SAME_TINT / 2  # dice this close are one colour, even if their names differ
 
 
@@ -39,7 +39,7 @@ class DiceColours:
     gm_colour: str = ""  # from the settings; dice that the GM has shown come before it
     shown: Mapping[str, tuple[Tint, ...]] = field(default_factory=dict)  # by owner
 
-    def owners(self, tint: Tint | None, within: float = OWNED) -> list[str]:
+    def owners(self, tint: Tint | None, within: float = SAME_SET_DISTANCE) -> list[str]:
         return [owner for owner, tints in self.shown.items() if _is_near(tint, tints, within)]
 
     def player_of(self, dice: Sequence[Coloured]) -> str | None:
@@ -57,7 +57,7 @@ class DiceColours:
         theirs = [die.tint for die, is_gms in zip(dice, gms, strict=True) if is_gms]
         others = [die.tint for die, is_gms in zip(dice, gms, strict=True) if not is_gms]
         shared = any(owner != GM_OWNER for tint in theirs for owner in self.owners(tint))
-        if shared or any(_is_near(tint, theirs, OWNED) for tint in others):
+        if shared or any(_is_near(tint, theirs, SAME_SET_DISTANCE) for tint in others):
             return Split((False,) * len(dice), too_alike=True)
         return Split(tuple(gms))
 
@@ -81,7 +81,7 @@ def may_be_misread(dice: Sequence[Coloured], floor: Tint | None) -> bool:
     """Whether their colour may not be their own. Glare whitens a die here and there, and clear dice show the floor."""
     if len(dice) == 1 and dice[0].colour in GLARE_COLOURS:
         return True
-    return all(die.tint and shows_floor(die.tint, floor) for die in dice)
+    return all(_is_near(die.tint, [floor], SAME_SET_DISTANCE) for die in dice)
 
 
 def by_colour(dice: Sequence[C]) -> list[list[C]]:

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import chain
 from typing import Protocol, TypeAlias
 
-from device.flow.model.colours import OWNED, Coloured, are_alike, are_unlike, is_like
-from device.flow.model.sides import Sided, angle_between, same_side
+from device.flow.model.colours import SAME_SET_DISTANCE, Coloured, are_alike, are_unlike, is_like
+from device.flow.model.sides import FromSide, angle_between, same_side
 
 
-class ThrownDie(Coloured, Sided, Protocol): ...
+class ThrownDie(Coloured, FromSide, Protocol): ...
 
 
 Dice: TypeAlias = Sequence[ThrownDie]
@@ -75,4 +75,4 @@ class LearntThrowers:
         return side
 
     def _is_gms_alone(self, die: ThrownDie) -> bool:
-        return is_like(die, self._gms, OWNED) and not is_like(die, self._others)
+        return is_like(die, self._gms, SAME_SET_DISTANCE) and not is_like(die, self._others)
