@@ -61,6 +61,9 @@ class Site:
                 if clear:
                     self.rig.clear()
                 self.rig.throw([parse_die(word) for word in dice.split()])
+        self.settle()
+
+    def settle(self):
         self.gm.post("/press", json={"revision": -1, "button": "up"})  # refused, but only once the throws are in
 
     def roll(self, *throws):

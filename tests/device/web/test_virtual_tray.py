@@ -67,6 +67,7 @@ def playing(game):
 
 
 def pools(site):
+    site.settle()
     return [[(die["sides"], die["colour"]) for die in pool["dice"]] for pool in site.view["pools"]]
 
 
