@@ -64,8 +64,8 @@ def _suit_the_pool(throw: Throw, entry: PoolEntry, rival: ThrowPool | None, stat
             return False
         return bool(one_set) or (seen and one_set is None and learnt.are_players(throw.dice))
     of_one_shape = len(entry.dice) > 1 and len({die.sides for die in entry.dice}) == 1
-    if not rival and has_two_throwers(state) and of_one_shape and not _have_its_shapes(throw, entry):
-        return False  # such as a difficulty, followed by the next check
+    if not rival and has_two_throwers(state) and of_one_shape:
+        return _have_its_shapes(throw, entry)  # a difficulty may grow in any colour; other shapes are the next check
     return one_set is not False if seen else bool(one_set) or not are_unlike(throw.dice, entry.dice)
 
 

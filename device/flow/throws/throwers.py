@@ -146,12 +146,12 @@ def taken_pool(throw: Throw, state: State) -> tuple[ThrowPool, ThrowPool] | None
     if len(steps) < 2 or steps[0].pool or _thrower(steps[0]) == _thrower(steps[1]) or not is_expected(throw, steps[1]):
         return None
     first, second = (state.action.entry(step.key) for step in steps)
-    side = same_side(second.dice, first.last_handful)
-    if side is False or not second.holds(throw.lying) or (side is None and are_unlike(second.dice, first.dice)):
+    if same_side(second.dice, first.last_handful) is False or not second.holds(throw.lying):
         return None
-    from_elsewhere = same_side(throw.dice, second.dice) is False
-    is_other_colour = throw.pause < HANDFUL_SECONDS and are_unlike(throw.dice, [*first.dice, *second.dice])
-    return (steps[0], steps[1]) if from_elsewhere or is_other_colour else None
+    # With no hand and no colour to go by, a long pause ends the check.
+    saw_hand = any(die.came_from is not None for die in throw.dice)
+    has_clue = saw_hand or any(are_unlike(throw.dice, entry.dice) for entry in (first, second))
+    return (steps[0], steps[1]) if has_clue or throw.pause < HANDFUL_SECONDS else None
 
 
 def colour_warning(throw: Throw, state: State) -> str:

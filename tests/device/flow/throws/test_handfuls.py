@@ -121,3 +121,21 @@ def test_a_neighbour_whose_dice_have_been_seen_is_a_rival(learnt):
     theirs = "d6=4:yellow d10=5:yellow"
     assert learnt.toss(theirs, side=NEAR).toss(GM, 2, FAR).confirmed_pools() == [[4, 5], [4, 5]]
     assert learnt.take().toss(PLAYER, side=NEAR).toss(theirs, 3, NEAR).confirmed_pools() == RIGHT
+
+
+@pytest.mark.parametrize("hands", [(NEAR, FAR), (None, FAR), (None, None)])
+@pytest.mark.parametrize("pause", [2, 25])
+@pytest.mark.parametrize("colour", ["blue", "red"])
+def test_a_second_handful_that_looks_like_the_gms_is_put_right_when_the_gm_throws(learnt, colour, pause, hands):
+    learnt.toss(PLAYER, side=hands[0]).toss(f"d8=6:{colour} d8=7:{colour}", 25).toss(GM, pause, hands[1])
+    assert learnt.pick("Only these are GM's").confirmed_pools() == [[1, 2, 3, 6, 7], [4, 5]]
+
+
+def test_so_is_one_at_a_table_where_all_dice_are_alike(table):
+    table.toss("d6=1 d8=2").toss("d8=6 d8=7", 3).toss("d8=4 d8=5", 3)
+    assert table.pick("Only these are GM's").confirmed_pools() == [[1, 2, 6, 7], [4, 5]]
+
+
+def test_the_gms_second_handful_may_be_of_another_colour(table):
+    table.toss(PLAYER).toss(GM, 2).toss("d8=6:yellow d8=7:yellow", 4)
+    assert added_to("GM", table).confirmed_pools() == [[1, 2, 3], [4, 5, 6, 7]]

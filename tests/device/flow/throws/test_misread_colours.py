@@ -35,6 +35,14 @@ def test_two_do_and_one_hand_threw_them_all(colour, told):
     assert table.toss(gms, 2, FAR).confirmed_pools() == [[1, 2, 3, 6], [4, 5]]
 
 
+@pytest.mark.parametrize(("pause", "side"), [(2, FAR), (2, None), (25, None)])
+@pytest.mark.parametrize("colour", ["white", "green"])
+def test_two_do_and_no_hand_is_seen(colour, pause, side):
+    table, gms = gm_with(colour)
+    table.toss(f"{PLAYER} d8=3:{colour} d8=6:{colour}").toss(gms, pause, side)
+    assert answered(table, "Only these are GM's").confirmed_pools() == [[1, 2, 3, 6], [4, 5]]
+
+
 @pytest.mark.parametrize("colour", ["white", "green"])
 def test_a_late_die_does(colour):
     table, gms = gm_with(colour)

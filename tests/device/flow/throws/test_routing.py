@@ -59,7 +59,7 @@ ROWS = {
     Route.OUT_OF_TURN: (red_gm, "d8=2:red d8=3:red", 9, lambda t: t.view.lines[0], "2 dice wait their turn"),
     Route.RETAKE: (lambda: quick().toss("d20=1").take(), "d6=1 d6=2", 9, pools, [[1, 2]]),
     Route.NEXT_POOL: (lambda: quick().toss("d6=1 d6=2"), "d8=3:red d8=4:red", 3, pools, [[1, 2], [3, 4]]),
-    Route.TAKEN_POOL: (lambda: quick().toss("d6=1").toss("d8=2 d8=3"), "d8=4:red", 9, queued, [[4]]),
+    Route.TAKEN_POOL: (lambda: quick().toss("d6=1").toss("d8=2 d8=3"), "d8=4:red", 25, queued, [[4]]),
     Route.NOT_NEEDED: (how_many, "d6=1", 9, notice, "No dice needed"),
     Route.NEXT_ACTION: (lambda: quick().toss("d6=1").toss("d8=2").take(), "d6=3", 9, notice, "1 unconfirmed"),
     Route.WAITS_FOR_OK: (wound, "d6=3", 9, queued, [[3]]),
