@@ -25,6 +25,7 @@ _MAX_BEVEL = {4: 0.09, 6: 0.1, 8: 0.06, 10: 0.06, 100: 0.06}
 _MAX_CORNER = {4: 0.2, 6: 0.14, 8: 0.14, 10: 0.13, 100: 0.13}
 _GRIME = [(0, 0), (0, 0), (0, 0.8), (0, 0.8), (0.5, 2.2)]
 _GHOST = [(0.35, 1.1)] * 4 + [(0, 0.2)]  # a cloudy die glows, but hides its far faces
+_FAINT_GHOST = {"casino": [(0.2, 0.7)], "fudge": [(0, 0.3)]}  # a plainer mark behind a blank would be no blank
 MAX_FACES = 5
 _MIN_FACING = 0.5
 
@@ -140,7 +141,7 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
     unpainted = pips and np.linalg.norm(paint - base) < 0.25  # then only their hollows show
     drilled = unpainted or (pips and rng.random() < 0.45)
     tumbled = sides in (8, 10, 100) and rng.random() < 0.3  # polished until the edges are round
-    filled = style in ("numerals", "fudge") and rng.random() < (0.3 if clear else 0.04)
+    filled = style == "numerals" and rng.random() < (0.3 if clear else 0.04)
     sharp = casino or (filled and rng.random() < 0.6)  # cast in resin and polished flat
     material = materials.random_material(rng, base, paint, _PLAIN.get(style, 0.6))
     return Body(
@@ -158,7 +159,7 @@ def _body(rng: Rng, shape: Solid, ink: Ink, sides: int, style: str, clear: float
         grime=between(rng, *((0.5, 2.2) if unpainted else pick(rng, _GRIME))),
         ink_gloss=scaled(rng, 0.3, 3) if drilled else scaled(rng, 0.03, 1.2 if pips else 0.4),
         clear=clear,
-        ghost=between(rng, 0.2, 0.7) if casino else between(rng, *pick(rng, _GHOST)),
+        ghost=between(rng, *pick(rng, _FAINT_GHOST.get(style, _GHOST))),
         pale_ghost=between(rng, 0, 1),
         frame=between(rng, 0.04, 0.11) * {6: 1.3, 4: 0.85, 12: 0.5, 20: 0.4}.get(sides, 0.7) if framed else 0,
         metal=between(rng, 0.2, 0.8) if rng.random() < 0.18 else 0,
