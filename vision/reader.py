@@ -12,6 +12,7 @@ from vision.reading.classifier import Prediction, classify, look_again
 from vision.reading.colour import body_colours
 from vision.reading.context import in_context
 from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX
+from vision.reading.die_sizes import DieSizes
 from vision.reading.face_chances import face_chances
 from vision.reading.finder import Candidate, find_spots
 from vision.reading.guesses import best_guesses
@@ -30,6 +31,7 @@ _FAINT = 0.38  # below this heat the finder's own doubt lowers the confidence
 _BURNT_OUT = 245  # the level of a body's darkest channel
 _BURNT_OUT_DOUBT = 1.5
 _SQUARE_ON = 0.985  # the cosine of 10 degrees
+_LARGE = 0.5  # log odds from a die's size, above which it is measured twice more
 _LESSON_ZOOM = {12: 1.2, 20: 1.7}
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
 
@@ -74,31 +76,60 @@ class Reader:
         tops = find_tops(viewpoint, picture, looks, mounted)
         # Asking for a die to be thrown again changes the game, so its tilt is measured twice more first.
         if suspects := [n for n, top in enumerate(tops) if top.cocked]:
-            looks = look_again(self._faces, frames, look_again(self._faces, frames, looks, suspects), suspects)
-            looks = real_dice(looks, mounted)  # what leans oddly may turn out to be no die
+            looks = real_dice(self._look_twice(frames, looks, suspects), mounted)  # it may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
         rows = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
         if not (kept := [n for n, look in enumerate(looks) if not is_unconfirmed(look, rows[n], looks, mounted)]):
             return []
-        dice = self._judge(picture, [looks[n] for n in kept], [tops[n] for n in kept], np.array(rows)[kept], mounted)
-        return sorted(dice, key=lambda die: die.x)
+        looks, tops, sizes = [looks[n] for n in kept], [tops[n] for n in kept], viewpoint.sizes if mounted else None
+        return sorted(self._judge(frames, looks, tops, np.array(rows)[kept], sizes), key=lambda die: die.x)
+
+    def _look_twice(
+        self, frames: Sequence[Picture], looks: Sequence[Prediction], chosen: list[int]
+    ) -> list[Prediction]:
+        return look_again(self._faces, frames, look_again(self._faces, frames, looks, chosen), chosen)
+
+    def _find_stacks(
+        self,
+        frames: Sequence[Picture],
+        looks: Sequence[Prediction],
+        tops: Sequence[Top],
+        tints: Sequence[Tint],
+        sizes: DieSizes | None,
+    ) -> list[bool]:
+        """`sizes` is None for a hand-held camera, to which some flat dice are nearer than others."""
+        spots = [look.spot for look in looks]
+        if sizes is None:
+            # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
+            seems = stacked(self._stacks, frames[0], spots, np.zeros(len(spots)))
+            return [each and float(top.face.normal[2]) > _SQUARE_ON for each, top in zip(seems, tops, strict=True)]
+        odds = sizes.weigh(looks, tints)
+        if large := np.flatnonzero(odds > _LARGE).tolist():
+            odds = sizes.weigh(self._look_twice(frames, looks, large), tints)
+        return stacked(self._stacks, frames[0], spots, odds)
 
     def _judge(
-        self, picture: Picture, looks: Sequence[Prediction], tops: Sequence[Top], chances: Array, mounted: bool
+        self,
+        frames: Sequence[Picture],
+        looks: Sequence[Prediction],
+        tops: Sequence[Top],
+        chances: Array,
+        sizes: DieSizes | None,
     ) -> Iterator[SeenDie]:
         """Weighs each die's `chances` by the dice round it, the lessons and the light."""
-        spots = [look.spot for look in looks]
+        picture, spots = frames[0], [look.spot for look in looks]
         colours, tints = zip(*body_colours(picture, spots, [look.sides for look in looks]), strict=True)
         chances, faces = in_context(chances, tints), FACES
         if lessons := self.lessons:
             rows = zip(map(_lesson_spot, looks), chances, strict=True)
             chances, faces = np.array([lessons.weigh(picture, spot, row) for spot, row in rows]), lessons.faces
         chances = np.array(list(map(_doubted, chances, spots, tints)))
-        others, stacks = chances[:, FACE_INDEX[OTHER_DIE]].tolist(), stacked(self._stacks, picture, spots)
+        others, stacks = (
+            chances[:, FACE_INDEX[OTHER_DIE]].tolist(),
+            self._find_stacks(frames, looks, tops, tints, sizes),
+        )
         for n, guesses in enumerate(best_guesses(chances, faces)):
-            # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
-            cocked = tops[n].cocked or (stacks[n] and (mounted or float(tops[n].face.normal[2]) > _SQUARE_ON))
-            die = _seen(picture, spots[n], guesses, others[n], cocked)
+            die = _seen(picture, spots[n], guesses, others[n], tops[n].cocked or stacks[n])
             yield replace(die, colour=colours[n], tint=tints[n], aslant=tops[n].aslant)
 
     def study(self, crop: Picture, face: Die, correction: str | None = None) -> Lesson:

@@ -1,16 +1,20 @@
-"""Tells a die that lies on another. The face reader cannot: its crop ends where the lower die begins to show."""
+"""Tells a die that lies on another, by what shows of the lower one and by its own size."""
 
 from collections.abc import Sequence
 
-from vision.arrays import Picture
+from vision.arrays import Array, Picture
 from vision.reading.crops import cut_square
 from vision.reading.finder import Candidate
 from vision.reading.model_spec import STACK_PX, STACK_SPAN
 from vision.reading.runtime import Network
 
 _STACKED = 2.5  # a logit. High, because stacks are far rarer on the table than in training
+_SIZE_WEIGHT = 3  # the network sees next to nothing of a die that is squarely under another
+_MIN_SIZE_ODDS = -0.5  # a die that slopes off another is hardly raised
 
 
-def stacked(network: Network, picture: Picture, spots: Sequence[Candidate]) -> list[bool]:
+def stacked(network: Network, picture: Picture, spots: Sequence[Candidate], size_odds: Array) -> list[bool]:
+    """`size_odds` are from DieSizes."""
     crops = [cut_square(picture, spot.x, spot.y, spot.size * STACK_SPAN, STACK_PX) for spot in spots]
-    return [bool(logit > _STACKED) for logit in network.in_batches(crops)[:, 0]]
+    logits = network.in_batches(crops)[:, 0] + _SIZE_WEIGHT * size_odds.clip(_MIN_SIZE_ODDS)
+    return [logit > _STACKED for logit in logits.tolist()]

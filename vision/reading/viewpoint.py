@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Array
+from vision.reading.die_sizes import DieSizes
 
 _MEMORY = 16  # dice
 _MIN_EXPONENT = -25  # keeps products clear of denormal floats, which are slow
@@ -58,6 +59,7 @@ class Viewpoint:
 
     def __init__(self) -> None:
         self._earlier: list[tuple[Observation, Array]] = []
+        self.sizes = DieSizes()
 
     def judge(self, dice: Sequence[Observation], mounted: bool) -> list[Judgement]:
         """A `mounted` camera is expected to look straight down."""

@@ -12,6 +12,7 @@ from vision.reader import Reader
 from vision.reading.crops import lesson_crop
 from vision.reading.lessons import Lessons
 from vision.reading.runtime import MODELS
+from vision.reading.viewpoint import Viewpoint
 from vision.render.compositor import Compositor, Shadow, turned
 from vision.render.marks import Numerals, blank_tile, glyph, paint_numeral
 from vision.render.plain import draw_plain_die
@@ -97,6 +98,33 @@ def test_a_die_on_top_of_another_is_to_be_thrown_again(reader, lower, upper):
         picture = stage.over(picture, [Shadow(4, 4, 3, 0.4)])
     [die] = reader.read(picture, 60)
     assert (die.cocked, die.sure) == (True, False)
+
+
+def cocked_in_row(reader, viewpoint, sizes, y=150):
+    """The sizes of those that are called cocked, in a row of like d8s."""
+    stage = Compositor(700, 300)
+    for index, size in enumerate(sizes):
+        stage.lay(draw_die(MockDie(8, index + 1), 0, 0, index), 80 + 90 * index, y, size, turned(0))
+    picture = stage.over(np.full((300, 700, 3), (70, 100, 40), np.uint8), [Shadow(4, 4, 3, 0.4)])
+    return [size for size, die in zip(sizes, reader.read(picture, 60, viewpoint=viewpoint), strict=True) if die.cocked]
+
+
+@pytest.fixture
+def viewpoint(reader):
+    """Of a camera that has seen two throws of d8s."""
+    viewpoint = Viewpoint()
+    assert [cocked_in_row(reader, viewpoint, [60] * 7, y) for y in (60, 240)] == [[], []]
+    return viewpoint
+
+
+def test_a_die_that_wholly_hides_another_is_told_by_being_nearer_the_camera(reader, viewpoint):
+    assert cocked_in_row(reader, viewpoint, [60, 66, 60]) == [66]
+    assert cocked_in_row(reader, viewpoint, [60, 66, 60]) == [66], "reading it again changes nothing"
+
+
+def test_larger_dice_of_the_same_colour_are_not_taken_for_stacks(reader, viewpoint):
+    assert cocked_in_row(reader, viewpoint, [66, 66, 60, 66, 66]) == []
+    assert cocked_in_row(reader, viewpoint, [66], y=100) == []
 
 
 @pytest.mark.parametrize("sides", ALL_SHAPES)
