@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from vision.arrays import Picture
 from vision.reader import Reader
+from vision.reading.die_sizes import DieSizes, SizedDie
 from vision.sighting import Delay, SeenDie, Sighting, Throw
 from vision.tracking.flight import count_in_flight
 from vision.tracking.frame import Frame
@@ -34,8 +35,15 @@ def read_photo(reader: Reader, picture: Picture) -> Throw | None:
 class Watcher:
     """Reads dice as they come to rest. Those that lie still in the first frames are not a throw."""
 
-    def __init__(self, reader: Reader, die_px: float | None = None, floor: Outline = WHOLE_PICTURE) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        die_px: float | None = None,
+        floor: Outline = WHOLE_PICTURE,
+        sizes: Sequence[SizedDie] = (),
+    ) -> None:
         self._reader, self._given_die_px, self._outline = reader, die_px, floor
+        self.sizes = DieSizes(sizes)
         self._shape: tuple[int, ...] = ()
         self._glance: Glance
         self.delay = self._waiting_for = Delay()
@@ -86,7 +94,7 @@ class Watcher:
         return self._scene.is_handling and not self._search.has_dice_on_palm(frame.time)
 
     def _start(self, frame: Frame) -> None:
-        self._shape, self._search = frame.picture.shape, DiceSearch(self._reader, self._given_die_px)
+        self._shape, self._search = frame.picture.shape, DiceSearch(self._reader, self._given_die_px, self.sizes)
         dice = self._search.read_all(frame.picture)
         self._search.die_px = self._given_die_px or _usual_width(dice)
         self._set_scale(frame, dice)

@@ -12,6 +12,7 @@ from vision.arrays import Picture
 from vision.cameras.calibration import floor_box, on_floor
 from vision.reader import Reader
 from vision.reading.crops import lesson_crop
+from vision.reading.die_sizes import SizedDie
 from vision.sighting import FROM_ABOVE, Delay, SeenDie, Sighting, Throw
 from vision.tracking.recorder import Recorder
 from vision.watcher import Frame, Watcher, read_photo
@@ -48,6 +49,7 @@ class CameraPipeline:
         self.crops: OrderedDict[str, Picture] = OrderedDict()
         self.refocus_requested = False
         self._watching: _Watching | None = None
+        self._sizes: Sequence[SizedDie] = ()
         self._delay = Delay()
 
     @property
@@ -55,9 +57,9 @@ class CameraPipeline:
         """Whether something moves in the picture."""
         return (watching := self._watching) is not None and watching.watcher.busy
 
-    def restart(self, die_px: float | None = None) -> None:
+    def restart(self, die_px: float | None = None, sizes: Sequence[SizedDie] = ()) -> None:
         """The camera has been opened, or pointed elsewhere: dice lying in the next frame are no throw."""
-        self._watching, self.refocus_requested = None, False
+        self._watching, self._sizes, self.refocus_requested = None, sizes, False
         self._die_px = self._die_px if die_px is None else die_px
 
     def camera_lost(self) -> None:
@@ -119,8 +121,9 @@ class CameraPipeline:
         rows, columns = floor_box(calibration.floor, picture, _MARGIN * (die_px or width / 20))
         down, across = picture[rows, columns].shape[:2]
         floor = [((x * width - columns.start) / across, (y * height - rows.start) / down) for x, y in calibration.floor]
-        self.recorder.start((across, down), die_px, floor)
-        return _Watching(calibration, picture.shape, rows, columns, Watcher(self.reader, die_px, floor))
+        watcher = Watcher(self.reader, die_px, floor, self._sizes)
+        self.recorder.start((across, down), die_px, floor, watcher.sizes)
+        return _Watching(calibration, picture.shape, rows, columns, watcher)
 
     def read_photo(self, picture: Picture) -> Throw | None:
         """Every die in a photo, as a handful of its own. Any thread may call this: the live camera is left alone."""

@@ -18,7 +18,7 @@ def watch(video: Path, die_px: float | None, data: Path | None, as_json: bool, c
     if is_clip(video):
         clip = Clip(video)
         reader.lessons = reader.lessons if data else clip.lessons(reader)
-        watcher = Watcher(reader, die_px or clip.die_px, clip.floor)
+        watcher = Watcher(reader, die_px or clip.die_px, clip.floor, clip.sizes)
     for index, frame in enumerate(video_frames(video)):
         for seen in watcher.observe(frame):
             if changes or isinstance(seen, Throw):

@@ -139,7 +139,7 @@ class Rig:
             self.loop.post(event)
         self._pass(0)
         pipeline.calibration = Calibration.model_construct(floor=tuple(clip.floor))
-        pipeline.restart(clip.die_px or 0)
+        pipeline.restart(clip.die_px or 0, clip.sizes)
         self.reader.lessons = clip.lessons(self.reader)
         try:
             for number, (frame, after) in enumerate(_with_gaps(clip.frames())):

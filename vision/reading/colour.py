@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.arrays import Picture
+from vision.arrays import Array, Picture
 from vision.reading.crops import cut_square
 from vision.reading.finder import Candidate
-from vision.reading.tint import Tint
+from vision.reading.tint import SAME_TINT, Tint
 
 _CROP_PX, _CROP_SPAN, _D4_SPAN = 24, 0.76, 0.54  # the span, in die widths, keeps the floor out
 _DISC = np.flatnonzero(cv2.circle(np.zeros((_CROP_PX, _CROP_PX), np.uint8), (12, 12), 12, 1, -1))
@@ -44,6 +44,12 @@ def body_colours(picture: Picture, spots: Sequence[Candidate], shapes: Sequence[
         else:
             colours.append((colour_name(lighter), lighter))
     return colours
+
+
+def same_tints(ours: Sequence[Tint], theirs: Sequence[Tint]) -> Array:
+    """`same_tint` for every pair, with a row for each of `ours`."""
+    rows, columns = (np.array([tint.position for tint in tints]) for tints in (ours, theirs))
+    return np.asarray(np.linalg.norm(rows[:, None] - columns, axis=2) < SAME_TINT)
 
 
 def _under_glare(darker: Tint, lighter: Tint, lightest: Tint) -> bool:

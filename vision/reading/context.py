@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.arrays import Array
+from vision.reading.colour import same_tints
 from vision.reading.model_spec import BLANK, FACE_INDEX, FACES, MINUS, NOT_A_DIE, PLUS, Face
-from vision.reading.tint import SAME_TINT, Tint
+from vision.reading.tint import Tint
 
 # A row for each kind of set: numbered dice, Fudge dice, and dice with letters or symbols.
 _SET_CHANCES = np.array([0.88, 0.06, 0.06])
@@ -50,7 +51,7 @@ def in_context(chances: Array, tints: Sequence[Tint] = ()) -> Array:
     evidence -= evidence[:, :1]
     # Fudge dice come in mixed colours. Letter dice do not, and ornate dice must not put their neighbours in doubt.
     fudge = evidence[:, 1].sum()
-    symbols = _alike(tints) @ evidence[:, 2] if tints and evidence[:, 2].max() > 0 else evidence[:, 2]
+    symbols = same_tints(tints, tints) @ evidence[:, 2] if tints and evidence[:, 2].max() > 0 else evidence[:, 2]
     logits = np.column_stack(np.broadcast_arrays(0, fudge, symbols))
     sets = _SET_CHANCES * np.exp(logits - logits.max(axis=1, keepdims=True))
     sets /= sets.sum(axis=1, keepdims=True)
@@ -60,8 +61,3 @@ def in_context(chances: Array, tints: Sequence[Tint] = ()) -> Array:
     chances[:, _ONE_PIP] += worn
     chances[:, _NUMERALS] *= 1 - (sets @ _NUMERAL_DOUBT)[:, None]
     return chances
-
-
-def _alike(tints: Sequence[Tint]) -> Array:
-    positions = np.array([tint.position for tint in tints])
-    return np.asarray(np.linalg.norm(positions[:, None] - positions, axis=2) < SAME_TINT)

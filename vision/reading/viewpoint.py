@@ -57,9 +57,9 @@ class Judgement(NamedTuple):
 class Viewpoint:
     """What the last few dice have shown of a camera that stays put. Keep one for each camera."""
 
-    def __init__(self) -> None:
+    def __init__(self, sizes: DieSizes | None = None) -> None:
         self._earlier: list[tuple[Observation, Array]] = []
-        self.sizes = DieSizes()
+        self.sizes = sizes or DieSizes()
 
     def judge(self, dice: Sequence[Observation], mounted: bool) -> list[Judgement]:
         """A `mounted` camera is expected to look straight down."""

@@ -17,7 +17,9 @@ from vision.errors import VisionError
 from vision.pictures import MAX_PIXELS, check_file, too_large
 from vision.reader import Reader
 from vision.reading.crops import LESSON_CROP_PX
+from vision.reading.die_sizes import MAX_REMEMBERED, SizedDie
 from vision.reading.lessons import Lessons
+from vision.reading.tint import Tint
 from vision.tracking.frame import Frame
 from vision.tracking.scene import WHOLE_PICTURE, Outline
 
@@ -52,6 +54,12 @@ class Clip:
             if not cv2.contourArea(corners.astype(np.float32)) > 0:
                 raise ValueError("the floor has no area")
             self.floor: Outline = [(x, y) for x, y in corners.tolist()]
+            self.sizes = [
+                SizedDie(
+                    int(sides), float(x), float(y), max(1, float(radius)), Tint._make(np.clip(tint, 0, 255).tolist())
+                )
+                for sides, x, y, radius, tint in index.get("sizes", ())[:MAX_REMEMBERED]
+            ]
             self.action_from = int(index.get("action_from", 0))  # the frames before it hold earlier actions' throws
 
     def reported(self, key: str, parse: Callable[[Any], T]) -> T | None:

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 import cv2
 
 from vision.arrays import Picture
+from vision.reading.die_sizes import DieSizes
 from vision.reading.lessons import Lessons
 from vision.sighting import Sighting, Throw
 from vision.tracking.clip import INDEX, VERSION, frame_name, lesson_name
@@ -39,16 +40,16 @@ class Recorder:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self.start((0, 0), None, WHOLE_PICTURE)
+        self.start((0, 0), None, WHOLE_PICTURE, DieSizes())
 
     @property
     def is_empty(self) -> bool:
         return not self._frames
 
-    def start(self, size: tuple[int, int], die_px: float | None, floor: Outline) -> None:
+    def start(self, size: tuple[int, int], die_px: float | None, floor: Outline, sizes: DieSizes) -> None:
         """The camera has another view, with pictures of this width and height."""
         with self._lock:
-            self._size, self._die_px, self._floor = size, die_px, floor
+            self._size, self._die_px, self._floor, self._sizes = size, die_px, floor, sizes
             self._frames: deque[_Recorded] = deque()
             self._seconds = self._bytes = self._time = self._changed_at = 0.0
             self._rested_at = -math.inf
@@ -90,7 +91,8 @@ class Recorder:
     def clip(self, report: Mapping[str, Any], lessons: Lessons | None = None, ids: Collection[int] = ()) -> bytes:
         """The file's contents. `ids` are the dice of the action on screen, and `report` is added to the index."""
         with self._lock:
-            frames, set_up = list(self._frames), {"die_px": self._die_px, "floor": self._floor}
+            frames = list(self._frames)
+            set_up = {"die_px": self._die_px, "floor": self._floor, "sizes": self._sizes.known}
         # Dice that move in a clip's first frame would be a throw, and those that lie in it are none.
         latest = min(len(frames) // 2, _first_throw(frames, ids, default=len(frames)))
         starts = (n for n, frame in enumerate(frames[:latest]) if frame.at_rest or frame.kind == "photos")

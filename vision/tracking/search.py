@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.arrays import Picture
 from vision.reader import Reader
+from vision.reading.die_sizes import DieSizes
 from vision.reading.finder import Candidate
 from vision.reading.viewpoint import Viewpoint
 from vision.sighting import SeenDie
@@ -33,8 +34,8 @@ class Findings(NamedTuple):
 
 
 class DiceSearch:
-    def __init__(self, reader: Reader, die_px: float | None) -> None:
-        self._reader, self.die_px, self._viewpoint = reader, die_px, Viewpoint()
+    def __init__(self, reader: Reader, die_px: float | None, sizes: DieSizes) -> None:
+        self._reader, self.die_px, self._viewpoint = reader, die_px, Viewpoint(sizes)
         self._on_palm_at = -math.inf
 
     def read_all(self, picture: Picture) -> list[SeenDie]:

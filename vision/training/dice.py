@@ -24,8 +24,8 @@ _SPRITE_PX = {4: 104, 20: 88}  # their numerals are small
 _MAX_BEVEL = {4: 0.09, 6: 0.1, 8: 0.06, 10: 0.06, 100: 0.06}
 _MAX_CORNER = {4: 0.2, 6: 0.14, 8: 0.14, 10: 0.13, 100: 0.13}
 _GRIME = [(0, 0), (0, 0), (0, 0.8), (0, 0.8), (0.5, 2.2)]
-_GHOST = [(0.35, 1.1)] * 4 + [(0, 0.2)]  # a cloudy die glows, but hides its far faces
-_FAINT_GHOST = {"casino": [(0.2, 0.7)], "fudge": [(0, 0.3)]}  # a plainer mark behind a blank would be no blank
+_GHOST = [(0.35, 1.1)] * 4 + [(0.0, 0.2)]  # a cloudy die glows, but hides its far faces
+_FAINT_GHOST = {"casino": [(0.2, 0.7)], "fudge": [(0.0, 0.3)]}  # a plainer mark behind a blank would be no blank
 MAX_FACES = 5
 _MIN_FACING = 0.5
 

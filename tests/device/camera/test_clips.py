@@ -9,7 +9,7 @@ import pytest
 from device.camera import clips
 from device.camera.calibration import Calibration
 from device.flow.events import Button, GmColourChanged
-from device.mock.dice import parse_die
+from device.mock.dice import draw_die, parse_die
 from device.mock.tray_scene import DIE_PX, FPS
 from rules.dice import Die
 from vision.reading.crops import lesson_crop
@@ -91,6 +91,24 @@ def test_a_clip_holds_the_lessons(rig, replayed):
     rig.throw(dice("d6=6:logo"))
     rig.throw(dice("d8=2"))
     assert replayed() == [[6], [2]]
+
+
+def test_a_clip_holds_the_sizes_that_gave_a_stack_away(rig, dicetray, monkeypatch):
+    def draw_eights_larger(die, *pose):
+        sprite = draw_die(die, *pose)
+        margin = (die.value != 8) * len(sprite) // 18
+        return cv2.copyMakeBorder(sprite, *[margin] * 4, cv2.BORDER_CONSTANT)
+
+    monkeypatch.setattr("device.mock.tray_scene.draw_die", draw_eights_larger)
+    monkeypatch.setattr("vision.tracking.recorder.CLIP_SECONDS", 5)
+    for words in ["d8=1 d8=2 d8=3 d8=4 d8=5 d8=7"] * 2 + ["d6=1"] * 3:
+        rig.throw(dice(words))
+        rig.clear()
+        rig.wait(6)
+    rig.throw(dice("d8=8"))
+    *earlier, last = dicetray("watch", rig.app.clips.save(rig.loop.state), "--json").records
+    assert all(die["sides"] == 6 for throw in earlier for die in throw["dice"])
+    assert [die.cocked for die in rig.app.pipeline.on_floor] == [die.get("cocked") for die in last["dice"]] == [True]
 
 
 def test_a_clip_of_photos_replays_them(rig, replayed, tmp_path):
