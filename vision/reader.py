@@ -98,14 +98,14 @@ class Reader:
         sizes: DieSizes | None,
     ) -> list[bool]:
         """`sizes` is None for a hand-held camera, to which some flat dice are nearer than others."""
-        spots = [look.spot for look in looks]
+        spots, facings = [look.spot for look in looks], [float(top.face.normal[2]) for top in tops]
         if sizes is None:
             # In a photo taken aslant, a die hides part of the one behind it just as if it lay on it.
             seems = stacked(self._stacks, frames[0], spots, np.zeros(len(spots)))
-            return [each and float(top.face.normal[2]) > _SQUARE_ON for each, top in zip(seems, tops, strict=True)]
-        odds = sizes.weigh(looks, tints)
+            return [each and facing > _SQUARE_ON for each, facing in zip(seems, facings, strict=True)]
+        odds = sizes.weigh(looks, tints, facings)
         if large := np.flatnonzero(odds > _LARGE).tolist():
-            odds = sizes.weigh(self._look_twice(frames, looks, large), tints)
+            odds = sizes.weigh(self._look_twice(frames, looks, large), tints, facings)
         return stacked(self._stacks, frames[0], spots, odds)
 
     def _judge(

@@ -29,14 +29,15 @@ class DieSizes:
     def __init__(self, known: Sequence[SizedDie] = ()) -> None:
         self.known = tuple(known)  # the newest first
 
-    def weigh(self, looks: Sequence[Prediction], tints: Sequence[Tint]) -> Array:
+    def weigh(self, looks: Sequence[Prediction], tints: Sequence[Tint], facings: Sequence[float]) -> Array:
         """For each die, the log of the odds that its size gives for its being raised; 0 if no die is like it.
 
+        `facings` are the cosines at which their tops are seen: a lens stretches what lies far from its axis.
         The dice are then remembered, so a die that is simply a large one soon ceases to stand out.
         """
         dice = [
-            SizedDie(look.sides, look.spot.x, look.spot.y, float(look.pose[2].real), tint)
-            for look, tint in zip(looks, tints, strict=True)
+            SizedDie(look.sides, look.spot.x, look.spot.y, float(look.pose[2].real) * math.sqrt(facing), tint)
+            for look, tint, facing in zip(looks, tints, facings, strict=True)
         ]
         # A die that is read again must not vouch for itself.
         others = [old for old in self.known if all(math.dist(old[1:3], die[1:3]) > die.radius / 2 for die in dice)]

@@ -9,7 +9,7 @@ from vision.reading.model_spec import STACK_PX, STACK_SPAN
 from vision.reading.runtime import Network
 
 _STACKED = 2.5  # a logit. High, because stacks are far rarer on the table than in training
-_SIZE_WEIGHT = 3  # the network sees next to nothing of a die that is squarely under another
+_SIZE_WEIGHT = 3.5  # the network sees next to nothing of a die that is squarely under another
 _MIN_SIZE_ODDS = -0.5  # a die that slopes off another is hardly raised
 
 
