@@ -27,15 +27,16 @@ class _Residual(nn.Module):
         return torch.relu(x + self.body(x))
 
 
-def _reading_layers() -> nn.Sequential:
+def _reading_layers(channels: tuple[int, int, int, int, int]) -> nn.Sequential:
+    first, second, third, fourth, last = channels
     return nn.Sequential(
-        _conv(3, 24, 2),
-        _conv(24, 48, 2),
-        _Residual(48),
-        _conv(48, 96, 2),
-        _Residual(96),
-        _conv(96, 160, 2),
-        _conv(160, 256, pad=0),
+        _conv(3, first, 2),
+        _conv(first, second, 2),
+        _Residual(second),
+        _conv(second, third, 2),
+        _Residual(third),
+        _conv(third, fourth, 2),
+        _conv(fourth, last, pad=0),
     )
 
 
@@ -44,7 +45,7 @@ class FaceReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = _reading_layers()
+        self.body = _reading_layers((24, 48, 96, 160, 256))
         self.body_cells = _conv(96, 64, pad=0)
         self.context = nn.Linear(256, 64)
         self.body_pose = nn.Sequential(nn.Conv2d(64, 64, 1), nn.ReLU(inplace=True))
@@ -68,8 +69,8 @@ class CloseUpReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = _reading_layers()
-        self.head = nn.Linear(256, len(CLOSE_UP_SIDES))
+        self.body = _reading_layers((16, 32, 64, 96, 192))
+        self.head = nn.Linear(192, len(CLOSE_UP_SIDES))
 
     def forward(self, pictures: Tensor) -> Tensor:
         return self.head.forward(self.body(_normalise(pictures)).mean((2, 3)))

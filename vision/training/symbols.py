@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.render.compositor import turned
 from vision.render.marks import FudgeMarks, Numerals, blank_tile, on_tile, paint_fudge, paint_numeral, stamp
 from vision.training import ornament
 from vision.training.fonts import installed_fonts
@@ -49,6 +50,7 @@ def symbol_painter(rng: Rng, sides: int, height: float, numerals: Numerals) -> P
         *[lambda: ornament.medallion(rng, height)] * 2,
         *[lambda: ornament.emblem(rng, height, 0)] * 2,
         *[icons] * 4,
+        *[lambda: _asterisk(rng, height)] * 2,
         lambda: ornament.word(rng, height * between(rng, 0.22, 0.4), pick(rng, [2, 3, 4, 5]), pick(rng, [0, 0, 45])),
         *([letter] * 11 + [large_number] * 3 if sides == 6 else [letter]),
     ]
@@ -74,6 +76,16 @@ def _icons(rng: Rng, height: float) -> Array:
     for turn in start + np.arange(count) * 2 * np.pi / count:
         ink = pick(rng, inks)
         tile |= stamp(ink, size * min(1, ink.shape[0] / ink.shape[1]), (spread * np.cos(turn), spread * np.sin(turn)))
+    return tile
+
+
+def _asterisk(rng: Rng, height: float) -> Array:
+    """With four arms, it would be a Fudge die's plus."""
+    arms, tile = pick(rng, [3, 5, 5, 5, 6, 6, 8]), blank_tile()
+    root, tip = between(rng, 0.04, 0.12) * np.array([1, scaled(rng, 0.5, 1.6)])
+    arm = np.array([(0, root), (0.5, tip), (0.5, -tip), (0, -root)]) * height
+    for angle in np.pi / 2 + np.arange(arms) * 2 * np.pi / arms:
+        cv2.fillPoly(tile, [on_tile(arm @ turned(angle))], 255, cv2.LINE_AA, 4)
     return tile
 
 
