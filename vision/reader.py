@@ -31,7 +31,7 @@ _FAINT = 0.38  # below this heat the finder's own doubt lowers the confidence
 _BURNT_OUT = 245  # the level of a body's darkest channel
 _BURNT_OUT_DOUBT = 1.5
 _SQUARE_ON = 0.985  # the cosine of 10 degrees
-_LARGE = 0.5  # log odds from a die's size, above which it is measured twice more
+_LARGE = 1.5  # log odds from a die's size, above which it is measured twice more
 _LESSON_ZOOM = {12: 1.2, 20: 1.7}
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
 
