@@ -124,10 +124,8 @@ class Reader:
             rows = zip(map(_lesson_spot, looks), chances, strict=True)
             chances, faces = np.array([lessons.weigh(picture, spot, row) for spot, row in rows]), lessons.faces
         chances = np.array(list(map(_doubted, chances, spots, tints)))
-        others, stacks = (
-            chances[:, FACE_INDEX[OTHER_DIE]].tolist(),
-            self._find_stacks(frames, looks, tops, tints, sizes),
-        )
+        others = chances[:, FACE_INDEX[OTHER_DIE]].tolist()
+        stacks = self._find_stacks(frames, looks, tops, tints, sizes)
         for n, guesses in enumerate(best_guesses(chances, faces)):
             die = _seen(picture, spots[n], guesses, others[n], tops[n].cocked or stacks[n])
             yield replace(die, colour=colours[n], tint=tints[n], aslant=tops[n].aslant)

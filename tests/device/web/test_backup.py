@@ -63,8 +63,11 @@ def test_the_page_tells_of_damage_and_restores_a_backup(site, visit, tmp_path):
     page = visit("/setup", gm=True)
     expect(page.get_by_text("The journal was empty")).to_be_visible()
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_label("Backup file").set_input_files({"name": "old.backup", "mimeType": "text/plain", "buffer": backup})
+    with page.expect_event("load"):  # the page reloads after a restore, which would cut a download short
+        file = {"name": "old.backup", "mimeType": "text/plain", "buffer": backup}
+        page.get_by_label("Backup file").set_input_files(file)
     expect(page.get_by_text("Restored.")).to_be_visible()
+    page.get_by_text("Backup", exact=True).click()
     with page.expect_download() as saving:
         page.get_by_role("button", name="Download a backup").click()
     assert b"Player wins" in Path(saving.value.path()).read_bytes()

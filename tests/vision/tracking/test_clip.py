@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from vision.errors import VisionError
+from vision.reading.die_sizes import DieSizes
 from vision.tracking import recorder as recording
 from vision.tracking.clip import Clip
 from vision.tracking.frame import Frame
@@ -22,7 +23,7 @@ def grey(level, size=16):
 @pytest.fixture
 def recorder():
     recorder = recording.Recorder()
-    recorder.start((16, 16), 50, WHOLE_PICTURE)
+    recorder.start((16, 16), 50, WHOLE_PICTURE, DieSizes())
     return recorder
 
 
