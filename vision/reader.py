@@ -31,7 +31,7 @@ _FAINT = 0.38  # below this heat the finder's own doubt lowers the confidence
 _BURNT_OUT = 245  # the level of a body's darkest channel
 _BURNT_OUT_DOUBT = 1.5
 _SQUARE_ON = 0.985  # the cosine of 10 degrees
-_LARGE = 1.5  # log odds from a die's size, above which it is measured twice more
+_REMEASURE_LOG_ODDS = 1.5  # that a die is raised, by its size; above this it is measured twice more
 _LESSON_ZOOM = {12: 1.2, 20: 1.7}
 _CUT = 0.35  # a centre nearer the edge than this many widths may hide a pip
 
@@ -104,7 +104,7 @@ class Reader:
             seems = stacked(self._stacks, frames[0], spots, np.zeros(len(spots)))
             return [each and facing > _SQUARE_ON for each, facing in zip(seems, facings, strict=True)]
         odds = sizes.weigh(looks, tints, facings)
-        if large := np.flatnonzero(odds > _LARGE).tolist():
+        if large := np.flatnonzero(odds > _REMEASURE_LOG_ODDS).tolist():
             odds = sizes.weigh(self._look_twice(frames, looks, large), tints, facings)
         return stacked(self._stacks, frames[0], spots, odds)
 

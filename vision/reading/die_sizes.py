@@ -13,9 +13,9 @@ from vision.reading.tint import Tint
 
 MAX_REMEMBERED = 100
 # The mean and the spread of the log of a die's size, beside that of another of its set.
-_FLAT, _RAISED = (0, 0.025), (0.1, 0.045)
-_OTHER_COLOUR = 0.3  # the weight of a die of another set, which may be of another size
-_MIXED_SIZES = 5  # added to both densities, so that it takes several like dice to show what their size is
+_FLAT_GROWTH, _RAISED_GROWTH = (0, 0.025), (0.1, 0.045)
+_OTHER_COLOUR_WEIGHT = 0.3  # of a die of another set, which may be of another size
+_PRIOR_DENSITY = 5  # added to both densities, so that it takes several like dice to show what their size is
 
 
 class SizedDie(NamedTuple):
@@ -46,11 +46,11 @@ class DieSizes:
         every, count = [*dice, *others], len(dice)
         sides, radii = np.array([(die.sides, die.radius) for die in every]).T
         of_a_set = same_tints(tints, [die.tint for die in every])
-        alike = (sides[:count, None] == sides) * np.where(of_a_set, 1, _OTHER_COLOUR)
+        alike = (sides[:count, None] == sides) * np.where(of_a_set, 1, _OTHER_COLOUR_WEIGHT)
         np.fill_diagonal(alike, 0)
         growth = np.log(radii[:count, None] / radii)
-        raised, flat = ((_density(growth, *each) * alike).sum(axis=1) + _MIXED_SIZES for each in (_RAISED, _FLAT))
-        return np.asarray(np.log(raised / flat))
+        raised, flat = ((_density(growth, *each) * alike).sum(axis=1) for each in (_RAISED_GROWTH, _FLAT_GROWTH))
+        return np.asarray(np.log((raised + _PRIOR_DENSITY) / (flat + _PRIOR_DENSITY)))
 
 
 def _density(values: Array, mean: float, spread: float) -> Array:
