@@ -11,7 +11,7 @@ from vision.arrays import Array, Picture
 from vision.reading.classifier import Prediction, classify, look_again
 from vision.reading.colour import body_colours
 from vision.reading.context import in_context
-from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX
+from vision.reading.crops import LESSON_CROP_PX, LESSON_DIE_PX, Pyramid
 from vision.reading.die_sizes import DieSizes
 from vision.reading.face_chances import face_chances
 from vision.reading.finder import Candidate, find_spots
@@ -56,12 +56,12 @@ class Reader:
         `earlier` frames of the same resting dice help with the doubtful ones. A `viewpoint` carries what earlier
         throws showed of the camera's angle, which helps to tell cocked dice.
         """
-        viewpoint = viewpoint or (Viewpoint() if die_px else None)
-        return self.read_spots(picture, self.find(picture, die_px), earlier, viewpoint)
+        frames, viewpoint = list(map(Pyramid, (picture, *earlier))), viewpoint or (Viewpoint() if die_px else None)
+        return self._read(frames, find_spots(self._finder, frames[0], die_px), viewpoint)
 
     def find(self, picture: Picture, die_px: float | None = None) -> list[Candidate]:
         """Where dice may be, the likeliest first. It costs a fraction of reading them."""
-        return find_spots(self._finder, picture, die_px)
+        return find_spots(self._finder, Pyramid(picture), die_px)
 
     def read_spots(
         self,
@@ -71,27 +71,32 @@ class Reader:
         viewpoint: Viewpoint | None = None,
     ) -> list[SeenDie]:
         """As `read`, for some of the spots that `find` gave. Without a `viewpoint`, the camera may be hand-held."""
-        frames, mounted, viewpoint = [picture, *earlier], viewpoint is not None, viewpoint or Viewpoint()
+        return self._read(list(map(Pyramid, (picture, *earlier))), spots, viewpoint)
+
+    def _read(
+        self, frames: Sequence[Pyramid], spots: Sequence[Candidate], viewpoint: Viewpoint | None
+    ) -> list[SeenDie]:
+        picture, mounted, viewpoint = frames[0].picture, viewpoint is not None, viewpoint or Viewpoint()
         looks = real_dice(classify(self._faces, frames, spots), mounted)
         tops = find_tops(viewpoint, picture, looks, mounted)
         # Asking for a die to be thrown again changes the game, so its tilt is measured twice more first.
         if suspects := [n for n, top in enumerate(tops) if top.cocked]:
             looks = real_dice(self._look_twice(frames, looks, suspects), mounted)  # it may turn out to be no die
             tops = find_tops(viewpoint, picture, looks, mounted)
-        rows = [face_chances(self._close_ups, picture, look, top) for look, top in zip(looks, tops, strict=True)]
+        rows = face_chances(self._close_ups, frames[0], looks, tops)
         if not (kept := [n for n, look in enumerate(looks) if not is_unconfirmed(look, rows[n], looks, mounted)]):
             return []
         looks, tops, sizes = [looks[n] for n in kept], [tops[n] for n in kept], viewpoint.sizes if mounted else None
-        return sorted(self._judge(frames, looks, tops, np.array(rows)[kept], sizes), key=lambda die: die.x)
+        return sorted(self._judge(frames, looks, tops, rows[kept], sizes), key=lambda die: die.x)
 
     def _look_twice(
-        self, frames: Sequence[Picture], looks: Sequence[Prediction], chosen: list[int]
+        self, frames: Sequence[Pyramid], looks: Sequence[Prediction], chosen: list[int]
     ) -> list[Prediction]:
         return look_again(self._faces, frames, look_again(self._faces, frames, looks, chosen), chosen)
 
     def _find_stacks(
         self,
-        frames: Sequence[Picture],
+        frames: Sequence[Pyramid],
         looks: Sequence[Prediction],
         tops: Sequence[Top],
         tints: Sequence[Tint],
@@ -110,15 +115,15 @@ class Reader:
 
     def _judge(
         self,
-        frames: Sequence[Picture],
+        frames: Sequence[Pyramid],
         looks: Sequence[Prediction],
         tops: Sequence[Top],
         chances: Array,
         sizes: DieSizes | None,
     ) -> Iterator[SeenDie]:
         """Weighs each die's `chances` by the dice round it, the lessons and the light."""
-        picture, spots = frames[0], [look.spot for look in looks]
-        colours, tints = zip(*body_colours(picture, spots, [look.sides for look in looks]), strict=True)
+        picture, spots = frames[0].picture, [look.spot for look in looks]
+        colours, tints = zip(*body_colours(frames[0], spots, [look.sides for look in looks]), strict=True)
         chances, faces = in_context(chances, tints), FACES
         if lessons := self.lessons:
             rows = zip(map(_lesson_spot, looks), chances, strict=True)
@@ -132,10 +137,10 @@ class Reader:
 
     def study(self, crop: Picture, face: Die, correction: str | None = None) -> Lesson:
         """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
-        middle = (LESSON_CROP_PX - 1) / 2
-        [look] = classify(self._faces, [crop], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
-        alone = face_chances(self._close_ups, crop, look, Top([look.face_pose(look.sides)], np.ones(1)))
-        [chances] = in_context(alone[None])
+        pyramid, middle = Pyramid(crop), (LESSON_CROP_PX - 1) / 2
+        [look] = classify(self._faces, [pyramid], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
+        alone = face_chances(self._close_ups, pyramid, [look], [Top([look.face_pose(look.sides)], np.ones(1))])
+        [chances] = in_context(alone)
         spot = _lesson_spot(look)
         return Lesson(Face.of(face), crop, spot, descriptor(crop, spot), chances, correction)
 

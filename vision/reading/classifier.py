@@ -1,13 +1,15 @@
 """Runs the face reader: what is at each spot, exactly where, and how it lies."""
 
 import cmath
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.reading.crops import cut_out
+from vision.reading.crops import Pyramid
 from vision.reading.finder import Candidate
 from vision.reading.geometry import FacePose
 from vision.reading.model_spec import (
@@ -41,14 +43,15 @@ _CELLS = (POSE_PLACES + 1j * POSE_PLACES[:, None]).ravel()
 _TURN_POWERS = np.array([1, 1, 0, *SYMMETRIES])
 
 
-class Prediction(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Prediction:
     spot: Candidate  # as the face reader places it, which is closer than the finder does
     chances: Array  # of each of FACES
     upright: float  # the turn, in degrees, that stands the numeral up
     pose: Array  # complex: the centre, tilt and radius of the face most squarely seen, then its spin by SYMMETRIES
     looks: int = 1  # how many are averaged
 
-    @property
+    @cached_property
     def certain(self) -> bool:
         """Whether another look would add nothing. What only resembles a die seldom does so at two turns."""
         face = FACES[best := self.chances.argmax()]
@@ -57,20 +60,24 @@ class Prediction(NamedTuple):
         may_be_upside_down = self.looks == 1 and face.value in (6, 9) and not face.pips
         return bool(self.chances[best] >= (_CERTAIN_SIX_OR_NINE if may_be_upside_down else _CERTAIN_THRESHOLD))
 
-    @property
+    @cached_property
     def credit(self) -> float:
         """How far the finder and the face reader believe that this is a die."""
         return self.spot.heat * (1 - float(self.chances[FACE_INDEX[NOT_A_DIE]]))
 
+    @cached_property
+    def shape_chances(self) -> dict[int, float]:
+        return dict(zip(SHAPES, (SHAPE_MASKS @ self.chances).tolist(), strict=True))
+
     @property
     def shape_in_doubt(self) -> bool:
         """Only this network sees the whole die, so a close-up cannot settle it."""
-        return bool(_DOUBTFUL_SHAPE[0] < (SHAPE_MASKS @ self.chances).max() < _DOUBTFUL_SHAPE[1])
+        return _DOUBTFUL_SHAPE[0] < self.shape_chances[self.sides] < _DOUBTFUL_SHAPE[1]
 
-    @property
+    @cached_property
     def sides(self) -> int:
         """The likeliest of the shapes that are read."""
-        return SHAPES[(SHAPE_MASKS @ self.chances).argmax()]
+        return max(SHAPES, key=self.shape_chances.__getitem__)
 
     def face_pose(self, sides: int) -> FacePose:
         centre, tilt, radius, *spins = self.pose.tolist()
@@ -78,7 +85,7 @@ class Prediction(NamedTuple):
         return FacePose.of(centre, tilt, spin, radius.real)
 
 
-def classify(network: Network, frames: Sequence[Picture], spots: Sequence[Candidate]) -> list[Prediction]:
+def classify(network: Network, frames: Sequence[Pyramid], spots: Sequence[Candidate]) -> list[Prediction]:
     """One look at each spot, and more where that leaves doubt. `frames` show the same resting dice."""
     looks = _look(network, [(frames[0], spot, 0) for spot in spots])
     # What the finder takes for a die and the face reader does not may be only the middle of one.
@@ -111,7 +118,7 @@ def _hopeful(looks: Sequence[Prediction]) -> list[int]:
 
 
 def look_again(
-    network: Network, frames: Sequence[Picture], looks: Sequence[Prediction], chosen: Sequence[int]
+    network: Network, frames: Sequence[Pyramid], looks: Sequence[Prediction], chosen: Sequence[int]
 ) -> list[Prediction]:
     """`looks`, with one more averaged into each of the chosen ones."""
     views = [
@@ -134,11 +141,11 @@ def _misplaced(before: Candidate, now: Candidate) -> bool:
     return max(abs(a - b) for a, b in zip(before, now, strict=True)) > _MISPLACED * before.size
 
 
-def _look(network: Network, views: Sequence[tuple[Picture, Candidate, float]]) -> list[Prediction]:
+def _look(network: Network, views: Sequence[tuple[Pyramid, Candidate, float]]) -> list[Prediction]:
     """A view is a picture, a spot in it and a turn in degrees."""
     if not views:
         return []
-    answers = network.in_batches([cut_out(p, s.x, s.y, s.size * CROP_SPAN, CROP_PX, turn) for p, s, turn in views])
+    answers = network.in_batches([_crop(*view) for view in views])
     count = len(READER_FACES)
     chances = np.zeros((len(views), len(FACES)), np.float32)
     chances[:, :count] = softmax(answers[:, :count])
@@ -152,6 +159,11 @@ def _look(network: Network, views: Sequence[tuple[Picture, Candidate, float]]) -
     poses[:, 0], poses[:, 2] = poses[:, 0] * size + middle, poses[:, 2] * size
     upright = (turn + np.degrees(np.arctan2(up_x, -up_y))).tolist()
     return list(map(Prediction, map(Candidate._make, spots), chances, upright, poses))
+
+
+def _crop(pyramid: Pyramid, spot: Candidate, turn: float) -> Picture:
+    across = cmath.rect(spot.size * CROP_SPAN, math.radians(turn))
+    return pyramid.cut(complex(spot.x, spot.y), across, across * 1j, CROP_PX)
 
 
 def _decode_poses(maps: Array) -> Array:

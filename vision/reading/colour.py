@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.arrays import Array, Picture
-from vision.reading.crops import cut_square
+from vision.arrays import Array
+from vision.reading.crops import Pyramid
 from vision.reading.finder import Candidate
 from vision.reading.tint import SAME_TINT, Tint
 
@@ -26,10 +26,10 @@ _GLARE_PALENESS, _GLARE_INK = 0.2, 1.1
 _MAX_LAMP_CAST = 0.45  # ink more saturated than this is coloured ink, not white ink under a warm lamp
 
 
-def body_colours(picture: Picture, spots: Sequence[Candidate], shapes: Sequence[int]) -> list[tuple[str, Tint]]:
+def body_colours(pyramid: Pyramid, spots: Sequence[Candidate], shapes: Sequence[int]) -> list[tuple[str, Tint]]:
     """The name and the measure of each die's colour."""
     spans = [spot.size * (_D4_SPAN if sides == 4 else _CROP_SPAN) for spot, sides in zip(spots, shapes, strict=True)]
-    crops = np.array([cut_square(picture, x, y, span, _CROP_PX) for (x, y, *_), span in zip(spots, spans, strict=True)])
+    crops = np.array([pyramid.cut_square(x, y, span, _CROP_PX) for (x, y, *_), span in zip(spots, spans, strict=True)])
     pixels = crops.reshape(len(spots), -1, 3).take(_DISC, axis=1).astype(np.float32)
     brightness = (pixels @ (_LUMA[::-1] * 256)).astype(np.uint16)  # small integers sort three times as fast
     order = np.argsort(brightness, kind="stable") + np.arange(len(spots))[:, None] * len(_DISC)

@@ -1,10 +1,13 @@
 """Combines the face reader, the close-up reader and the camera's angle into one chance for each face."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array
 from vision.reading.classifier import Prediction
-from vision.reading.close_up import read_close_up
+from vision.reading.close_up import Target, read_close_ups
+from vision.reading.crops import Pyramid
 from vision.reading.model_spec import CLOSE_UP_SHAPES, FACE_INDEX, FACES, NOT_A_DIE, SHAPE_MASKS, SHAPES, Face
 from vision.reading.runtime import Network
 from vision.reading.top_face import Top
@@ -16,21 +19,53 @@ _PRIOR = np.array([1 if face.legible or face == NOT_A_DIE else 0.5 for face in F
 _SHARPNESS = 1.5
 
 
-def face_chances(close_ups: Network, picture: Picture, look: Prediction, top: Top) -> Array:
-    """Of each of FACES being on top. The face reader has spoken only of the first of `top.faces`."""
+def face_chances(close_ups: Network, pyramid: Pyramid, looks: Sequence[Prediction], tops: Sequence[Top]) -> Array:
+    """For each die, of each of FACES being on top."""
+    wanted = list(map(_targets, looks, tops))
+    readings = iter(read_close_ups(close_ups, pyramid, [target for each in wanted for target, _ in each]))
+    rows = []
+    for look, top, targets in zip(looks, tops, wanted, strict=True):
+        chances = look.chances * float(top.chances[0])
+        if not _is_settled(look, top):
+            for target, chance in targets:
+                chances = _with_close_up(chances, look, target, next(readings), chance)
+            chances = _calibrated(chances, look)
+        rows.append(chances)
+    return np.array(rows)
+
+
+def _is_settled(look: Prediction, top: Top) -> bool:
+    """The face reader has spoken only of the first of `top.faces`."""
+    return look.certain and top.chances[0] > 1 - _PLAUSIBLE
+
+
+def _targets(look: Prediction, top: Top) -> list[tuple[Target, float]]:
+    """The faces that need a close-up, each with the chance that the die has that shape and that top."""
+    if _is_settled(look, top):
+        return []
     first, *others = top.chances.tolist()
-    chances = look.chances * first
-    if look.certain and first > 1 - _PLAUSIBLE:
-        return np.asarray(chances)
-    shape_chances = SHAPE_MASKS @ look.chances
-    for shape in np.flatnonzero(shape_chances > _PLAUSIBLE) if first > _PLAUSIBLE else ():
-        sides, own = SHAPES[shape], SHAPE_MASKS[shape]
-        close = read_close_up(close_ups, picture, sides, look.face_pose(sides))
-        both = close if sides in CLOSE_UP_SHAPES else _combine(look.chances * own / shape_chances[shape], close)
-        chances = chances * (1 - own) + both * (shape_chances[shape] * first)
-    for face, chance in zip(top.faces[1:], others, strict=True):
-        if chance > _PLAUSIBLE and face.normal[2] > _MIN_LEGIBLE_FACING:
-            chances += read_close_up(close_ups, picture, look.sides, face) * chance * shape_chances.max()
+    as_each_shape = [
+        (Target(sides, look.face_pose(sides), look.upright), chance * first)
+        for sides, chance in look.shape_chances.items()
+        if min(chance, first) > _PLAUSIBLE
+    ]
+    return as_each_shape + [
+        (Target(look.sides, face), chance * look.shape_chances[look.sides])
+        for face, chance in zip(top.faces[1:], others, strict=True)
+        if chance > _PLAUSIBLE and face.normal[2] > _MIN_LEGIBLE_FACING
+    ]
+
+
+def _with_close_up(chances: Array, look: Prediction, target: Target, close: Array, chance: float) -> Array:
+    if target.upright is None:  # a face that the face reader did not read
+        return chances + close * chance
+    own = SHAPE_MASKS[SHAPES.index(target.sides)]
+    if target.sides not in CLOSE_UP_SHAPES:
+        close = _combine(look.chances * own / look.shape_chances[target.sides], close)
+    return np.asarray(chances * (1 - own) + close * chance)
+
+
+def _calibrated(chances: Array, look: Prediction) -> Array:
     chances[FACE_INDEX[Face(look.sides, None)]] += max(0, 1 - chances.sum())
     calibrated = (chances * _PRIOR) ** _SHARPNESS
     # The face reader's doubt that this is a die at all counts for more where the finder doubts it too.

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.reading.crops import shrink
+from vision.reading.crops import Pyramid, shrink
 from vision.reading.model_spec import FINDER_DIE_PX, FINDER_RANGE, FINDER_STRIDE, KNOWN_DIE_PX
 from vision.reading.runtime import Network
 
@@ -28,19 +28,19 @@ class Candidate(NamedTuple):
         return math.hypot(self.x - other.x, self.y - other.y) < 0.5 * max(self.size, other.size)
 
 
-def find_spots(network: Network, picture: Picture, die_px: float | None) -> list[Candidate]:
+def find_spots(network: Network, pyramid: Pyramid, die_px: float | None) -> list[Candidate]:
     """The likeliest first. Spots of very different sizes may overlap: the face reader settles which is a die."""
-    spots = np.concatenate([_spots(network, level, picture) for level in _levels(picture, die_px)])
+    spots = np.concatenate([_spots(network, level, pyramid.picture) for level in _levels(pyramid, die_px)])
     boxes = np.column_stack([spots[:, :2] - spots[:, 2:3] / 2, spots[:, 2], spots[:, 2]])
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), spots[:, 3].tolist(), 0, _SAME_DIE)
     return list(map(Candidate._make, spots[list(kept[:_MAX_SPOTS])].tolist()))
 
 
-def _levels(picture: Picture, die_px: float | None) -> Iterator[Picture]:
+def _levels(pyramid: Pyramid, die_px: float | None) -> Iterator[Picture]:
     if die_px:
-        yield shrink(picture, KNOWN_DIE_PX / die_px)
+        yield pyramid.shrink(KNOWN_DIE_PX / die_px)
         return
-    level = shrink(picture, min(1, _FIRST_LOOK_PX / max(picture.shape[:2])))
+    level = pyramid.shrink(min(1, _FIRST_LOOK_PX / max(pyramid.picture.shape[:2])))
     while True:
         yield level
         if min(level.shape[:2]) <= FINDER_RANGE[1]:

@@ -4,13 +4,14 @@ Points are complex numbers, x + iy with y down. A vector in space has a third pa
 """
 
 import cmath
+import math
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.reading.crops import cut_parallelogram
+from vision.reading.crops import Pyramid
 from vision.reading.model_spec import CLOSE_UP_PX
 from vision.render.solids import solid, unit
 
@@ -43,6 +44,10 @@ class FacePose(NamedTuple):
     def normal(self) -> Array:
         return self.axes[:, 2]
 
+    def turn_for(self, upright: float) -> float:
+        """The turn of a close-up, in radians, that stands a numeral as a crop turned by `upright` degrees does."""
+        return cmath.phase(complex(*self.axes[:2, 1].tolist()) * 1j) - math.radians(upright)
+
 
 def tilt_and_spin(normal: Array, up: Array) -> tuple[complex, float]:
     """The inverse of `FacePose.of`."""
@@ -73,11 +78,11 @@ def faces_around(sides: int, top: FacePose, min_facing: float) -> list[FacePose]
     ]
 
 
-def close_up(picture: Picture, sides: int, face: FacePose, turn: float) -> Picture:
+def close_up(pyramid: Pyramid, sides: int, face: FacePose, turn: float) -> Picture:
     """The face as if seen square on. A numeral set `turn` radians anticlockwise comes upright."""
     span, rise = _CLOSE_UP[sides]
     (right_x, up_x), (right_y, up_y) = face.axes[:2, :2].tolist()
     right, up = complex(right_x, right_y) * face.radius, complex(up_x, up_y) * face.radius
     side = cmath.rect(span, turn)
     across, down = right * side.real + up * side.imag, right * side.imag - up * side.real
-    return cut_parallelogram(picture, face.centre + up * rise, across, down, CLOSE_UP_PX)
+    return pyramid.cut(face.centre + up * rise, across, down, CLOSE_UP_PX)

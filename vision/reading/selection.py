@@ -37,7 +37,7 @@ class _Scored(NamedTuple):
         if among_fudge:
             chances[_BLANK] *= _BLANK_ODDS_AMONG_FUDGE
             chances /= chances.sum()
-        credit = look._replace(chances=chances).credit
+        credit = look.spot.heat * (1 - float(chances[_NOT_A_DIE]))
         chances[_BLANK] *= 1 if among_fudge else _LONE_BLANK
         chances[_NOT_A_DIE] = 0
         return cls(look, credit, float(chances.max()), float((chances * _PROOF).max()), look.spot.size)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from vision.arrays import Array, Picture
-from vision.reading.crops import cut_square
+from vision.arrays import Array
+from vision.reading.crops import Pyramid
 from vision.reading.finder import Candidate
 from vision.reading.model_spec import STACK_PX, STACK_SPAN
 from vision.reading.runtime import Network
@@ -13,8 +13,8 @@ _SIZE_WEIGHT = 3.5  # the network sees next to nothing of a die that is squarely
 _MIN_SIZE_ODDS = -0.5  # a die that slopes off another is hardly raised
 
 
-def stacked(network: Network, picture: Picture, spots: Sequence[Candidate], size_odds: Array) -> list[bool]:
+def stacked(network: Network, pyramid: Pyramid, spots: Sequence[Candidate], size_odds: Array) -> list[bool]:
     """`size_odds` are from DieSizes."""
-    crops = [cut_square(picture, spot.x, spot.y, spot.size * STACK_SPAN, STACK_PX) for spot in spots]
+    crops = [pyramid.cut_square(spot.x, spot.y, spot.size * STACK_SPAN, STACK_PX) for spot in spots]
     logits = network.in_batches(crops)[:, 0] + _SIZE_WEIGHT * size_odds.clip(_MIN_SIZE_ODDS)
     return [logit > _STACKED for logit in logits.tolist()]

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Sprite
+from vision.reading.crops import Pyramid
 from vision.reading.geometry import TURNS, FacePose, close_up, faces_around
 from vision.reading.model_spec import CLOSE_UP_SIDES, FACE_INDEX, MISALIGNED, Face
 from vision.render.raycast import SPRITE_FILL, WIDTH_OF_CIRCLE
@@ -37,7 +38,7 @@ def random_close_up(rng: Rng, assets: Assets) -> tuple[Picture, Array, int]:
     chances = np.zeros(len(CLOSE_UP_SIDES), np.float32)
     chances[FACE_INDEX[face.face] if aligned else MISALIGNED[sides]] = face.legible
     chances[FACE_INDEX[Face(sides, None)]] = 1 - face.legible
-    return close_up(degrade(rng, _on_a_surface(rng, assets, sprite)), sides, pose, turn), chances, sides
+    return close_up(Pyramid(degrade(rng, _on_a_surface(rng, assets, sprite))), sides, pose, turn), chances, sides
 
 
 def _measured(rng: Rng, face: FaceTruth, px: int) -> FacePose:

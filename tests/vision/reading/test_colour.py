@@ -7,6 +7,7 @@ import pytest
 from device.mock.dice import MockDie, draw_die
 from rules.dice import ALL_SHAPES, face_values
 from vision.reading.colour import body_colours, colour_name
+from vision.reading.crops import Pyramid
 from vision.reading.finder import Candidate
 from vision.reading.tint import COLOURS, Tint
 from vision.render.compositor import Compositor, turned
@@ -17,7 +18,7 @@ GREEN, BLUE, RED = (70, 100, 40), (150, 60, 20), (30, 30, 150)
 def colour_of(sprite, sides, floor=GREEN):
     (stage := Compositor(120, 120)).lay(sprite, 60, 60, 60, turned(0))
     picture = stage.over(np.full((120, 120, 3), floor, np.uint8), [])
-    [(name, _)] = body_colours(picture, [Candidate(60, 60, 60, 1)], [sides])
+    [(name, _)] = body_colours(Pyramid(picture), [Candidate(60, 60, 60, 1)], [sides])
     return name
 
 

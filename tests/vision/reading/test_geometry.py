@@ -2,10 +2,12 @@
 
 import cmath
 
+import cv2
 import numpy as np
 import pytest
 
-from vision.reading.geometry import FacePose, faces_around, tilt_and_spin
+from vision.reading.crops import Pyramid, cut_out
+from vision.reading.geometry import FacePose, close_up, faces_around, tilt_and_spin
 from vision.reading.viewpoint import Observation, Viewpoint
 from vision.render.numbering import D20_NEIGHBOURS, common_d20_layout
 from vision.render.solids import solid
@@ -67,3 +69,11 @@ def test_a_d20_far_from_the_middle_has_a_top_that_is_not_the_face_most_squarely_
     *_, judgement = Viewpoint().judge([*(seen(place) for place in PLACES), d20], mounted=True)
     assert np.abs(d20.tilts).argmin() != 0
     assert judgement.top[0] > 0.95
+
+
+@pytest.mark.parametrize("upright", [0, 70, -150])
+def test_a_close_up_can_stand_as_a_turned_crop_does(upright):
+    picture = cv2.resize(np.random.default_rng(1).integers(0, 256, (12, 12, 3), np.uint8), (200, 200))
+    face = FacePose.of(100 + 100j, 0, 2.0, 32)
+    shown = close_up(Pyramid(picture), 6, face, face.turn_for(upright))
+    assert cv2.absdiff(shown, cut_out(picture, 100, 100, 40, 40, upright)).mean() < 1
