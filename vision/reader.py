@@ -1,7 +1,7 @@
 """A picture in, its dice out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ from vision.reading.stacks import stacked
 from vision.reading.tint import Tint
 from vision.reading.top_face import Top, find_tops
 from vision.reading.viewpoint import Viewpoint
-from vision.sighting import Guess, SeenDie
+from vision.sighting import SeenDie
 
 _FAINT = 0.38  # below this heat the finder's own doubt lowers the confidence
 _BURNT_OUT = 245  # the level of a body's darkest channel
@@ -132,8 +132,13 @@ class Reader:
         others = chances[:, FACE_INDEX[OTHER_DIE]].tolist()
         stacks = self._find_stacks(frames, looks, tops, tints, sizes)
         for n, guesses in enumerate(best_guesses(chances, faces)):
-            die = _seen(picture, spots[n], guesses, others[n], tops[n].cocked or stacks[n])
-            yield replace(die, colour=colours[n], tint=tints[n], aslant=tops[n].aslant)
+            (x, y, size, _), best = spots[n], max(guesses, key=lambda guess: guess.shape_chance)
+            seen = partial(SeenDie, guesses=guesses, colour=colours[n], tint=tints[n], aslant=tops[n].aslant)
+            if others[n] > best.shape_chance:  # it has a shape that the tray does not read
+                yield seen(None, None, x, y, size, others[n])
+            else:
+                cocked, cut = tops[n].cocked or stacks[n], _is_cut(picture, spots[n])
+                yield seen(best.sides, best.value, x, y, size, best.chance, cocked, cut, symbol=best.symbol)
 
     def study(self, crop: Picture, face: Die, correction: str | None = None) -> Lesson:
         """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
@@ -161,10 +166,5 @@ def _doubted(chances: Array, spot: Candidate, tint: Tint) -> Array:
     return chances * trust
 
 
-def _seen(picture: Picture, spot: Candidate, guesses: tuple[Guess, ...], other: float, cocked: bool) -> SeenDie:
-    """`other` is the chance that it has a shape that the tray does not read."""
-    (x, y, size, _), best = spot, max(guesses, key=lambda guess: guess.shape_chance)
-    if other > best.shape_chance:
-        return SeenDie(None, None, x, y, size, other, guesses=guesses)
-    cut = min(x, y, picture.shape[1] - x, picture.shape[0] - y) < _CUT * size
-    return SeenDie(best.sides, best.value, x, y, size, best.chance, cocked, cut, guesses, symbol=best.symbol)
+def _is_cut(picture: Picture, spot: Candidate) -> bool:
+    return min(spot.x, spot.y, picture.shape[1] - spot.x, picture.shape[0] - spot.y) < _CUT * spot.size

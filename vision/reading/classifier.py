@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,7 @@ _CERTAIN_HEAT = 0.6
 _MIN_CREDIT = 0.25  # a spot with less is too far from being taken for a die for another look to help
 _WHOLE_DIE = 1.3  # a spot at most this many times a certain die's width, and on it, is a part of it or the same again
 _DOUBTFUL_SHAPE = (0.3, 0.9)
+_MAX_ROUNDS = 2  # of further looks
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
 _RETRY_HEAT, _RETRY_ZOOM, _RETRY_DOUBT = 0.45, 1.4, 0.1
 _MISPLACED = 0.12  # a correction to the spot larger than this, in die widths, is worth a new crop
@@ -49,7 +50,7 @@ class Prediction:
     chances: Array  # of each of FACES
     upright: float  # the turn, in degrees, that stands the numeral up
     pose: Array  # complex: the centre, tilt and radius of the face most squarely seen, then its spin by SYMMETRIES
-    looks: int = 1  # how many are averaged
+    looks: int = 1  # how many are averaged. One that missed the middle of its die counts as none
 
     @cached_property
     def certain(self) -> bool:
@@ -70,9 +71,11 @@ class Prediction:
         return dict(zip(SHAPES, (SHAPE_MASKS @ self.chances).tolist(), strict=True))
 
     @property
-    def shape_in_doubt(self) -> bool:
-        """Only this network sees the whole die, so a close-up cannot settle it."""
-        return _DOUBTFUL_SHAPE[0] < self.shape_chances[self.sides] < _DOUBTFUL_SHAPE[1]
+    def needs_another(self) -> bool:
+        """After two looks, a close-up is the better help, unless the shape is in doubt: it does not see that."""
+        if self.looks < 2:
+            return not (self.looks and self.certain)
+        return _DOUBTFUL_SHAPE[0] < self.shape_chances[self.sides] < _DOUBTFUL_SHAPE[1] and self.credit > _MIN_CREDIT
 
     @cached_property
     def sides(self) -> int:
@@ -95,13 +98,11 @@ def classify(network: Network, frames: Sequence[Pyramid], spots: Sequence[Candid
         if look.chances[FACE_INDEX[NOT_A_DIE]] < _RETRY_DOUBT:
             looks[n] = look
     hopeful = _hopeful(looks)
-    moved = [n for n in hopeful if _misplaced(spots[n], looks[n].spot)]
-    for n, look in zip(moved, _look(network, [(frames[0], looks[n].spot, 0) for n in moved]), strict=True):
-        looks[n] = look
-    doubtful = [n for n in hopeful if not looks[n].certain]
-    for _ in _TURNS:
-        looks = look_again(network, frames, looks, doubtful)
-        doubtful = [n for n in doubtful if looks[n].shape_in_doubt and looks[n].credit > _MIN_CREDIT]
+    for n in hopeful:
+        if _misplaced(spots[n], looks[n].spot):
+            looks[n] = replace(looks[n], looks=0)
+    for _ in range(_MAX_ROUNDS):
+        looks = look_again(network, frames, looks, [n for n in hopeful if looks[n].needs_another])
     return looks
 
 

@@ -52,7 +52,7 @@ def in_context(chances: Array, tints: Sequence[Tint] = ()) -> Array:
     # Fudge dice come in mixed colours. Letter dice do not, and ornate dice must not put their neighbours in doubt.
     fudge = evidence[:, 1].sum()
     symbols = same_tints(tints, tints) @ evidence[:, 2] if tints and evidence[:, 2].max() > 0 else evidence[:, 2]
-    logits = np.column_stack(np.broadcast_arrays(0, fudge, symbols))
+    logits = np.array([(0, fudge, each) for each in symbols.tolist()])
     sets = _SET_CHANCES * np.exp(logits - logits.max(axis=1, keepdims=True))
     sets /= sets.sum(axis=1, keepdims=True)
     chances *= (sets / fits) @ _WEIGHTS.T

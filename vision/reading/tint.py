@@ -20,9 +20,9 @@ class Tint(NamedTuple):
     @property
     def position(self) -> tuple[float, ...]:
         """In a space where distance is how unlike two dice look."""
-        levels = [math.log(level + _DARK) for level in self]
-        brightness = sum(levels) / 3
-        return *(level - brightness for level in levels), _BRIGHTNESS_WEIGHT * brightness
+        red, green, blue = math.log(self.red + _DARK), math.log(self.green + _DARK), math.log(self.blue + _DARK)
+        brightness = (red + green + blue) / 3
+        return red - brightness, green - brightness, blue - brightness, _BRIGHTNESS_WEIGHT * brightness
 
     def distance(self, other: "Tint") -> float:
         return math.dist(self.position, other.position)
