@@ -159,6 +159,8 @@ class Watcher:
         reports = tray.settle(scene, found, self._count_in_flight)
         if found.arrivals:
             scene.explain(tray.lying)
+        if any(isinstance(report, Throw) for report in reports):
+            scene.background.keep()
         undecided = [arrival.die for arrival in found.arrivals if is_apart(arrival.die, tray.lying)]
         self._waiting_for = self._delay(found, undecided)
         is_calm = scene.is_still and not (scene.has_hand or scene.background.has_cast)

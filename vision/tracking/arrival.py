@@ -80,9 +80,11 @@ def trace(scene: Scene, die: SeenDie, bodies: Array, resting: Sequence[Spot], on
 
 
 def of_last_roll(scene: Scene, arrivals: Sequence[Arrival]) -> list[Arrival]:
-    """Without those that had lain unread long before the last of them began to roll."""
-    last = sorted(arrivals, key=lambda arrival: arrival.rested_at)[-1:]
-    began = throw_start(scene, last) if last else 0
+    """Without those that had lain unread long before the last of them can have begun to roll."""
+    if not arrivals:
+        return []
+    last = max(arrivals, key=lambda arrival: arrival.rested_at)
+    began = min(throw_start(scene, [last]), max(arrival.clear_until for arrival in arrivals))
     return [arrival for arrival in arrivals if arrival.rested_at > began - _MAX_LEAD_SECONDS]
 
 

@@ -24,6 +24,8 @@ _SKIN_WARMTH = 1.15  # the least red over blue
 _SHARP = 0.12  # a step of this share of the brightness, within three pixels, is no soft shadow's
 _SHARP_OVER_GRAIN = 3  # times the floor's own steps, which are elsewhere if the camera moves
 _LASTING_SECONDS = 3.0  # a change of light that lasts this long is no flash
+_SAME_LEVEL = 16  # in every channel
+_MUCH = 0.1  # of the pixels
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,18 @@ class Background:
         self._floor = floor
         self._set(guessed)
         self.guessed = unknown  # where the tray has yet to be seen bare
+        self.keep()
+
+    def keep(self) -> None:
+        """This is the tray itself. A book that is later learnt in its place is forgotten as soon as it is lifted."""
+        self._kept, self._differs_from_kept = (self._picture, self.guessed), False
+
+    def _restore_if_uncovered(self, small: Picture) -> None:
+        if self._differs_from_kept and _likeness(small, self._kept[0]) > _likeness(small, self._picture) + _MUCH:
+            picture, self.guessed = self._kept
+            self.light = self._steady_light = np.ones(3, np.float32)
+            self._set(picture)
+            self.keep()
 
     def _set(self, picture: Picture) -> None:
         self._picture, self._levels = picture, cv2.LUT(picture, _LEVELS)
@@ -88,6 +102,7 @@ class Background:
         return sum(cv2.mean(small)) < self._brightness / 12
 
     def compare(self, small: Picture, now: float) -> Comparison:
+        self._restore_if_uncovered(small)
         levels: Array = cv2.LUT(small, _LEVELS)
         ratios = _some_columns(levels) / self._sampled
         self.light = _common_ratio(ratios[::3].copy(), self.light)
@@ -135,6 +150,12 @@ class Background:
             picture = cv2.convertScaleAbs((picture + np.float32(_BLACK)) * self.light, beta=-_BLACK)
             self.light = self._steady_light = np.ones(3, np.float32)
         self._set(picture)
+        self._differs_from_kept = _likeness(picture, self._kept[0]) < 1 - _MUCH
+
+
+def _likeness(picture: Picture, other: Picture) -> float:
+    """The share of the pixels that are the same."""
+    return cv2.mean(cv2.inRange(cv2.absdiff(picture, other), np.zeros(3), np.full(3, _SAME_LEVEL, float)))[0] / 255
 
 
 def _some_columns(levels: Array) -> Array:

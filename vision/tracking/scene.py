@@ -27,6 +27,7 @@ _MIN_HAND_AREA = 1.6 * _DIE_AREA
 _MAX_LOOSE_AREA, _MAX_LOOSE_DEPTH = 8 * _DIE_AREA, 1.7 * THUMBNAIL_DIE_PX  # more is no heap of dice
 _MIN_OUTLINE = 5  # in levels of brightness
 _PLAIN_TINGE = 2.5  # a hand that is less unlike the floor than this does not show whole
+_MAX_TINGED_LIGHT = 0.3  # of a patch of light, for the dice in it
 _PUT_DOWN_SECONDS = 1.0  # a large thing with no arm that is still for this long is no hand
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -237,12 +238,17 @@ class Scene:
         now = self.now
         alive, since = np.zeros(self._shape, np.uint8), now - SCENERY_SECONDS * (3 if dice_in_hand else 1)
         for box, part in _parts(self._hand, self._hand.copy()):
-            if self._has_moved(box, part, since):
+            if self._has_moved(box, part, now - REST_SECONDS if self._is_light(box, part) else since):
                 alive[box] |= part
         # Parts of an arm can pass for the table, so while one is about, only what has long been still is learnt.
         still_for = SCENERY_SECONDS if cv2.countNonZero(alive) else REST_SECONDS
         hands = alive | (self._last_moved > now - still_for)
         self.background.learn(self._frame, self.discs(dice, 0.9) | grown(hands, 3), now)
+
+    def _is_light(self, box: Box, part: Array) -> bool:
+        """Whether it only passes for a hand: it has the tray's own hue, as sunlight or a deep shadow has."""
+        tinged = _overlap(part, (self._frame.tinge[box] > 1).view(np.uint8))
+        return not self.background.has_hue_of_skin and tinged < cv2.countNonZero(part) * _MAX_TINGED_LIGHT
 
 
 def _overlap(mask: Array, other: Array) -> int:

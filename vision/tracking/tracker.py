@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from vision.arrays import Array
+from vision.reading.tint import same_tint
 from vision.sighting import Revision, SeenDie, Throw, Unaccounted
 from vision.tracking.arrival import NEAR_HAND, Arrival, of_last_roll, throw_start, thrower_side
 from vision.tracking.matching import KNOCK_SECONDS, Landing, Match, match_dice
@@ -162,6 +163,7 @@ class DiceTracker:
         ):
             matches, set_down = [match for match in matches if match not in unsure], []
         elif set_down:
+            unsure = [match for match in unsure if not _was_nudged(match, set_down)]
             matches, set_down = [m for m in matches if m not in unsure], [*set_down, *(m.arrival for m in unsure)]
 
         thrown = [arrival for arrival in new if rolls[arrival.die]]
@@ -296,6 +298,13 @@ class DiceTracker:
                 away.reported = True
                 taken.append(track.die)
         return tuple(taken)
+
+
+def _was_nudged(match: Match, new: Sequence[Arrival]) -> bool:
+    """Whether it is an earlier die that the new ones turned over: it has hardly moved, and is not of their colour."""
+    old, away = match.track.die, match.track.absence
+    is_near = away is not None and not away.out and old.gap(match.arrival.die) < 1
+    return is_near and not any(same_tint(old.tint, each.die.tint) for each in new)
 
 
 def _still_being_thrown(match: Match, *, alone: bool, handled: bool) -> bool:

@@ -1,7 +1,7 @@
 """What hands do at a table, on the mock felt. One press confirms the dice thrown, or the tray asks."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import cv2
 import numpy as np
@@ -9,28 +9,13 @@ import pytest
 
 from device.camera.calibration import Calibration
 from device.flow.events import Button, GmColourChanged
-from device.mock.dice import parse_die
 from device.mock.tray_scene import FPS, HEIGHT, WIDTH, TrayScene
+from tests.device.camera.quick_check import GM, PLAYER, RIGHT, confirmed, dice, pools
 from vision.reading.tint import Tint
 from vision.tracking.tracker import DiceTracker
 from vision.watcher import Frame
 
-PLAYER, GM = "d6=3 d6=3 d10=5", "d8=2:yellow d8=7:yellow"
-RIGHT = [[3, 3, 5], [2, 7]]
 SKIN = (95, 120, 165)  # blue first
-
-
-def dice(words):
-    return [parse_die(word) for word in words.split()]
-
-
-def pools(fact):
-    return [sorted(die["value"] for die in pool["dice"]) for pool in fact["pools"]]
-
-
-def confirmed(rig):
-    rig.press(Button.OK)
-    return [pools(fact.as_json()) for fact in rig.facts]
 
 
 @pytest.mark.parametrize(
@@ -297,6 +282,16 @@ def test_a_die_that_is_set_down_is_asked_about(rig):
     assert "thrown?" in rig.words
     rig.film(rig.felt.take(dice("d8=8")))
     assert confirmed(rig) == [RIGHT]
+
+
+def test_an_earlier_die_that_unseen_ones_turn_over_is_not_asked_about_with_them(rig):
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(100, 100), (100, 400), (450, 280)]))
+    rig.wait(3)
+    hidden = rig.felt.picture(hand_at=np.array([480, 280]))
+    for _ in chain(rig.felt.turn_over(9), rig.felt.drop(dice(GM), [(530, 250), (530, 320)], seconds=0)):
+        pass
+    rig.film([hidden] * FPS + [rig.felt.picture()] * FPS)
+    assert "thrown? 2d8 showing" in rig.words
 
 
 def test_a_die_that_is_taken_out_and_put_back_is_the_same_die(play):
