@@ -70,12 +70,15 @@ class Background:
         """This is the tray itself. A book that is later learnt in its place is forgotten as soon as it is lifted."""
         self._kept, self._differs_from_kept = (self._picture, self.guessed), False
 
-    def _restore_if_uncovered(self, small: Picture) -> None:
-        if self._differs_from_kept and _likeness(small, self._kept[0]) > _likeness(small, self._picture) + _MUCH:
-            picture, self.guessed = self._kept
-            self.light = self._steady_light = np.ones(3, np.float32)
-            self._set(picture)
-            self.keep()
+    def is_uncovered(self, small: Picture) -> bool:
+        """Whether the kept tray is back in sight."""
+        return self._differs_from_kept and _likeness(small, self._kept[0]) > _likeness(small, self._picture) + _MUCH
+
+    def restore(self) -> None:
+        picture, self.guessed = self._kept
+        self.light = self._steady_light = np.ones(3, np.float32)
+        self._set(picture)
+        self.keep()
 
     def _set(self, picture: Picture) -> None:
         self._picture, self._levels = picture, cv2.LUT(picture, _LEVELS)
@@ -102,7 +105,6 @@ class Background:
         return sum(cv2.mean(small)) < self._brightness / 12
 
     def compare(self, small: Picture, now: float) -> Comparison:
-        self._restore_if_uncovered(small)
         levels: Array = cv2.LUT(small, _LEVELS)
         ratios = _some_columns(levels) / self._sampled
         self.light = _common_ratio(ratios[::3].copy(), self.light)

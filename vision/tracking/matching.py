@@ -17,7 +17,6 @@ from vision.tracking.track import SAME_PLACE, Absence, Track
 
 KNOCK_SECONDS = 0.3  # by which a knocked die may seem to leave its place before the rolling is seen
 _RETHROW_SECONDS = 0.8  # nobody picks dice up and throws them again in less
-_VERY_SAME_PLACE = 0.05  # in die widths: no new die lands this near with the same face, turned the same way
 _ERRATIC_COST = 4.0  # a path that costs more was too fast to follow, and says little
 _MISREAD_SHAPE_COST, _SAME_FACE_BONUS = 2.0, 0.3
 _GLARE_COST = 5e3  # above any path's, so that a die of its own colour is taken first
@@ -91,8 +90,7 @@ def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Se
 
 def _has_stayed(track: Track, away: Absence, arrival: Arrival, now: Moment) -> bool:
     """Whether a die like it in the same place is the die itself, even if it seemed to have been taken."""
-    by_chance = arrival.rolled and track.die.gap(arrival.die) > _VERY_SAME_PLACE
-    return not away.gone or (not by_chance and track.patch.matches(now.texture))
+    return not away.gone or (not arrival.rolled and track.patch.matches(now.texture))
 
 
 def _costs(

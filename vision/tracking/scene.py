@@ -140,6 +140,10 @@ class Scene:
 
     def update(self, reduced: Reduced, texture: Texture, lying: Iterable[Spot], now: float, before: float) -> None:
         """`lying` are the known dice that are in their places, and `before` is the time of the frame before."""
+        if self.background.is_uncovered(reduced.thumbnail):  # what seemed to happen on the floor happened on a cover
+            self.background.restore()
+            self.lose_sight(before)
+            self.moments = deque([self.moments[-1]], _MAX_MOMENTS)
         self._frame = frame = self.background.compare(reduced.thumbnail, now)
         # A still tray's frames are skipped, but it was still until now.
         self._last_clear[self.things == 0] = max(before, now - REST_SECONDS / 2)

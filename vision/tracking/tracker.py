@@ -152,12 +152,13 @@ class DiceTracker:
             matches = [*matches, *(match for match in put_back if not match.turned)]
             new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
         set_down = [arrival for arrival in new if not rolls[arrival.die]]
-        if self._were_dropped(scene, set_down, matches):
-            as_thrown = [each._replace(by_hand=False) if each in set_down else each for each in arrivals]
-            return self.settle(scene, as_thrown, unsettled)
         handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
-        # Among dice that nobody knows, a likeness to an earlier die is chance.
-        unsure = [m for m in handled if m.turned or (set_down and m.track.absence and m.track.absence.out)]
+        # Among dice that nobody knows, a likeness to one that was taken out is chance.
+        by_chance = [m for m in handled if set_down and m.track.absence and m.track.absence.out]
+        if self._were_dropped(scene, unseen := [*set_down, *(m.arrival for m in by_chance)], matches):
+            as_thrown = [each._replace(by_hand=False) if each in unseen else each for each in arrivals]
+            return self.settle(scene, as_thrown, unsettled)
+        unsure = [match for match in handled if match.turned or match in by_chance]
         if scene.hand_over_floor and all(
             scene.now - each.rested_at < ASK_SECONDS for each in (*set_down, *(m.arrival for m in unsure))
         ):

@@ -153,6 +153,16 @@ def test_a_throw_that_is_over_before_the_hand_has_passed_counts(rig, count):
     assert confirmed(rig) == [[RIGHT[0], RIGHT[1][:count]]]
 
 
+def test_also_if_one_of_its_dice_shows_a_face_of_the_last_check(rig):
+    for words in (PLAYER, GM):
+        rig.throw(dice(words))
+    rig.press(Button.OK)
+    rig.clear()
+    rig.film([rig.felt.picture(hand_at=np.array([480, 700]))] * FPS)
+    rig.film(rig.felt.drop(dice("d6=3 d6=1"), [(450, 200), (520, 220)], seconds=0.33))
+    assert "2 v 0 dice" in rig.words
+
+
 def test_a_die_that_stops_among_earlier_ones_counts(rig):
     rig.film(rig.felt.throw(dice(PLAYER), at=[(440, 250), (440, 305), (528, 277)]))
     rig.wait(7)
