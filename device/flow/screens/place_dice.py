@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from device.flow.model.action import pools_of
+from device.flow.model.colours import are_unlike
 from device.flow.model.pending import QueuedThrow
 from device.flow.model.pool_entry import PoolEntry
 from device.flow.screens.screen import ButtonAction, Screen
@@ -12,7 +13,7 @@ from device.flow.screens.view import View
 from device.flow.screens.widgets import list_screen
 from device.flow.state import State
 from device.flow.throws import clues, queue, rerolls, throwers
-from device.flow.throws.pools import accepting_choice, next_pool
+from device.flow.throws.pools import OpenPool, accepting_choice, is_expected, next_pool
 from rules.dice import describe
 from rules.steps import ThrowPool
 
@@ -73,5 +74,13 @@ def _by_pool(queued: QueuedThrow, state: State) -> list[ButtonAction]:
     choices = [ButtonAction(f"Add to {step.who}'s", partial(add_to, step)) for step in likeliest_first]
     if not (coming and coming.step in short):
         label = f"{coming.step.who}'s throw" if coming else "A new throw"
-        choices.append(ButtonAction(label, partial(queue.as_new_throw, queued, queue.accepting(queued, state))))
+        new = ButtonAction(label, partial(queue.as_new_throw, queued, queue.accepting(queued, state)))
+        choices.insert(0 if coming and _look_like_next_pool(queued, coming) else len(choices), new)
     return choices
+
+
+def _look_like_next_pool(queued: QueuedThrow, coming: OpenPool) -> bool:
+    """As when they come from under a cup. A lone die in the colour of earlier ones is more likely one of those."""
+    dice = queued.throw.dice
+    stand_apart = len(dice) > 1 or are_unlike(dice, coming.action.dice)
+    return queued.question == "thrown" and is_expected(queued.throw, coming.step) and stand_apart

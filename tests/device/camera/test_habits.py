@@ -294,6 +294,14 @@ def test_a_die_that_is_set_down_is_asked_about(rig):
     assert confirmed(rig) == [RIGHT]
 
 
+def test_dice_from_under_a_cup_cost_one_press_a_pool(rig):
+    for words, at in ((PLAYER, [(200, 200), (260, 220), (220, 270)]), (GM, [(600, 250), (660, 290)])):
+        rig.film(rig.felt.drop(dice(words), at, seconds=1.5))
+        assert "thrown?" in rig.words
+        rig.press(Button.OK)
+    assert confirmed(rig) == [RIGHT]
+
+
 def test_an_earlier_die_that_unseen_ones_turn_over_is_not_asked_about_with_them(rig):
     rig.film(rig.felt.throw(dice(PLAYER), at=[(100, 100), (100, 400), (450, 280)]))
     rig.wait(3)
