@@ -56,6 +56,7 @@ class Scene:
         # A die against the wall leans out over it.
         inside = grown(self.floor, THUMBNAIL_DIE_PX // 2)
         self.outside = 1 - cv2.erode(inside, _SQUARE, borderValue=0)
+        self._edge = 1 - cv2.erode(self.floor, _SQUARE, borderValue=0)  # with all that is beyond it
         self.rim = self.outside & grown(1 - self.outside, 2)
         self.background = Background(small, self.discs(dice, 0.85), self.floor)
         self.moments: deque[Moment] = deque(maxlen=_MAX_MOMENTS)
@@ -196,11 +197,10 @@ class Scene:
         for box, part in _parts(unknown, grown(unknown) | known):
             if _has_outline(part, new_edges[box]):
                 things[box] |= part
-                reaches_in = cv2.countNonZero(part & self.outside[box])
-                if _is_large(part):
-                    if reaches_in or self._has_moved(box, part, lately):
+                if _is_large(part):  # its arm may not show against a wooden wall
+                    if _overlap(part, self._edge[box]) or self._has_moved(box, part, lately):
                         hand[box] |= part
-                elif not reaches_in:
+                elif not _overlap(part, self.outside[box]):
                     loose[box] |= part
                 elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(
                     _MIN_HAND_AREA, cv2.countNonZero(part) / 2

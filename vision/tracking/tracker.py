@@ -24,7 +24,7 @@ _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may h
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
 _MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
 _DROP_SECONDS = 0.42  # a hand that passes in less, and leaves new dice, may have let them fall
-_HAND_REACH = 2.5  # in die widths
+_HAND_REACH, _NUDGE = 2.5, 0.5  # in die widths
 
 
 class Roll(NamedTuple):
@@ -151,6 +151,7 @@ class DiceTracker:
             put_back = match_dice(self._in_hand(matches), [Landing(each, None) for each in new], scene.moments)
             matches = [*matches, *(match for match in put_back if not match.turned)]
             new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
+        rolls |= dict.fromkeys(self._may_have_been_hidden(new, matches))
         set_down = [arrival for arrival in new if not rolls[arrival.die]]
         handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
         # Among dice that nobody knows, a likeness to one that was taken out is chance.
@@ -207,6 +208,16 @@ class DiceTracker:
         """No knock turns nearly every die in the tray: they were swept up too quickly to see, and thrown again."""
         turned = [match for match in matches if match.turned and match.arrival.rolled and not match.track.in_flight]
         return len(turned) >= max(3, 0.6 * len(matches)) and not self.lying
+
+    def _may_have_been_hidden(self, new: Sequence[Arrival], matches: Sequence[Match]) -> list[SeenDie]:
+        """Those of a throw that lie as dice did which a hand only just took. Several hardly do so by chance."""
+        taken = [track.die for track in self._in_hand(matches)]
+        back = [
+            die
+            for die, *_ in new
+            if any(old.face == die.face and old.looks_like(die) and old.gap(die) < _NUDGE for old in taken)
+        ]
+        return back if 1 < len(back) < len(new) else []
 
     def _may_have_slipped(self, new: Sequence[Arrival], matches: Sequence[Match], roll: Roll) -> bool:
         """Whether these could all be dice that fell from a hand as it gathered them, rather than a throw."""
@@ -304,7 +315,7 @@ class DiceTracker:
 def _was_nudged(match: Match, new: Sequence[Arrival]) -> bool:
     """Whether it is an earlier die that the new ones turned over: it has hardly moved, and is not of their colour."""
     old, away = match.track.die, match.track.absence
-    is_near = away is not None and not away.out and old.gap(match.arrival.die) < 1
+    is_near = away is not None and not away.out and old.gap(match.arrival.die) < 2 * _NUDGE
     return is_near and not any(same_tint(old.tint, each.die.tint) for each in new)
 
 

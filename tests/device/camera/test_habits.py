@@ -274,6 +274,28 @@ def test_but_a_shadow_on_that_floor_is_no_hand(rig):
     assert confirmed(rig) == [RIGHT]
 
 
+def test_a_hand_whose_arm_does_not_show_is_no_card(rig):
+    rig.app.pipeline.calibration = Calibration(floor=((0.05, 0.1), (0.95, 0.1), (0.95, 0.9), (0.05, 0.9)))
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(440, 250), (440, 330), (520, 290)]))
+    rig.wait(3)
+    hand = cv2.ellipse(rig.felt.picture(), (480, 330), (170, 165), 0, 0, 360, SKIN, -1)
+    rig.film([hand] * 4 * FPS)
+    list(rig.felt.bump())
+    rig.film(rig.felt.throw(dice(GM), at=[(600, 330), (380, 400)]))
+    assert confirmed(rig) == [RIGHT]
+
+
+def test_dice_that_seem_to_be_taken_and_land_as_they_lay_are_asked_about(rig):
+    """Something of the floor's own colour has hidden them."""
+    taking, bare = (rig.felt.picture(hand_at=np.array(at)) for at in ((640, 200), (150, 600)))
+    rig.film(rig.felt.throw(dice(PLAYER), at=[(600, 100), (680, 130), (640, 200)]))
+    rig.wait(3)
+    rig.film([taking] * 3 + [bare] * FPS)
+    list(rig.felt.bump())
+    rig.film(rig.felt.throw(dice(GM), at=[(760, 200), (720, 280)]))
+    assert "thrown? 2d6+1d10" in rig.words
+
+
 def test_a_card_that_is_left_in_the_tray_is_no_hand(rig):
     def with_card(pictures):
         return (cv2.rectangle(picture.copy(), (400, 150), (600, 400), (60, 60, 200), -1) for picture in pictures)
