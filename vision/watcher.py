@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from vision.arrays import Picture
 from vision.reader import Reader
@@ -109,6 +110,7 @@ class Watcher:
         detail, thumbnail = reduced = Reduced.of(frame.picture, self._scale)
         self._scene = Scene(thumbnail, self._scale / 2, self._outline, dice, frame.time)
         self._scene.update(reduced, Texture.of(detail, self._scale), dice, frame.time, frame.time)
+        self._scene.note_if_bare(dice)
         self._change_detector, self._glance = ChangeDetector(thumbnail), Glance(frame.picture, thumbnail.shape[1::-1])
 
     def _step(self, frame: Frame) -> list[Report]:
@@ -144,7 +146,7 @@ class Watcher:
 
     def _look_for_dice(self, frame: Frame) -> list[Report]:
         now, scene, tray = frame.time, self._scene, self._tray
-        spots = self._search.find(scene, frame.picture, self.reduced.detail)
+        spots = list(filterfalse(scene.is_print, self._search.find(scene, frame.picture, self.reduced.detail)))
         if not (scene.is_rolling or frame.is_reduced):
             tray.floor.reopen_provisional(scene, spots, scene.discs([*spots, *tray.lying], BODY))
         pictures = [each.picture for each in self._recent if now - each.time < REST_SECONDS and not each.is_reduced]
@@ -165,6 +167,8 @@ class Watcher:
         self._waiting_for = self._delay(found, undecided)
         is_calm = scene.is_still and not (scene.has_hand or scene.background.has_cast)
         self.at_rest = is_calm and not (found.moving or tray.floor.is_unsettled)
+        if self.at_rest:
+            scene.note_if_bare(tray.dice)
         if found.moving and found.rolling:
             self._search_again_at = now + REST_SECONDS / 2
         elif found.moving or found.held or undecided:

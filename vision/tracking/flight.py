@@ -59,4 +59,4 @@ def _count(reader: Reader, die_px: float, scene: Scene, moment: Moment) -> int:
         is_held = has_hand and scene.share(moment.hand, spot, CORE) > 0.5
         if heat > PLAIN_HEAT and not is_held and all(gap(spot, die) > _SAME_DIE for die in dice):
             dice.append(spot)
-    return len(dice)
+    return sum(not scene.is_print(die, moment) for die in dice)

@@ -76,8 +76,8 @@ def match_dice(tracks: Sequence[Track], landings: Sequence[Landing], moments: Se
         cost, began_at, away = max(0, costs[track][index]), landings[index].began_at, track.absence
         if began_at is None or away is None or cost >= _HANDLED_COST or track.die.gap(dice[index]) < SAME_PLACE:
             return False
-        if cost >= _GLARE_COST:
-            return bool(new)  # it may be one of the new dice, and the earlier one knocked out of sight
+        if cost >= _GLARE_COST or track.may_be_print:
+            return bool(new)  # it may be one of the new dice, and the earlier one out of sight
         limit = 2 * cost + 0.7 if cost < _ERRATIC_COST else cost + _ERRATIC_COST * cost
         if any(costs[track][other] < limit and dice[other].face != dice[index].face for other in new):
             return True

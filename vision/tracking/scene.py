@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.sighting import SeenDie
 from vision.tracking.background import Background
 from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced, grown, solid_parts
-from vision.tracking.patch import Spot, Texture
+from vision.tracking.patch import Patch, Spot, Texture
 
 Outline: TypeAlias = Sequence[tuple[float, float]]  # corners, as shares of the picture's width and height
 Box: TypeAlias = tuple[slice, slice]  # rows and columns
@@ -27,6 +28,7 @@ _MIN_HAND_AREA = 1.6 * _DIE_AREA
 _MAX_LOOSE_AREA, _MAX_LOOSE_DEPTH = 8 * _DIE_AREA, 1.7 * THUMBNAIL_DIE_PX  # more is no heap of dice
 _MIN_OUTLINE = 5  # in levels of brightness
 _PLAIN_TINGE = 2.5  # a hand that is less unlike the floor than this does not show whole
+_SAME_PRINT = 0.55  # a correlation, which a die that lies on part of the print lowers
 _MAX_TINGED_LIGHT = 0.3  # of a patch of light, for the dice in it
 _PUT_DOWN_SECONDS = 1.0  # a large thing with no arm that is still for this long is no hand
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -64,6 +66,7 @@ class Scene:
         self._frame = self._reference = self.background.compare(small, now)
         self.things = self._hand = self._loose = self._known = np.zeros(self._shape, np.uint8)
         self._lying: list[Spot] = []
+        self._bare: Texture | None = None  # the tray when it was last seen empty
         self._last_moved = np.full(self._shape, now, float)
         self._last_clear = np.full(self._shape, now, float)
 
@@ -128,6 +131,18 @@ class Scene:
     def on_floor(self, die: Spot) -> bool:
         """A die against the wall leans out over it, so it has some leeway."""
         return self.share(self.floor, die, 0.25) > 0
+
+    def note_if_bare(self, dice: Iterable[SeenDie]) -> None:
+        """Of a tray at rest. What the reader is not sure of may be print."""
+        if not any(die.sure and self.on_floor(die) for die in dice):
+            self._bare = self.texture
+
+    def is_print(self, spot: Spot, moment: Moment | None = None) -> bool:
+        """Whether it is a part of the floor's own pattern."""
+        moment = moment or self.moments[-1]
+        if self._bare is None or max(self.share(mask, spot, CORE) for mask in (moment.things, self._known)) > 0.5:
+            return False
+        return Patch(moment.texture, spot).correlation(self._bare) > _SAME_PRINT
 
     def still_things(self) -> Array:
         """A mask of where a die may have come to rest, and of the dice that are loose."""

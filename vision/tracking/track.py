@@ -4,7 +4,7 @@ import math
 import secrets
 from dataclasses import dataclass, replace
 
-from vision.sighting import SeenDie
+from vision.sighting import SURE, SeenDie
 from vision.tracking.arrival import Arrival
 from vision.tracking.patch import Patch
 
@@ -53,6 +53,11 @@ class Track:
         """Whether what is now in its place was there before it seemed to go, as when a hand hides part of it."""
         away, limit = self.absence, _SAME_PLACE_COCKED if self.die.cocked else SAME_PLACE
         return away is not None and arrival.rested_at < away.since and self.die.gap(arrival.die) < limit
+
+    @property
+    def may_be_print(self) -> bool:
+        """It was neither seen thrown nor read clearly, so it may be a mark on the floor."""
+        return self.thrown_at == -math.inf and self.die.confidence < SURE
 
     @property
     def in_flight(self) -> bool:

@@ -24,7 +24,7 @@ _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may h
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
 _MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
 _DROP_SECONDS = 0.42  # a hand that passes in less, and leaves new dice, may have let them fall
-_HAND_REACH, _NUDGE = 2.5, 0.5  # in die widths
+_HAND_REACH, _NUDGE, _UNMOVED = 2.5, 0.5, 0.1  # in die widths
 
 
 class Roll(NamedTuple):
@@ -210,14 +210,15 @@ class DiceTracker:
         return len(turned) >= max(3, 0.6 * len(matches)) and not self.lying
 
     def _may_have_been_hidden(self, new: Sequence[Arrival], matches: Sequence[Match]) -> list[SeenDie]:
-        """Those of a throw that lie as dice did which a hand only just took. Several hardly do so by chance."""
-        taken = [track.die for track in self._in_hand(matches)]
-        back = [
-            die
+        """Those of a throw that lie as dice did which have only just gone. That is hardly ever chance."""
+        matched = {match.track for match in matches}
+        gone = [track.die for track, away in self._missing().items() if not away.out and track not in matched]
+        gaps = {
+            die: min((old.gap(die) for old in gone if old.face == die.face and old.looks_like(die)), default=math.inf)
             for die, *_ in new
-            if any(old.face == die.face and old.looks_like(die) and old.gap(die) < _NUDGE for old in taken)
-        ]
-        return back if 1 < len(back) < len(new) else []
+        }
+        back = [die for die, gap in gaps.items() if gap < _NUDGE]
+        return back if len(back) < len(new) and (len(back) > 1 or min(gaps.values()) < _UNMOVED) else []
 
     def _may_have_slipped(self, new: Sequence[Arrival], matches: Sequence[Match], roll: Roll) -> bool:
         """Whether these could all be dice that fell from a hand as it gathered them, rather than a throw."""

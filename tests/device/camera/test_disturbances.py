@@ -1,12 +1,18 @@
-"""What happens to the tray itself in mid-check: it is covered, or its light changes. One press still confirms."""
+"""What happens to the tray itself in mid-check: it is covered, its light changes, or its floor has print."""
+
+from itertools import chain
 
 import cv2
 import numpy as np
 import pytest
 
 from device.camera.calibration import Calibration
-from device.mock.tray_scene import FPS, HEIGHT, WIDTH
+from device.mock.dice import draw_die, parse_die
+from device.mock.tray_scene import DIE_PX, FPS, HEIGHT, WIDTH
 from tests.device.camera.quick_check import GM, PLAYER, RIGHT, confirmed, dice
+from vision.render.compositor import Compositor, turned
+from vision.sighting import Delay
+from vision.watcher import Frame
 
 PAPER, BOOK = (235, 240, 240), (40, 30, 90)  # blue first
 
@@ -40,3 +46,16 @@ def test_a_patch_of_light_is_no_hand(rig, level):
     rig.film(lit([rig.felt.picture()] * 2 * FPS))
     rig.film(lit(rig.felt.throw(dice(GM), at=[(150, 200), (250, 350)])))
     assert confirmed(rig) == [RIGHT]
+
+
+def test_print_that_looks_like_a_die_is_not_thrown_with_the_dice(rig, monkeypatch):
+    """The reader sees it only now and then: here, once the thrower's hand has passed over it."""
+    bare, stage = rig.felt.picture(), Compositor(WIDTH, HEIGHT)
+    stage.lay(draw_die(parse_die("d6=4"), 0, 0, 0), WIDTH / 2, HEIGHT - 100, DIE_PX, turned(0))
+    printed = stage.over(bare, [])
+    monkeypatch.setattr(rig.reader, "read", lambda *arguments: [])
+    rig.app.pipeline.restart(DIE_PX)
+    throw = rig.felt.throw(dice(PLAYER), side="bottom", at=[(300, 150), (450, 200), (650, 250)])
+    pictures = (np.where(each == bare, printed, each) for each in chain([bare] * FPS, throw))
+    seen = [each for n, picture in enumerate(pictures) for each in rig.app.pipeline.observe(Frame(picture, n / FPS))]
+    assert [sorted(die.value for die in each.dice) for each in seen if not isinstance(each, Delay)] == [[3, 3, 5]]
