@@ -8,9 +8,9 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.reading.tint import Tint
-from vision.tracking.motion import THUMBNAIL_DIE_PX, Contrast, grown, zeros_of
+from vision.tracking.masks import SQUARE, grown, zeros_of
+from vision.tracking.motion import THUMBNAIL_DIE_PX, Contrast
 
-_SQUARE = np.ones((3, 3), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
 _TINGE_LIMIT = np.array([[0.025, 0.025, 0.025, 6]])  # a share of the levels, and some for noise
 _GRAIN = 4  # times the lower quartile: in a grainy picture, the limit is raised to that
@@ -91,7 +91,7 @@ class Background:
             grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
             least = _SHARP_OVER_GRAIN * cv2.mean(self._edges, self._floor)[0]
             self._sharp = np.maximum(
-                cv2.addWeighted(cv2.dilate(self._edges, _SQUARE), 1, grey, _SHARP, 3), int(min(255, least))
+                cv2.addWeighted(cv2.dilate(self._edges, SQUARE), 1, grey, _SHARP, 3), int(min(255, least))
             )
         self._weights = self._levels / cv2.merge([cv2.transform(self._levels * self._levels, _SUM)] * 3)
 
@@ -135,7 +135,7 @@ class Background:
         if cv2.countNonZero(edges) < 2 * THUMBNAIL_DIE_PX:
             return np.zeros(dice.shape, np.uint8)
         shaded = zeros_of(cv2.inRange(frame.shade, 1 - _SAME_LIGHT, 1 + _SAME_LIGHT)) & grown(edges, THUMBNAIL_DIE_PX)
-        mask: Array = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
+        mask: Array = cv2.morphologyEx(edges | shaded | frame.unlike, cv2.MORPH_CLOSE, SQUARE, iterations=2)
         outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         cv2.drawContours(mask, outlines, -1, 1, cv2.FILLED)
         return mask
@@ -194,4 +194,4 @@ def _row_gains(brightness: Array) -> Array | None:
 
 
 def _edges(small: Picture) -> Array:
-    return cv2.cvtColor(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _SQUARE), cv2.COLOR_BGR2GRAY)
+    return cv2.cvtColor(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, SQUARE), cv2.COLOR_BGR2GRAY)

@@ -4,7 +4,8 @@ import cv2
 
 from vision.reader import Reader
 from vision.reading.finder import Candidate
-from vision.tracking.motion import THUMBNAIL_DIE_PX, grown
+from vision.tracking.masks import grown
+from vision.tracking.motion import THUMBNAIL_DIE_PX
 from vision.tracking.patch import gap
 from vision.tracking.scene import CORE, Moment, Scene
 from vision.tracking.search import PLAIN_HEAT

@@ -1,4 +1,4 @@
-"""Reduces frames and compares them. This runs on every frame, so it uses no network. Masks hold 0 and 1."""
+"""Reduces frames and compares them. This runs on every frame, so it uses no network."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.tracking.masks import SQUARE, zeros_of
 
 DETAIL_DIE_PX = 18  # enough for the finder, and to tell one face from another
 THUMBNAIL_DIE_PX = 9  # enough to tell a die from a hand
@@ -15,8 +16,6 @@ _LOG = np.rint(128 * np.log1p(np.arange(256) / 40)).clip(0, 255).astype(np.uint8
 _MIN_CHANGE = 18  # in _LOG's units: about a seventh
 _MAX_NOISY_PIXELS = 2
 _MIN_SAMPLED = 1 / 6  # a smaller scale in one step would skip the strokes of a numeral
-_SQUARE = np.ones((3, 3), np.uint8)
-_HALF_A_DIE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
 class Reduced(NamedTuple):
@@ -42,28 +41,14 @@ def local_contrast(small: Picture, span: int = 5) -> Array:
     return cv2.addWeighted(levels, 1, cv2.blur(levels, (span, span)), -1, 128)
 
 
-def grown(mask: Array, pixels: int = 1) -> Array:
-    return cv2.dilate(mask, _SQUARE, iterations=pixels)
-
-
-def solid_parts(mask: Array) -> Array:
-    """The mask without the specks and thin lines that noise and a shifted tray leave."""
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _HALF_A_DIE, borderValue=0)
-
-
-def zeros_of(image: Array) -> Array:
-    """A mask of where the image is 0. It inverts a mask, also one of OpenCV's, which holds 255."""
-    return cv2.threshold(image, 0, 1, cv2.THRESH_BINARY_INV)[1]
-
-
 class Contrast:
     """A thumbnail's local contrast, with the range that trembling by a pixel could give it."""
 
     def __init__(self, small: Picture) -> None:
         self._levels = local_contrast(small)
         leeway = np.full_like(self._levels, _MIN_CHANGE)  # OpenCV is slower with a scalar
-        self._least = cv2.subtract(cv2.erode(self._levels, _SQUARE), leeway)
-        self._most = cv2.add(cv2.dilate(self._levels, _SQUARE), leeway)
+        self._least = cv2.subtract(cv2.erode(self._levels, SQUARE), leeway)
+        self._most = cv2.add(cv2.dilate(self._levels, SQUARE), leeway)
 
     def differs(self, other: "Contrast") -> Array:
         return zeros_of(self._within(other) & other._within(self))

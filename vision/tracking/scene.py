@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -13,11 +13,11 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.sighting import SeenDie
 from vision.tracking.background import Background
-from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced, grown, solid_parts
+from vision.tracking.masks import SQUARE, Box, grown, overlap, parts_of, solid_parts
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, Reduced
 from vision.tracking.patch import Patch, Spot, Texture
 
 Outline: TypeAlias = Sequence[tuple[float, float]]  # corners, as shares of the picture's width and height
-Box: TypeAlias = tuple[slice, slice]  # rows and columns
 WHOLE_PICTURE: Outline = ((0, 0), (1, 0), (1, 1), (0, 1))
 CORE, BODY, SURROUNDINGS = 0.35, 0.68, 1.15  # radii, in die widths
 SCENERY_SECONDS = 5.0  # a thing that is still for this long is part of the table, not a hand
@@ -31,7 +31,6 @@ _PLAIN_TINGE = 2.5  # a hand that is less unlike the floor than this does not sh
 _SAME_PRINT = 0.55  # a correlation, which a die that lies on part of the print lowers
 _MAX_TINGED_LIGHT = 0.3  # of a patch of light, for the dice in it
 _PUT_DOWN_SECONDS = 1.0  # a large thing with no arm that is still for this long is no hand
-_SQUARE = np.ones((3, 3), np.uint8)
 
 
 class Moment(NamedTuple):
@@ -57,8 +56,8 @@ class Scene:
         cv2.fillPoly(self.floor, [np.rint(np.array(floor) * self._shape[::-1]).astype(np.int32)], 1)
         # A die against the wall leans out over it.
         inside = grown(self.floor, THUMBNAIL_DIE_PX // 2)
-        self.outside = 1 - cv2.erode(inside, _SQUARE, borderValue=0)
-        self._edge = 1 - cv2.erode(self.floor, _SQUARE, borderValue=0)  # with all that is beyond it
+        self.outside = 1 - cv2.erode(inside, SQUARE, borderValue=0)
+        self._edge = 1 - cv2.erode(self.floor, SQUARE, borderValue=0)  # with all that is beyond it
         self.rim = self.outside & grown(1 - self.outside, 2)
         self.background = Background(small, self.discs(dice, 0.85), self.floor)
         self.moments: deque[Moment] = deque(maxlen=_MAX_MOMENTS)
@@ -202,20 +201,20 @@ class Scene:
 
     def _sort_things(self, known: Array, lately: float) -> tuple[Array, Array, Array]:
         """Masks of all things, of the hands, and of what is loose. A fingertip on the rim is neither."""
-        filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, _SQUARE)
+        filled = cv2.morphologyEx(self._frame.unlike, cv2.MORPH_CLOSE, SQUARE)
         unknown = solid_parts(filled & (1 - known))
         things, hand, loose = (np.zeros(self._shape, np.uint8) for _ in range(3))
         if not cv2.countNonZero(unknown):
             return things, hand, loose
         new_edges = self.background.new_edges(self._frame)
         # A known die may be all that shows between a fingertip and its finger.
-        for box, part in _parts(unknown, grown(unknown) | known):
+        for box, part in parts_of(unknown, grown(unknown) | known):
             if _has_outline(part, new_edges[box]):
                 things[box] |= part
                 if _is_large(part):  # its arm may not show against a wooden wall
-                    if _overlap(part, self._edge[box]) or self._has_moved(box, part, lately):
+                    if overlap(part, self._edge[box]) or self._has_moved(box, part, lately):
                         hand[box] |= part
-                elif not _overlap(part, self.outside[box]):
+                elif not overlap(part, self.outside[box]):
                     loose[box] |= part
                 elif cv2.countNonZero(part & (1 - self.background.guessed[box])) > max(
                     _MIN_HAND_AREA, cv2.countNonZero(part) / 2
@@ -229,10 +228,10 @@ class Scene:
     def _add_outlined_hands(self, hand: Array, loose: Array, known: Array, lately: float) -> None:
         """On a floor of its own hue, a hand differs from a shadow only by its edges."""
         mask = solid_parts(self.background.outlined(self._frame, known | loose) & (1 - known))
-        for box, part in _parts(mask, grown(mask) | known):
-            seen, unseen = (_overlap(part, each[box]) for each in (hand & self.floor, self.floor & (1 - self.things)))
-            is_alive = _overlap(part, hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, lately)
-            if unseen > max(_MIN_HAND_AREA, seen) and is_alive and _overlap(part, self.outside[box]):
+        for box, part in parts_of(mask, grown(mask) | known):
+            seen, unseen = (overlap(part, each[box]) for each in (hand & self.floor, self.floor & (1 - self.things)))
+            is_alive = overlap(part, hand[box]) > _MIN_HAND_AREA or self._has_moved(box, part, lately)
+            if unseen > max(_MIN_HAND_AREA, seen) and is_alive and overlap(part, self.outside[box]):
                 hand[box] |= part
         loose &= 1 - hand
 
@@ -240,13 +239,13 @@ class Scene:
         """On a floor of nearly its colour, a hand shows only faintly, and scraps of it would pass for loose dice."""
         frame = self._frame
         if cv2.countNonZero(hand) < _MAX_LOOSE_AREA and cv2.countNonZero(faint := frame.faint) > 2 * _MAX_LOOSE_AREA:
-            faint = solid_parts(cv2.morphologyEx(faint, cv2.MORPH_CLOSE, _SQUARE) & (1 - known))
+            faint = solid_parts(cv2.morphologyEx(faint, cv2.MORPH_CLOSE, SQUARE) & (1 - known))
             new_edges = self.background.new_edges(frame)
-            for box, part in _parts(faint, grown(faint)):
+            for box, part in parts_of(faint, grown(faint)):
                 if _is_large(part) and _has_outline(part, new_edges[box]) and self._has_moved(box, part, lately):
                     hand[box] |= part
         if cv2.countNonZero(loose) and 0 < cv2.mean(frame.tinge, hand & self.floor)[0] < _PLAIN_TINGE:
-            for box, part in _parts(hand | loose, grown(hand | loose) | known | (frame.faint & frame.lit)):
+            for box, part in parts_of(hand | loose, grown(hand | loose) | known | (frame.faint & frame.lit)):
                 if (part & hand[box]).any():
                     hand[box] |= part
         loose &= 1 - hand
@@ -256,7 +255,7 @@ class Scene:
         """Learn the background afresh, except under the dice, under hands, and where something moves."""
         now = self.now
         alive, since = np.zeros(self._shape, np.uint8), now - SCENERY_SECONDS * (3 if dice_in_hand else 1)
-        for box, part in _parts(self._hand, self._hand.copy()):
+        for box, part in parts_of(self._hand, self._hand.copy()):
             if self._has_moved(box, part, now - REST_SECONDS if self._is_light(box, part) else since):
                 alive[box] |= part
         # Parts of an arm can pass for the table, so while one is about, only what has long been still is learnt.
@@ -266,12 +265,8 @@ class Scene:
 
     def _is_light(self, box: Box, part: Array) -> bool:
         """Whether it only passes for a hand: it has the tray's own hue, as sunlight or a deep shadow has."""
-        tinged = _overlap(part, (self._frame.tinge[box] > 1).view(np.uint8))
+        tinged = overlap(part, (self._frame.tinge[box] > 1).view(np.uint8))
         return not self.background.has_hue_of_skin and tinged < cv2.countNonZero(part) * _MAX_TINGED_LIGHT
-
-
-def _overlap(mask: Array, other: Array) -> int:
-    return cv2.countNonZero(cv2.bitwise_and(mask, other))
 
 
 def _is_large(part: Array) -> bool:
@@ -280,24 +275,13 @@ def _is_large(part: Array) -> bool:
 
 
 def _has_outline(part: Array, new_edges: Array) -> bool:
-    return cv2.mean(new_edges, cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _SQUARE))[0] > _MIN_OUTLINE
+    return cv2.mean(new_edges, cv2.morphologyEx(part, cv2.MORPH_GRADIENT, SQUARE))[0] > _MIN_OUTLINE
 
 
 @lru_cache(maxsize=256)
 def _square(x: float, y: float, reach: float, shape: tuple[int, ...]) -> Box:
     left, top = min(max(0, round(x - reach)), shape[1] - 1), min(max(0, round(y - reach)), shape[0] - 1)
     return slice(top, top + math.ceil(2 * reach)), slice(left, left + math.ceil(2 * reach))
-
-
-def _parts(mask: Array, joined: Array) -> Iterator[tuple[Box, Array]]:
-    """Each part of the mask, cut out. Pieces that are connected in `joined`, which is used up, make one part."""
-    left_over = mask.copy()
-    while left_over.flat[first := int(left_over.argmax())]:
-        left, top, width, height = cv2.floodFill(joined, None, divmod(first, mask.shape[1])[::-1], 2, flags=8)[3]
-        box = slice(top, top + height), slice(left, left + width)
-        part = (joined[box] == 2) & left_over[box]
-        left_over[box] -= part
-        yield box, part
 
 
 def _centres(mask: Array) -> Array:

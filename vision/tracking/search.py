@@ -14,7 +14,8 @@ from vision.reading.finder import Candidate
 from vision.reading.viewpoint import Viewpoint
 from vision.sighting import SeenDie
 from vision.tracking.arrival import IN_HAND, NEAR_HAND, ON_PALM, Arrival, trace
-from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX, grown
+from vision.tracking.masks import grown
+from vision.tracking.motion import REST_SECONDS, THUMBNAIL_DIE_PX
 from vision.tracking.patch import ALIKE, Patch, Spot, gap
 from vision.tracking.scene import BODY, CORE, Scene
 

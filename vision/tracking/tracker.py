@@ -1,20 +1,20 @@
 """Follows each die in the tray, so that it is counted once, in the throw that it came with."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from vision.arrays import Array
 from vision.reading.tint import same_tint
 from vision.sighting import Revision, SeenDie, Throw, Unaccounted
 from vision.tracking.arrival import NEAR_HAND, Arrival, of_last_roll, throw_start, thrower_side
-from vision.tracking.matching import KNOCK_SECONDS, Landing, Match, match_dice
+from vision.tracking.matching import Landing, Match, match_dice
 from vision.tracking.motion import REST_SECONDS
 from vision.tracking.patch import Patch, Spot, Texture
+from vision.tracking.rolls import Roll, RollHistory
 from vision.tracking.scene import CORE, Scene
-from vision.tracking.search import MAX_WAIT_SECONDS, is_apart
+from vision.tracking.search import is_apart
 from vision.tracking.track import SAME_PLACE, Absence, Track, identified
 
 Report: TypeAlias = Throw | Revision | Unaccounted
@@ -27,21 +27,12 @@ _DROP_SECONDS = 0.42  # a hand that passes in less, and leaves new dice, may hav
 _HAND_REACH, _NUDGE, _UNMOVED = 2.5, 0.5, 0.1  # in die widths
 
 
-class Roll(NamedTuple):
-    """The time in which one handful of dice was rolling."""
-
-    began_at: float
-    rested_at: float
-    side: float | None
-    unsettled: Sequence[Spot]  # its dice that were still spinning when the others were reported
-
-
 class DiceTracker:
     def __init__(self, size: tuple[int, int]) -> None:
         """`size` is the picture's width and height."""
         self._size = size
         self.tracks: list[Track] = []
-        self._rolls: deque[Roll] = deque(maxlen=4)
+        self.history = RollHistory()
 
     @property
     def lying(self) -> list[SeenDie]:
@@ -56,10 +47,6 @@ class DiceTracker:
     @property
     def hidden(self) -> list[SeenDie]:
         return [track.die for track, away in self._missing().items() if away.empty_at == math.inf]
-
-    @property
-    def last_roll(self) -> Roll | None:
-        return self._rolls[-1] if self._rolls else None
 
     @property
     def is_unsettled(self) -> bool:
@@ -133,12 +120,12 @@ class DiceTracker:
         """Sort dice at rest into earlier dice, thrown dice, and those to ask about. Some may be left for later."""
         if not arrivals:
             return []
-        fresh = of_last_roll(scene, [arrival for arrival in arrivals if self._is_fresh(arrival)])
+        fresh = of_last_roll(scene, [arrival for arrival in arrivals if self.history.is_fresh(arrival)])
         roll = None
         if fresh:
             began_at, rested_at = throw_start(scene, fresh), max(arrival.rested_at for arrival in fresh)
             roll = Roll(began_at, rested_at, thrower_side(scene, began_at, rested_at), unsettled)
-        rolls = {arrival.die: roll if arrival in fresh else self._roll_of(arrival, roll) for arrival in arrivals}
+        rolls = {arrival.die: roll if arrival in fresh else self.history.roll_of(arrival, roll) for arrival in arrivals}
         landings = [Landing(each, (its := rolls[each.die]) and its.began_at) for each in arrivals]
         matches = match_dice([track for track in self.tracks if track.absence], landings, scene.moments)
         if self._swept_unseen(matches):
@@ -147,7 +134,7 @@ class DiceTracker:
         new = [arrival for arrival in arrivals if all(arrival is not match.arrival for match in matches)]
         if roll and not (any(each in fresh for each in new) and not self._may_have_slipped(new, matches, roll)):
             # Only earlier dice have rolled, so there was no throw for the others to have come in.
-            rolls = {each.die: None if each in fresh else self._roll_of(each, None) for each in arrivals}
+            rolls = {each.die: None if each in fresh else self.history.roll_of(each, None) for each in arrivals}
             put_back = match_dice(self._in_hand(matches), [Landing(each, None) for each in new], scene.moments)
             matches = [*matches, *(match for match in put_back if not match.turned)]
             new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
@@ -173,36 +160,6 @@ class DiceTracker:
         if asked := self.adopt(scene, [arrival.die for arrival in set_down], asked=True):
             sightings.append(Unaccounted(tuple(asked), *self._size))
         return sightings
-
-    def _is_fresh(self, arrival: Arrival) -> bool:
-        """Whether it has tumbled since the last roll. If a hand hid its place during that roll, it must be seen to."""
-        was_hidden = bool(self._rolls) and arrival.handled and arrival.clear_until < self._rolls[-1].rested_at
-        return (arrival.rolled if was_hidden else arrival.tumbled) and not self._earlier_roll(arrival)
-
-    def _earlier_roll(self, arrival: Arrival) -> Roll | None:
-        """The reported roll in which a die came that has been spinning since, or that the reader missed at first."""
-        die = arrival.die
-        for roll in reversed(self._rolls):
-            was_spinning = any(math.dist((die.x, die.y), (spot.x, spot.y)) < 1.5 * die.size for spot in roll.unsettled)
-            rested_then = roll.began_at <= arrival.rested_at <= roll.rested_at + REST_SECONDS
-            if rested_then or (
-                was_spinning and roll is self._rolls[-1] and arrival.clear_until <= roll.rested_at + MAX_WAIT_SECONDS
-            ):
-                return roll
-        return None
-
-    def _roll_of(self, arrival: Arrival, current: Roll | None) -> Roll | None:
-        """A die that a hand has uncovered came in the one roll that there was while its place was hidden."""
-        if arrival.tumbled and (earlier := self._earlier_roll(arrival)):
-            rolls = [earlier]
-        else:
-            rolls = [
-                roll
-                for roll in (*self._rolls, *[current] * bool(current))
-                if roll and arrival.clear_until < roll.rested_at and roll.began_at - KNOCK_SECONDS <= arrival.rested_at
-            ]
-        # A late die can join only the last throw.
-        return rolls[0] if len(rolls) == 1 and rolls[0] in (current, *list(self._rolls)[-1:]) else None
 
     def _swept_unseen(self, matches: Sequence[Match]) -> bool:
         """No knock turns nearly every die in the tray: they were swept up too quickly to see, and thrown again."""
@@ -286,7 +243,7 @@ class DiceTracker:
                     tuple(track.die for track in (*tracks, *among)),
                     *self._size,
                     tuple(knocked[track] for track in among),
-                    pause=max(0.0, roll.began_at - self._rolls[-1].rested_at) if self._rolls else math.inf,
+                    pause=self.history.pause_before(roll),
                     turned=turned,
                     taken=taken,
                     lying=frozenset(die.id for die in self.dice),
@@ -294,8 +251,7 @@ class DiceTracker:
                 )
             )
             self.tracks += tracks
-            if roll not in self._rolls:
-                self._rolls.append(roll)
+            self.history.add(roll)
         return sightings
 
     def _newly_taken(self, roll: Roll) -> tuple[SeenDie, ...]:

@@ -67,7 +67,7 @@ class TrayDice:
         }
         self._escapes += [track.thrown_at for track in self.table.tracks if track.die.id in landed and track.die.sides]
         reports, unaccounted = self._settle(scene, self.floor, found), self._audit(scene, found.arrivals)
-        if (roll := self.floor.last_roll) and roll.began_at != self._flight.began_at:
+        if (roll := self.floor.history.last) and roll.began_at != self._flight.began_at:
             stayed = len(self.floor.dice) - len(found.arrivals)
             self._flight = _Flight(roll.began_at, count_in_flight(roll.began_at, stayed, len(found.arrivals)))
         if self._flight.counted and not (scene.hand_over_floor or found.moving or found.held):
@@ -98,7 +98,7 @@ class TrayDice:
         return never_moved and self._first is not None and Patch(scene.texture, arrival.die).matches(self._first)
 
     def _with_escapes(self, reports: list[Report], now: float) -> list[Report]:
-        roll = self.floor.last_roll
+        roll = self.floor.history.last
         ours = [time for time in self._escapes if roll and roll.began_at <= time < roll.rested_at + _ESCAPE_SECONDS]
         self._escapes = [time for time in self._escapes if time not in ours and now - time < SCENERY_SECONDS]
         flight = self._flight
