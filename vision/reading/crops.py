@@ -34,14 +34,12 @@ class Pyramid:
         return cv2.resize(level, size, interpolation=cv2.INTER_LINEAR_EXACT)  # INTER_LINEAR rounds otherwise on ARM
 
     def cut(self, centre: complex, across: complex, down: complex, px: int) -> Picture:
-        """As `cut_parallelogram`."""
+        """A parallelogram with these sides, as x + iy. At the nearest level, little detail is left to alias."""
         level, zoom = self._reduced(max(abs(across), abs(down)) / px / _MIN_STEP)
-        return cut_parallelogram(level, (centre + _CORNER) / zoom - _CORNER, across / zoom, down / zoom, px)
+        return _warp(level, (centre + _CORNER) / zoom - _CORNER, across / zoom, down / zoom, px)
 
     def cut_square(self, x: float, y: float, span: float, px: int) -> Picture:
-        """Upright, and quicker than `cut`, since fine detail may alias."""
-        level, zoom = self._reduced(span / px)
-        return _warp(level, (complex(x, y) + _CORNER) / zoom - _CORNER, span / zoom, span / zoom * 1j, px)
+        return self.cut(complex(x, y), span, span * 1j, px)
 
     def _reduced(self, most: float) -> tuple[Picture, int]:
         """The smallest level that is at most so many times smaller than the picture, and how many times it is."""
@@ -56,15 +54,12 @@ def shrink(picture: Picture, scale: float) -> Picture:
 
 
 def cut_out(picture: Picture, x: float, y: float, span: float, px: int, turn: float = 0) -> Picture:
-    """`span` pixels of the picture become `px`, turned by `turn` degrees anticlockwise."""
+    """`span` pixels of the picture become `px`, turned by `turn` degrees anticlockwise.
+
+    It is cut larger and halved, since warping alone would alias.
+    """
     across = cmath.rect(span, math.radians(turn))
-    return cut_parallelogram(picture, complex(x, y), across, across * 1j, px)
-
-
-def cut_parallelogram(picture: Picture, centre: complex, across: complex, down: complex, px: int) -> Picture:
-    """`across` and `down` are its sides, as x + iy. It is cut larger and halved, since warping alone would alias."""
-    step = max(abs(across), abs(down)) / px
-    cut = _warp(picture, centre, across, down, px << bisect(_HALVING_STEPS, step))
+    cut = _warp(picture, complex(x, y), across, across * 1j, px << bisect(_HALVING_STEPS, span / px))
     while len(cut) > px:
         cut = _halve(cut)
     return cut

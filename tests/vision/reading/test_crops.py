@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.reading.crops import Pyramid, cut_out, cut_parallelogram
+from vision.reading.crops import Pyramid, cut_out
 
 
 @pytest.mark.parametrize("span", [20, 41, 79, 108, 190])
@@ -27,7 +27,7 @@ def test_a_large_die_is_cut_where_it_lies(span, turn):
     across = cmath.rect(span, np.radians(turn))
     quick = Pyramid(picture).cut(150.3 + 99.8j, across, across * 1j, 40)
     errors = [
-        cv2.norm(quick, cut_parallelogram(picture, at, across, across * 1j, 40))
+        cv2.norm(quick, cut_out(picture, at.real, at.imag, span, 40, turn))
         for at in 150.3 + 99.8j + np.array([0, 0.4, -0.4, 0.4j, -0.4j])
     ]
     assert np.argmin(errors) == 0
