@@ -92,7 +92,7 @@ class Throw:
     height: int
     knocked: tuple[SeenDie, ...] = ()  # earlier dice, as they lay, that are now somewhere among `dice`
     pause: float = math.inf  # seconds from the last throw's rest to these dice's arrival; endless for the first
-    turned: tuple[SeenDie, ...] = ()  # dice of the last moments that these have knocked over, as they now lie
+    turned: tuple[SeenDie, ...] = ()  # earlier dice that these have knocked over, as they now lie
     taken: tuple[SeenDie, ...] = ()  # out of the tray, since the last throw
     lying: frozenset[int] = frozenset()  # the ids of the earlier dice that are still there
     escaped: int = 0  # how many more dice of this throw landed outside the tray

@@ -20,6 +20,7 @@ from vision.tracking.track import SAME_PLACE, Absence, Track, identified
 Report: TypeAlias = Throw | Revision | Unaccounted
 _SETTLING_SECONDS = 2.0  # a die that turns over by itself within this time has not finished its throw
 ASK_SECONDS = 2.0  # for which a die that was set down may wait for the hand to go
+_OVERLOOKED_SECONDS = 3.0  # a doubtful die that lay unread for this long may be no die, or part of a heap
 _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may have slipped from it
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
 _MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
@@ -138,7 +139,10 @@ class DiceTracker:
             put_back = match_dice(self._in_hand(matches), [Landing(each, None) for each in new], scene.moments)
             matches = [*matches, *(match for match in put_back if not match.turned)]
             new = [arrival for arrival in new if all(arrival is not match.arrival for match in matches)]
-        rolls |= dict.fromkeys(self._may_have_been_hidden(new, matches))
+        overlooked = [
+            each.die for each in new if not each.die.sure and scene.now - each.rested_at > _OVERLOOKED_SECONDS
+        ]
+        rolls |= dict.fromkeys([*overlooked, *self._may_have_been_hidden(new, matches)])
         set_down = [arrival for arrival in new if not rolls[arrival.die]]
         handled = [match for match in matches if not rolls[match.arrival.die] and not match.arrival.tumbled]
         # Among dice that nobody knows, a likeness to one that was taken out is chance.
@@ -216,11 +220,11 @@ class DiceTracker:
         doubtful = [match for match in matches if match.doubtful]
         knocked = {match.track: match.track.die for match in doubtful}
         revised = [match for match in matches if _still_being_thrown(match, alone=not thrown, handled=handled)]
+        turned = [match for match in matches if match in revised or (match.turned and rolls[match.arrival.die])]
         for match in matches:
             _move(match, scene, revised=match in revised)
-        turned = tuple(match.track.die for match in revised)
         if not thrown:
-            return [Revision(turned, *self._size)] if turned else []
+            return [Revision(tuple(match.track.die for match in revised), *self._size)] if revised else []
 
         sightings: list[Report] = []
         by_roll = {roll.began_at: roll for arrival in thrown if (roll := rolls[arrival.die])}
@@ -244,7 +248,7 @@ class DiceTracker:
                     *self._size,
                     tuple(knocked[track] for track in among),
                     pause=self.history.pause_before(roll),
-                    turned=turned,
+                    turned=tuple(match.track.die for match in turned),
                     taken=taken,
                     lying=frozenset(die.id for die in self.dice),
                     floor=scene.background.floor_tint,

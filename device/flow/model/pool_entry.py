@@ -140,7 +140,20 @@ class PoolEntry:
         )
 
     def with_throw(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
-        """With a throw added, in place of as many cocked dice. Those that still lie there come after dice owed."""
+        """With a throw added. Until a pool is whole, dice that it knocks count as they lie."""
+        is_short = self.owed or self.shortfall(step) is Need.MORE
+        entry, throw = self._knocked_by(throw, self.dice if is_short else ())
+        return entry._replacing_cocked(throw, handful, step)
+
+    def _knocked_by(self, throw: Throw, dice: Iterable[TrayDie]) -> tuple["PoolEntry", Throw]:
+        """With these of its `dice` as the throw left them, and the throw without them."""
+        ours = {die.id for die in dice if die.id}
+        moved = tuple(die for die in (*throw.turned, *throw.dice) if die.id in ours)
+        others = [die for die in throw.dice if die.id not in ours]
+        return self.revised(Revision(moved, throw.width, throw.height)), throw.only(others)
+
+    def _replacing_cocked(self, throw: Throw, handful: int, step: ThrowPool) -> "PoolEntry":
+        """With a throw in place of as many cocked dice. Those that still lie there come after dice owed."""
         rethrown = [i for i, die in enumerate(self.dice) if die.unsettled]
         rethrown.sort(key=lambda i: all(die.sides != self.dice[i].sides for die in throw.dice))
         count = len(throw.dice) - len(throw.knocked)
@@ -152,11 +165,8 @@ class PoolEntry:
 
     def with_late_dice(self, throw: Throw, step: ThrowPool | None) -> "PoolEntry":
         """With dice added to the last handful. That throw was not over, so any that they knocked count as they lie."""
-        ours, last = {die.id for die in self.last_handful}, self.dice[-1].handful
-        moved = tuple(die for die in (*throw.turned, *throw.dice) if die.id in ours)
-        late = throw.only([die for die in throw.dice if die.id not in ours])
+        (revised, late), last = self._knocked_by(throw, self.last_handful), self.dice[-1].handful
         seen = self._as_expected(late, step) if step else late.dice
-        revised = self.revised(Revision(moved, throw.width, throw.height))
         dice = (*revised.dice, *(as_tray_die(die, throw, last) for die in seen))
         knocked = (*self.knocked, *map(face_of, late.knocked))
         return replace(self, dice=dice, knocked=knocked, owed=self.owed + throw.escaped)._without_sure_knocked()

@@ -68,6 +68,25 @@ def test_a_die_that_jumps_out_is_owed_to_its_pool(rig):
     assert confirmed(rig) == [[[3, 3, 4], [2, 7]]]
 
 
+def knocking_over(rig, words, value, at):
+    """The throw lands beside the last die, and turns it to this value."""
+    frames = rig.felt.throw(dice(words), at=at)
+    rig.film(islice(frames, 2))
+    list(rig.felt.turn_over(value))
+    rig.film(frames)
+
+
+def test_a_die_that_a_fetched_one_knocks_over_counts_as_it_lies_but_not_one_that_the_gm_does(rig):
+    rig.app.pipeline.calibration = Calibration(floor=((0, 0), (0.7, 0), (0.7, 1), (0, 1)))
+    rig.film(rig.felt.throw(dice("d8=5 d6=3 d10=5"), at=[(760, 270), (200, 200), (400, 300)]))
+    rig.film(rig.felt.take(dice("d8=5")))
+    rig.wait(3)
+    knocking_over(rig, "d8=4", 9, at=[(480, 340)])
+    rig.wait(3)
+    knocking_over(rig, GM, 1, at=[(120, 400), (570, 300)])
+    assert confirmed(rig) == [[[3, 4, 9], [2, 7]]]
+
+
 def jumping_out_of_view(rig, words, at):
     """The last die crosses the felt, and leaves the picture."""
     rig.film(rig.felt.throw(dice(words), side="left", at=[*at, (1200, 270)]))
@@ -373,3 +392,19 @@ def test_a_throw_that_is_under_way_in_the_first_frame_counts(rig):
     _, *film = rig.felt.throw(dice(PLAYER))
     [throw] = [each for n, picture in enumerate(film) for each in pipeline.observe(Frame(picture, n / FPS))]
     assert sorted(die.value for die in throw.dice) == [3, 3, 5]
+
+
+def test_a_doubtful_die_that_is_read_only_after_the_ok_starts_no_pool(rig, monkeypatch):
+    """As happens to one that lies half under a heap."""
+    read = rig.reader.read_spots
+    monkeypatch.setattr(rig.reader, "read_spots", lambda *given: [die for die in read(*given) if die.value != 6])
+    rig.throw(dice(PLAYER))
+    rig.throw(dice(f"{GM} d8=6:yellow"))
+    rig.press(Button.OK)
+    rig.press(Button.OK)
+    rig.film([rig.felt.picture()] * 3 * FPS)
+    monkeypatch.setattr(rig.reader, "read_spots", lambda *given: [replace(die, confidence=0.1) for die in read(*given)])
+    rig.film(rig.felt.hover(0.2))
+    assert "thrown?" in rig.words
+    rig.film(rig.felt.clear())
+    assert "thrown?" not in rig.words
