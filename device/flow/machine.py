@@ -20,6 +20,7 @@ from device.flow.screens.router import screen_of
 from device.flow.screens.screen import overlay_screen
 from device.flow.screens.undo import UndoQuestion
 from device.flow.state import State
+from device.flow.throws.late_dice import ask_if_too_late
 from device.flow.throws.queue import ask_about_unaccounted
 from device.flow.throws.revise import apply_revision
 from device.flow.throws.rolled import take_rolled
@@ -166,7 +167,9 @@ def _take_dice(dice: Throw | Unaccounted, state: State) -> State:
         return screen.on_throw(dice) if isinstance(dice, Throw) else state
     if isinstance(dice, Unaccounted):
         return state if state.status.paused else ask_about_unaccounted(dice, state)
-    return state if state.status.paused and dice.source == "camera" else route_throw(dice, state.with_notice(""))
+    if state.status.paused and dice.source == "camera":
+        return state
+    return ask_if_too_late(dice, state) or route_throw(dice, state.with_notice(""))
 
 
 def _press(press: Press, state: State, viewer: Viewer) -> State:

@@ -41,6 +41,13 @@ def ask(throw: Throw, state: State) -> State | None:
     return queue.enqueue(throw, state, ready=True, question="whose")
 
 
+def ask_if_too_late(throw: Throw, state: State) -> State | None:
+    """Dice of a throw that has since been confirmed or dropped must not begin the next pool."""
+    if throw.pause != 0 or state.action.has_dice or state.play.queued:
+        return None
+    return queue.enqueue(throw, state, ready=True, question="whose")
+
+
 def join_queued(throw: Throw, state: State) -> State | None:
     """A queued throw has no pool yet, so it may be a full one: only dice that come very soon join it."""
     if not state.play.queued or throw.knocked or not clues.is_soon(throw, lone_may_lag=False):

@@ -38,6 +38,13 @@ def test_one_press_of_back_drops_a_throw_with_its_late_dice(table):
     assert table.toss("d6=1 d6=1").toss("d6=2", pause=0.5).tip(3).press("back").view.counts == (0, 0)
 
 
+@pytest.mark.parametrize("presses", ["ok", "back back"])
+def test_a_die_that_comes_into_sight_after_its_throw_is_over_is_asked_about(table, presses):
+    table.toss("d6=1 d6=1").toss("d8=2 d8=3").press(presses).toss("d8=4", pause=0)
+    assert table.view.title == "Whose dice?"
+    assert table.press("back").toss("d6=5 d6=5").toss("d8=1 d8=3").confirmed_pools() == [[5, 5], [1, 3]]
+
+
 def test_a_late_die_joins_its_throw_after_a_restart(table):
     table.toss("d6=1 d6=1").restart().toss("d6=2", pause=0.5).toss("d8=2 d8=3")
     assert table.confirmed_pools() == [[1, 1, 2], [2, 3]]
