@@ -29,9 +29,9 @@ _HAND_REACH, _NUDGE, _UNMOVED = 2.5, 0.5, 0.1  # in die widths
 
 
 class DiceTracker:
-    def __init__(self, size: tuple[int, int]) -> None:
-        """`size` is the picture's width and height."""
-        self._size = size
+    def __init__(self, size: tuple[int, int], *, hands_show: bool = True) -> None:
+        """`size` is the picture's width and height. Unless `hands_show`, a die that seems gone may be under one."""
+        self._size, self._hands_show = size, hands_show
         self.tracks: list[Track] = []
         self.history = RollHistory()
 
@@ -64,9 +64,9 @@ class DiceTracker:
         """Note which dice have left their places, or are back in sight. With `changed`, only where it says so."""
         for track in self.tracks:
             away = track.absence
-            if (away and away.gone) or not (changed is None or scene.share(changed, track.die, CORE)):
-                continue
-            track.absence = None if track.patch.matches(texture) else away or Absence(now)
+            is_gone = self._hands_show and away and away.gone
+            if not is_gone and (changed is None or scene.share(changed, track.die, CORE)):
+                track.absence = None if track.patch.matches(texture) else away or Absence(now)
 
     def follow_hands(self, scene: Scene) -> None:
         """Note what has happened at the places of the dice that are away."""

@@ -29,7 +29,7 @@ class _Flight:
 class TrayDice:
     def __init__(self, scene: Scene, size: tuple[int, int], dice: Sequence[SeenDie]) -> None:
         """`dice` are in the first frame, and `size` is its width and height."""
-        self._size, self.floor, self.table = size, DiceTracker(size), DiceTracker(size)
+        self._size, self.floor, self.table = size, DiceTracker(size), DiceTracker(size, hands_show=False)
         self.trackers = (self.table, self.floor)
         self._first: Texture | None = scene.texture
         self._escapes: list[float] = []  # when each came to rest

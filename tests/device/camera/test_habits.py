@@ -164,6 +164,17 @@ def test_a_die_beside_the_tray_that_the_reader_had_missed_has_not_jumped_out(rig
     assert "GM: throw" in rig.words
 
 
+def test_a_spare_die_that_an_unseen_arm_hides_has_not_jumped_out(rig):
+    rig.app.pipeline.calibration = Calibration(floor=((0, 0), (0.7, 0), (0.7, 1), (0, 1)))
+    bare = rig.felt.picture()
+    rig.film(rig.felt.throw(dice("d6=6"), at=[(760, 270)]))
+    rig.wait(10)
+    before, throw = rig.felt.picture(), list(rig.felt.throw(dice(PLAYER), at=[(550, 200), (600, 330), (300, 420)]))
+    hidden = [np.hstack([each[:, :700], bare[:, 700:]]) for each in [before] * (FPS // 2) + throw[:3]]
+    rig.film(hidden + throw[3:])
+    assert "GM: throw" in rig.words
+
+
 @pytest.mark.parametrize("count", [1, 2])
 def test_a_throw_that_is_over_before_the_hand_has_passed_counts(rig, count):
     rig.throw(dice(PLAYER))
