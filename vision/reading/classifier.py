@@ -34,7 +34,7 @@ _CERTAIN_THRESHOLD, _CERTAIN_SIX_OR_NINE = 0.96, 0.98
 _CERTAIN_HEAT = 0.6
 _MIN_CREDIT = 0.25  # a spot with less is too far from being taken for a die for another look to help
 _WHOLE_DIE = 1.3  # a spot at most this many times a certain die's width, and on it, is a part of it or the same again
-_DOUBTFUL_SHAPE = (0.3, 0.9)
+_DOUBTFUL_SHAPE, _OUTLINE_ZOOM = (0.3, 0.9), 1.18
 _MAX_ROUNDS = 3  # of further looks
 _TURNS = (0, 20, -25)  # of the later looks, in degrees from upright, where the network has had most practice
 _RETRY_HEAT, _RETRY_ZOOM, _RETRY_DOUBT = 0.45, 1.4, 0.1
@@ -73,9 +73,13 @@ class Prediction:
     @property
     def needs_another(self) -> bool:
         """After two looks, a close-up is the better help, unless the shape is in doubt: it does not see that."""
-        if self.looks < 2:
-            return not (self.looks and self.certain)
-        return _DOUBTFUL_SHAPE[0] < self.shape_chances[self.sides] < _DOUBTFUL_SHAPE[1] and self.credit > _MIN_CREDIT
+        return self.has_doubtful_shape if self.looks > 1 else not (self.looks and self.certain)
+
+    @property
+    def has_doubtful_shape(self) -> bool:
+        """Even after two looks."""
+        least, most = _DOUBTFUL_SHAPE
+        return self.looks > 1 and self.credit > _MIN_CREDIT and least < self.shape_chances[self.sides] < most
 
     @cached_property
     def sides(self) -> int:
@@ -122,12 +126,14 @@ def look_again(
     network: Network, frames: Sequence[Pyramid], looks: Sequence[Prediction], chosen: Sequence[int]
 ) -> list[Prediction]:
     """`looks`, with one more averaged into each of the chosen ones."""
-    views = [
-        (frames[-(look.looks % len(frames))], look.spot, look.upright + _TURNS[(look.looks - 1) % len(_TURNS)])
-        for look in (looks[n] for n in chosen)
-    ]
-    new = dict(zip(chosen, _look(network, views), strict=True))
+    new = dict(zip(chosen, _look(network, [_next_view(frames, looks[n]) for n in chosen]), strict=True))
     return [_average(look, new[n]) if n in new else look for n, look in enumerate(looks)]
+
+
+def _next_view(frames: Sequence[Pyramid], look: Prediction) -> tuple[Pyramid, Candidate, float]:
+    """A shape that is still in doubt gets a wider crop, since its outline may have been cut off."""
+    spot = look.spot._replace(size=look.spot.size * _OUTLINE_ZOOM) if look.has_doubtful_shape else look.spot
+    return frames[-(look.looks % len(frames))], spot, look.upright + _TURNS[(look.looks - 1) % len(_TURNS)]
 
 
 def _average(old: Prediction, new: Prediction) -> Prediction:
