@@ -10,18 +10,11 @@ from config.files.paths import example_party
 from device.flow.events import Button
 from device.mock.dice import draw_die, parse_die
 from device.mock.tray_scene import DIE_PX, FPS, HEIGHT, WIDTH
+from tests.device.camera.quick_check import dice, pools
 from vision.render.compositor import Compositor, turned
 from vision.render.hand import hand
 
 GM = "throw d8=2 d8=7\n"
-
-
-def dice(words):
-    return [parse_die(word) for word in words.split()]
-
-
-def pools(fact):
-    return [sorted(die["value"] for die in pool["dice"]) for pool in fact["pools"]]
 
 
 def confirmed(rig):
