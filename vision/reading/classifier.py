@@ -1,14 +1,13 @@
 """Runs the face reader: what is at each spot, exactly where, and how it lies."""
 
 import cmath
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array
 from vision.reading.crops import Pyramid
 from vision.reading.finder import Candidate
 from vision.reading.geometry import FacePose
@@ -152,7 +151,8 @@ def _look(network: Network, views: Sequence[tuple[Pyramid, Candidate, float]]) -
     """A view is a picture, a spot in it and a turn in degrees."""
     if not views:
         return []
-    answers = network.in_batches([_crop(*view) for view in views])
+    crops = [frame.cut_square(spot.x, spot.y, spot.size * CROP_SPAN, CROP_PX, turn) for frame, spot, turn in views]
+    answers = network.in_batches(crops)
     count = len(READER_FACES)
     chances = np.zeros((len(views), len(FACES)), np.float32)
     chances[:, :count] = softmax(answers[:, :count])
@@ -166,11 +166,6 @@ def _look(network: Network, views: Sequence[tuple[Pyramid, Candidate, float]]) -
     poses[:, 0], poses[:, 2] = poses[:, 0] * size + middle, poses[:, 2] * size
     upright = (turn + np.degrees(np.arctan2(up_x, -up_y))).tolist()
     return list(map(Prediction, map(Candidate._make, spots), chances, upright, poses))
-
-
-def _crop(pyramid: Pyramid, spot: Candidate, turn: float) -> Picture:
-    across = cmath.rect(spot.size * CROP_SPAN, math.radians(turn))
-    return pyramid.cut(complex(spot.x, spot.y), across, across * 1j, CROP_PX)
 
 
 def _decode_poses(maps: Array) -> Array:

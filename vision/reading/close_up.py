@@ -11,15 +11,14 @@ from vision.arrays import Array
 from vision.reading.classifier import softmax
 from vision.reading.crops import Pyramid
 from vision.reading.geometry import TURNS, FacePose, close_up, faces_around
-from vision.reading.model_spec import CLOSE_UP_SHAPES, CLOSE_UP_SIDES, FACE_INDEX, FACES, Face
+from vision.reading.model_spec import CLOSE_UP_SHAPES, CLOSE_UP_SIDES, FACE_INDEX, FACES, LEGIBLE, Face
 from vision.reading.runtime import Network
 from vision.render.numbering import D20_NEIGHBOURS
 
 _OF_SHAPE = {sides: np.array(CLOSE_UP_SIDES) == sides for sides in TURNS}
-_LEGIBLE = np.array([face.legible for face in FACES])
 _CERTAIN_THRESHOLD = 0.97
 # A turn that gives a face this chance leaves no need to try the others. A d12's 1, turned by a tenth, is much like a 7.
-_ENOUGH = dict.fromkeys(TURNS, 0.5) | {12: _CERTAIN_THRESHOLD}
+_EARLY_EXIT_CHANCE = dict.fromkeys(TURNS, 0.5) | {12: _CERTAIN_THRESHOLD}
 _D12_EDGE_PRIOR = 0.3  # most d12s have numerals that point at a corner, and some at an edge
 _D4_MIN_FACING = 0.2
 _D4_FACES = np.flatnonzero(_OF_SHAPE[4][: len(FACES)])
@@ -66,8 +65,10 @@ def _read_faces(network: Network, pyramid: Pyramid, targets: Sequence[Target]) -
 
     first, others = zip(*starmap(_views, enumerate(targets)), strict=True)
     answers = read(views := list(chain(*first)))
-    clearest = (answers[:, : len(FACES)] * _LEGIBLE).max(axis=1).tolist()
-    done = {n for (n, *_), chance in zip(views, clearest, strict=True) if chance >= _ENOUGH[targets[n].sides]}
+    clearest = (answers[:, : len(FACES)] * LEGIBLE).max(axis=1).tolist()
+    done = {
+        n for (n, *_), chance in zip(views, clearest, strict=True) if chance >= _EARLY_EXIT_CHANCE[targets[n].sides]
+    }
     if more := [view for view in chain(*others) if view.target not in done]:
         views, answers = views + more, np.concatenate([answers, read(more)])
     owners, _, priors = np.array(views, np.float32).T

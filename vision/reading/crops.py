@@ -38,14 +38,16 @@ class Pyramid:
         level, zoom = self._reduced(max(abs(across), abs(down)) / px / _MIN_STEP)
         return _warp(level, (centre + _CORNER) / zoom - _CORNER, across / zoom, down / zoom, px)
 
-    def cut_square(self, x: float, y: float, span: float, px: int) -> Picture:
-        return self.cut(complex(x, y), span, span * 1j, px)
+    def cut_square(self, x: float, y: float, span: float, px: int, turn: float = 0) -> Picture:
+        """A quicker `cut_out`."""
+        across = cmath.rect(span, math.radians(turn))
+        return self.cut(complex(x, y), across, across * 1j, px)
 
     def _reduced(self, most: float) -> tuple[Picture, int]:
         """The smallest level that is at most so many times smaller than the picture, and how many times it is."""
         number = max(1, int(min(most, *self.picture.shape[:2]))).bit_length() - 1
         while len(self._levels) <= number:
-            self._levels.append(_halve(self._levels[-1]))
+            self._levels.append(halve(self._levels[-1]))
         return self._levels[number], 1 << number
 
 
@@ -61,7 +63,7 @@ def cut_out(picture: Picture, x: float, y: float, span: float, px: int, turn: fl
     across = cmath.rect(span, math.radians(turn))
     cut = _warp(picture, complex(x, y), across, across * 1j, px << bisect(_HALVING_STEPS, span / px))
     while len(cut) > px:
-        cut = _halve(cut)
+        cut = halve(cut)
     return cut
 
 
@@ -74,7 +76,7 @@ def _warp(picture: Picture, centre: complex, across: complex, down: complex, px:
     return cv2.warpAffine(picture, move, (px, px), flags=_INVERSE_WARP, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _halve(picture: Picture) -> Picture:
+def halve(picture: Picture) -> Picture:
     even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
     return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 

@@ -51,6 +51,7 @@ READER_FACES = (
 )
 FACES = (*READER_FACES, *(Face(sides, value) for sides in CLOSE_UP_SHAPES for value in face_values(sides)))
 FACE_INDEX = {face: index for index, face in enumerate(FACES)}
+LEGIBLE = np.array([face.legible for face in FACES])
 SHAPE_MASKS = np.array([[face.sides == sides for face in FACES] for sides in SHAPES], np.float32)
 
 # The close-up reader gives a logit for each of FACES, then one a shape for a face that is not upright and centred.

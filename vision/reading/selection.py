@@ -9,7 +9,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.reading.classifier import Prediction
 from vision.reading.finder import MIN_HEAT
-from vision.reading.model_spec import BLANK, CLOSE_UP_SHAPES, FACE_INDEX, FACES, MINUS, NOT_A_DIE, PLUS
+from vision.reading.model_spec import BLANK, CLOSE_UP_SHAPES, FACE_INDEX, FACES, LEGIBLE, MINUS, NOT_A_DIE, PLUS
 
 _NOT_A_DIE, _PLUS, _MINUS, _BLANK = (FACE_INDEX[face] for face in (NOT_A_DIE, PLUS, MINUS, BLANK))
 _FUDGE_CREDIT = 0.45  # of a plus or a minus, above which the picture is taken to show Fudge dice
@@ -17,7 +17,6 @@ _BLANK_ODDS_AMONG_FUDGE, _LONE_BLANK = 4, 0.7
 # How far each answer shows that this is a die. Clutter often passes for an unreadable face.
 _PROOF = np.array([1 if face.legible or face.sides in (None, *CLOSE_UP_SHAPES) else 0.4 for face in FACES], np.float32)
 _MIN_CREDIT_ILLEGIBLE, _MIN_CREDIT_LEGIBLE = 0.52, MIN_HEAT
-_LEGIBLE = np.array([face.legible for face in FACES])
 _MIN_CLOSE_UP_CHANCE = 0.6
 _BESIDE = 1.3  # die widths between centres
 _PLAIN = 0.65
@@ -87,7 +86,7 @@ def is_unconfirmed(look: Prediction, chances: Array, looks: list[Prediction], mo
         return False
     others = (each.spot for each in looks if each is not look)
     beside = sum(math.dist(spot[:2], look.spot[:2]) < _BESIDE * spot.size for spot in others)
-    return (mounted or (look.sides == 4 and beside >= 2)) and chances[_LEGIBLE].max() < _MIN_CLOSE_UP_CHANCE
+    return (mounted or (look.sides == 4 and beside >= 2)) and chances[LEGIBLE].max() < _MIN_CLOSE_UP_CHANCE
 
 
 def _in_proportion(die: _Scored, usual: float) -> bool:

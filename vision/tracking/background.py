@@ -25,7 +25,7 @@ _SHARP = 0.12  # a step of this share of the brightness, within three pixels, is
 _SHARP_OVER_GRAIN = 3  # times the floor's own steps, which are elsewhere if the camera moves
 _LASTING_SECONDS = 3.0  # a change of light that lasts this long is no flash
 _SAME_LEVEL = 16  # in every channel
-_MUCH = 0.1  # of the pixels
+_MIN_CHANGED_SHARE = 0.1  # of the pixels
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,10 @@ class Background:
 
     def is_uncovered(self, small: Picture) -> bool:
         """Whether the kept tray is back in sight."""
-        return self._differs_from_kept and _likeness(small, self._kept[0]) > _likeness(small, self._picture) + _MUCH
+        return (
+            self._differs_from_kept
+            and _likeness(small, self._kept[0]) > _likeness(small, self._picture) + _MIN_CHANGED_SHARE
+        )
 
     def restore(self) -> None:
         picture, self.guessed = self._kept
@@ -152,7 +155,7 @@ class Background:
             picture = cv2.convertScaleAbs((picture + np.float32(_BLACK)) * self.light, beta=-_BLACK)
             self.light = self._steady_light = np.ones(3, np.float32)
         self._set(picture)
-        self._differs_from_kept = _likeness(picture, self._kept[0]) < 1 - _MUCH
+        self._differs_from_kept = _likeness(picture, self._kept[0]) < 1 - _MIN_CHANGED_SHARE
 
 
 def _likeness(picture: Picture, other: Picture) -> float:

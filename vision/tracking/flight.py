@@ -15,7 +15,7 @@ _FRAMES = 3  # each costs a run of the finder, and a die that leaves later is in
 _SAME_DIE = 0.7  # in die widths: a blurred die may be found twice
 _THROW_SECONDS = 0.5  # before the roll, in which the thrower's hand is seen
 _CROSSING_SECONDS = 0.25
-_UNSEEN_HAND = 2 * THUMBNAIL_DIE_PX  # over a wooden table, only scraps of a hand show
+_HAND_MARGIN_PX = 2 * THUMBNAIL_DIE_PX  # over a wooden table, only scraps of a hand show
 _MAX_HEAP_AREA = 8 * THUMBNAIL_DIE_PX**2  # dice that fly over the wall pass for a hand of up to this size
 
 
@@ -39,7 +39,7 @@ def _crossed_the_wall(scene: Scene, began_at: float) -> bool:
     moments = [moment for moment in scene.moments if moment.time > began_at - _THROW_SECONDS]
     others = grown(cv2.bitwise_and(scene.things, scene.outside), THUMBNAIL_DIE_PX // 2)
     if hands := [moment.hand for moment in moments if _has_hand(moment)]:
-        others |= grown(np.bitwise_or.reduce(hands), _UNSEEN_HAND)
+        others |= grown(np.bitwise_or.reduce(hands), _HAND_MARGIN_PX)
     beyond = scene.outside & (1 - others)
     seen = [moment.time for moment in moments if cv2.countNonZero(moment.things & beyond) > THUMBNAIL_DIE_PX**2 / 4]
     return bool(seen) and began_at < seen[0] and seen[-1] - seen[0] < _CROSSING_SECONDS

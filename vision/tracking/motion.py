@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading.crops import halve
 from vision.tracking.masks import SQUARE, zeros_of
 
 DETAIL_DIE_PX = 18  # enough for the finder, and to tell one face from another
@@ -29,8 +30,7 @@ class Reduced(NamedTuple):
         """`scale` is the detail's size over the picture's."""
         width, height = max(8, round(picture.shape[1] * scale / 2)), max(8, round(picture.shape[0] * scale / 2))
         while 2 * width < _MIN_SAMPLED * picture.shape[1] and min(picture.shape[:2]) > 1:
-            even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
-            picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            picture = halve(picture)
         detail = cv2.resize(picture, (2 * width, 2 * height))
         return cls(detail, cv2.resize(detail, (width, height), interpolation=cv2.INTER_AREA))
 

@@ -40,7 +40,7 @@ class RollHistory:
 
     def is_fresh(self, arrival: Arrival) -> bool:
         """Whether it has tumbled since the last roll. If a hand hid its place during that roll, it must be seen to."""
-        was_hidden = bool(self._rolls) and arrival.handled and arrival.clear_until < self._rolls[-1].rested_at
+        was_hidden = self.last and arrival.handled and arrival.clear_until < self.last.rested_at
         return (arrival.rolled if was_hidden else arrival.tumbled) and not self._earlier_roll(arrival)
 
     def _earlier_roll(self, arrival: Arrival) -> Roll | None:
@@ -50,7 +50,7 @@ class RollHistory:
             was_spinning = any(math.dist((die.x, die.y), (spot.x, spot.y)) < 1.5 * die.size for spot in roll.unsettled)
             rested_then = roll.began_at <= arrival.rested_at <= roll.rested_at + REST_SECONDS
             if rested_then or (
-                was_spinning and roll is self._rolls[-1] and arrival.clear_until <= roll.rested_at + MAX_WAIT_SECONDS
+                was_spinning and roll is self.last and arrival.clear_until <= roll.rested_at + MAX_WAIT_SECONDS
             ):
                 return roll
         return None

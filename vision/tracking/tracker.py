@@ -25,7 +25,7 @@ _FUMBLE_SECONDS = 0.8  # dice that tumble this soon after a hand took dice may h
 _CARRIED_SECONDS = 4.0  # after which a die is out of the tray, even if a hand is still over the floor
 _MAX_REMEMBERED = 100  # of the dice taken out since the last throw, in case they are put back
 _DROP_SECONDS = 0.42  # a hand that passes in less, and leaves new dice, may have let them fall
-_HAND_REACH, _NUDGE, _UNMOVED = 2.5, 0.5, 0.1  # in die widths
+_HAND_REACH, _NUDGE_GAP, _UNMOVED_GAP = 2.5, 0.5, 0.1  # in die widths
 
 
 class DiceTracker:
@@ -178,8 +178,8 @@ class DiceTracker:
             die: min((old.gap(die) for old in gone if old.face == die.face and old.looks_like(die)), default=math.inf)
             for die, *_ in new
         }
-        back = [die for die, gap in gaps.items() if gap < _NUDGE]
-        return back if len(back) < len(new) and (len(back) > 1 or min(gaps.values()) < _UNMOVED) else []
+        back = [die for die, gap in gaps.items() if gap < _NUDGE_GAP]
+        return back if len(back) < len(new) and (len(back) > 1 or min(gaps.values()) < _UNMOVED_GAP) else []
 
     def _may_have_slipped(self, new: Sequence[Arrival], matches: Sequence[Match], roll: Roll) -> bool:
         """Whether these could all be dice that fell from a hand as it gathered them, rather than a throw."""
@@ -276,7 +276,7 @@ class DiceTracker:
 def _was_nudged(match: Match, new: Sequence[Arrival]) -> bool:
     """Whether it is an earlier die that the new ones turned over: it has hardly moved, and is not of their colour."""
     old, away = match.track.die, match.track.absence
-    is_near = away is not None and not away.out and old.gap(match.arrival.die) < 2 * _NUDGE
+    is_near = away is not None and not away.out and old.gap(match.arrival.die) < 2 * _NUDGE_GAP
     return is_near and not any(same_tint(old.tint, each.die.tint) for each in new)
 
 
