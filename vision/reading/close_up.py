@@ -17,8 +17,7 @@ from vision.render.numbering import D20_NEIGHBOURS
 
 _OF_SHAPE = {sides: np.array(CLOSE_UP_SIDES) == sides for sides in TURNS}
 _CERTAIN_THRESHOLD = 0.97
-# A turn that gives a face this chance leaves no need to try the others. A d12's 1, turned by a tenth, is much like a 7.
-_EARLY_EXIT_CHANCE = dict.fromkeys(TURNS, 0.5) | {12: _CERTAIN_THRESHOLD}
+_UPRIGHT_CHANCE, _UPRIGHT_SHARE = 0.5, 0.75  # of one number: its chance, or its share of the readable answers
 _D12_EDGE_PRIOR = 0.3  # most d12s have numerals that point at a corner, and some at an edge
 _D4_MIN_FACING = 0.2
 _D4_FACES = np.flatnonzero(_OF_SHAPE[4][: len(FACES)])
@@ -65,10 +64,7 @@ def _read_faces(network: Network, pyramid: Pyramid, targets: Sequence[Target]) -
 
     first, others = zip(*starmap(_views, enumerate(targets)), strict=True)
     answers = read(views := list(chain(*first)))
-    clearest = (answers[:, : len(FACES)] * LEGIBLE).max(axis=1).tolist()
-    done = {
-        n for (n, *_), chance in zip(views, clearest, strict=True) if chance >= _EARLY_EXIT_CHANCE[targets[n].sides]
-    }
+    done = {n for (n, *_), answer in zip(views, answers, strict=True) if _is_upright(targets[n].sides, answer)}
     if more := [view for view in chain(*others) if view.target not in done]:
         views, answers = views + more, np.concatenate([answers, read(more)])
     owners, _, priors = np.array(views, np.float32).T
@@ -79,6 +75,14 @@ def _read_faces(network: Network, pyramid: Pyramid, targets: Sequence[Target]) -
     illegible = [FACE_INDEX[Face(target.sides, None)] for target in targets]
     chances[np.arange(len(targets)), illegible] += np.maximum(0, 1 - chances.sum(axis=1))
     return np.asarray(chances)
+
+
+def _is_upright(sides: int, answer: Array) -> bool:
+    """Whether there is no need to try other turns. An ornate face is taken for an unreadable one at every turn."""
+    clearest, unreadable = answer[: len(FACES)].max(where=LEGIBLE, initial=0), answer[FACE_INDEX[Face(sides, None)]]
+    if sides == 12:  # a 1, turned by a tenth, is much like a 7
+        return bool(clearest >= _CERTAIN_THRESHOLD)
+    return bool(clearest > min(_UPRIGHT_CHANCE, _UPRIGHT_SHARE * (1 - unreadable)))
 
 
 def _views(number: int, target: Target) -> tuple[list[_View], list[_View]]:
