@@ -144,7 +144,7 @@ class Reader:
         """`crop` is a lesson's. The face reader places the die, as it will those that are compared with it."""
         pyramid, middle = Pyramid(crop), (LESSON_CROP_PX - 1) / 2
         [look] = classify(self._faces, [pyramid], [Candidate(middle, middle, LESSON_DIE_PX, 1)])
-        alone = face_chances(self._close_ups, pyramid, [look], [Top([look.face_pose(look.sides)], np.ones(1))])
+        alone = face_chances(self._close_ups, pyramid, [look], [Top([look.pose.as_shape(look.sides)], np.ones(1))])
         [chances] = in_context(alone)
         spot = _lesson_spot(look)
         return Lesson(Face.of(face), crop, spot, descriptor(crop, spot), chances, correction)
@@ -154,7 +154,7 @@ def _lesson_spot(look: Prediction) -> Candidate:
     """What lessons compare: the whole die, or closer on a top face that is a small part of it."""
     if (zoom := _LESSON_ZOOM.get(look.sides)) is None:
         return look.spot
-    centre = look.face_pose(look.sides).centre
+    centre = look.pose.as_shape(look.sides).centre
     return Candidate(centre.real, centre.imag, look.spot.size / zoom, look.spot.heat)
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from vision.reading.tint import Tint, same_tint
 
@@ -14,8 +14,7 @@ GLARE_COLOURS = ("white", "grey")  # which glare can give to a die of any colour
 _PLAUSIBLE = 0.05  # a shape that the reader all but rules out stays ruled out, whatever is expected
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     """The best reading of a die if it has this shape. Both chances are shares of all readings."""
 
     sides: int

@@ -37,7 +37,7 @@ class DieSizes:
         The dice are then remembered, so a die that is simply a large one soon ceases to stand out.
         """
         dice = [
-            SizedDie(look.sides, look.spot.x, look.spot.y, float(look.pose[2].real) * math.sqrt(facing), tint)
+            SizedDie(look.sides, look.spot.x, look.spot.y, look.pose.radius * math.sqrt(facing), tint)
             for look, tint, facing in zip(looks, tints, facings, strict=True)
         ]
         # A die that is read again must not vouch for itself.

@@ -45,7 +45,7 @@ def _targets(look: Prediction, top: Top) -> list[tuple[Target, float]]:
         return []
     first, *others = top.chances.tolist()
     as_each_shape = [
-        (Target(sides, look.face_pose(sides), look.upright), chance * first)
+        (Target(sides, look.pose.as_shape(sides), look.upright), chance * first)
         for sides, chance in look.shape_chances.items()
         if min(chance, first) > _PLAUSIBLE
     ]

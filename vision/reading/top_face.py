@@ -67,7 +67,7 @@ def _from_the_side(judged: Sequence[tuple[list[FacePose], Judgement]], min_facin
 
 
 def _faces_in_view(look: Prediction, min_facing: float) -> list[FacePose]:
-    pose = look.face_pose(sides := look.sides)
+    pose = look.pose.as_shape(sides := look.sides)
     if sides == 4 or look.chances[FACE_INDEX[OTHER_DIE]] > 0.5:
         return [pose]
     return faces_around(sides, pose, min(min_facing, pose.normal[2] - 0.01))

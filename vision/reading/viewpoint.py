@@ -75,7 +75,7 @@ class Viewpoint:
         self._earlier = (gone + now)[-_MEMORY:]
         weights = np.exp((log_weights - log_weights.max()).clip(_MIN_EXPONENT))
         shares = (weights / weights.sum() / densities).reshape(*across.shape[:3], len(_LEAN_X), len(_LEAN_Y))
-        tops = np.einsum("dslfy,dslfy->df", across @ shares, down)
+        tops = np.vecdot(across @ shares, down).sum(axis=(1, 2))
         flat = tops.sum(axis=1, keepdims=True)
         rows = zip(dice, tops / flat, flat.ravel().tolist(), strict=True)
         return [Judgement(top[: len(die.tilts)], 1 - chance) for die, top, chance in rows]
