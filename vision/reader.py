@@ -154,7 +154,7 @@ def _lesson_spot(look: Prediction) -> Candidate:
     """What lessons compare: the whole die, or closer on a top face that is a small part of it."""
     if (zoom := _LESSON_ZOOM.get(look.sides)) is None:
         return look.spot
-    centre = look.pose.as_shape(look.sides).centre
+    centre = look.pose.centre
     return Candidate(centre.real, centre.imag, look.spot.size / zoom, look.spot.heat)
 
 
